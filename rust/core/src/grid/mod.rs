@@ -1,0 +1,40 @@
+//! Sparse containers addressed by cell.
+
+mod bit_grid;
+mod rect;
+
+pub use bit_grid::BitGrid;
+pub use rect::CellRect;
+
+use glam::IVec2;
+
+/// The side of the square chunks that grids are stored in. One row of a chunk is a `u32` of bits.
+pub const CHUNK_SIDE: i32 = 32;
+
+/// One bit for each cell of a chunk-sized square: `rows[y] >> x & 1`.
+pub type ChunkBits = [u32; CHUNK_SIDE as usize];
+
+/// The chunk that holds `cell`.
+#[inline]
+pub fn chunk_of(cell: IVec2) -> IVec2 {
+    cell >> CHUNK_SIDE.ilog2()
+}
+
+/// The column and row of `cell` within its chunk.
+#[inline]
+pub fn within_chunk(cell: IVec2) -> (usize, usize) {
+    let offset = cell & (CHUNK_SIDE - 1);
+    (offset.x as usize, offset.y as usize)
+}
+
+/// The cells whose bits are set in `rows`, where bit 0 of the first row is `origin`.
+pub fn cells_of_rows(origin: IVec2, rows: &[u32]) -> impl Iterator<Item = IVec2> {
+    rows.iter().zip(origin.y..).flat_map(move |(&row, y)| {
+        let mut rest = row;
+        (0..row.count_ones()).map(move |_| {
+            let x = rest.trailing_zeros() as i32;
+            rest &= rest - 1;
+            IVec2::new(origin.x + x, y)
+        })
+    })
+}

@@ -1,0 +1,115 @@
+use glam::IVec2;
+
+use crate::grid::{CHUNK_SIDE, CellRect, ChunkBits, cells_of_rows};
+
+/// The cells that one source sees, as bits. Memory follows what is seen, not the radius.
+#[derive(Clone, Debug, Default)]
+pub struct CellSet {
+    source: IVec2,
+    block_height: i32,
+    /// The top left cell of each block. Blocks come in order of their distance from the source's row.
+    origins: Vec<IVec2>,
+    /// `block_height` rows of 32 cells for each block. No cell is set in two blocks.
+    rows: Vec<u32>,
+}
+
+impl CellSet {
+    /// Just `cell`.
+    pub fn of_cell(cell: IVec2) -> Self {
+        Self {
+            source: cell,
+            block_height: 1,
+            origins: vec![cell],
+            rows: vec![1],
+        }
+    }
+
+    /// Every cell, once, in no particular order.
+    pub fn cells(&self) -> impl Iterator<Item = IVec2> {
+        (self.origins.iter().enumerate())
+            .flat_map(|(block, &origin)| cells_of_rows(origin, self.rows_of(block)))
+    }
+
+    /// How many cells it holds.
+    pub fn len(&self) -> usize {
+        self.rows.iter().map(|row| row.count_ones() as usize).sum()
+    }
+
+    /// Whether it holds no cell.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// The part of the set in the chunk-sized square whose top left cell is `corner`.
+    #[inline(always)]
+    pub fn window(&self, corner: IVec2) -> ChunkBits {
+        let square = CellRect::new(corner, corner + CHUNK_SIDE);
+        let nearest = self.distance_to_rows(corner.y, CHUNK_SIDE) - self.block_height;
+        let first = (self.origins)
+            .partition_point(|origin| self.distance_to_rows(origin.y, self.block_height) < nearest);
+        let farthest = nearest + self.block_height + CHUNK_SIDE;
+
+        let mut bits = ChunkBits::default();
+        for (block, &origin) in self.origins.iter().enumerate().skip(first) {
+            if self.distance_to_rows(origin.y, self.block_height) > farthest {
+                break;
+            }
+            let size = IVec2::new(CHUNK_SIDE, self.block_height);
+            let shared = square.intersection(CellRect::new(origin, origin + size));
+            if shared.is_empty() {
+                continue;
+            }
+            let from = &self.rows_of(block)[(shared.min.y - origin.y) as usize..];
+            let to = &mut bits[(shared.min.y - corner.y) as usize..];
+            let (dropped, added) = (shared.min.x - origin.x, shared.min.x - corner.x);
+            for (to, from) in to.iter_mut().zip(from) {
+                *to |= from >> dropped << added;
+            }
+        }
+        bits
+    }
+
+    /// Keeps the cells that are less than `widths[y]` columns from the source, `y` rows from it.
+    pub fn keep_widths(&mut self, widths: &[i32]) {
+        let blocks = self.rows.chunks_mut(self.block_height.max(1) as usize);
+        for (&origin, rows) in self.origins.iter().zip(blocks) {
+            let origin = origin - self.source;
+            let columns_below = |x: i32| ((1_u64 << (x - origin.x).clamp(0, 32)) - 1) as u32;
+            for (row, y) in rows.iter_mut().zip(origin.y..) {
+                let width = widths.get(y.unsigned_abs() as usize).copied().unwrap_or(0);
+                *row &= columns_below(width) & !columns_below(1 - width);
+            }
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn reset(&mut self, source: IVec2, block_height: i32) {
+        self.source = source;
+        self.block_height = block_height;
+        self.origins.clear();
+        self.rows.clear();
+    }
+
+    /// Adds a block if `keep` is true. Writing it either way saves a branch that predicts badly.
+    #[inline(always)]
+    pub(super) fn push(&mut self, origin: IVec2, rows: &[u32], keep: bool) {
+        let blocks = self.origins.len() + usize::from(keep);
+        self.origins.push(origin);
+        self.rows.extend_from_slice(rows);
+        self.origins.truncate(blocks);
+        self.rows.truncate(blocks * rows.len());
+    }
+
+    #[inline(always)]
+    fn rows_of(&self, block: usize) -> &[u32] {
+        let height = self.block_height as usize;
+        &self.rows[block * height..][..height]
+    }
+
+    #[inline(always)]
+    fn distance_to_rows(&self, top: i32, height: i32) -> i32 {
+        (top - self.source.y)
+            .max(self.source.y - (top + height - 1))
+            .max(0)
+    }
+}

@@ -1,0 +1,119 @@
+//! Which cells a cell sees.
+//!
+//! B is in sight of A when the segment between their centres crosses the inside of no obstacle
+//! other than A and B. Sight is symmetric, and no rounding decides it.
+
+mod cell_set;
+mod line;
+mod sweep;
+mod wavefront;
+
+pub use cell_set::CellSet;
+pub use line::has_line_of_sight;
+
+use fearless_simd::{Level, dispatch};
+use glam::IVec2;
+
+use crate::grid::{BitGrid, CellRect};
+use crate::limits::MAX_RADIUS;
+
+/// The choices that the sight rule leaves open.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SightRules {
+    /// Whether a segment passes when obstacles touch it on both sides, as in a diagonal wall.
+    pub diagonal_gaps: bool,
+    /// Whether obstacles are seen: those in sight, and those with an open cell in sight one step
+    /// nearer the source.
+    pub light_walls: bool,
+}
+
+impl Default for SightRules {
+    fn default() -> Self {
+        Self {
+            diagonal_gaps: false,
+            light_walls: true,
+        }
+    }
+}
+
+/// How far a cast looks: the cells within both a box and a disc around the source.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Reach {
+    half_size: IVec2,
+    radius_squared: i32,
+}
+
+impl Reach {
+    /// One more than the limit, as a light may stand off its cell's centre.
+    const LONGEST: i32 = MAX_RADIUS + 1;
+
+    /// The cells whose centres are at most `radius` from the source's, cut off past the limit.
+    #[inline]
+    pub fn disc(radius: f32) -> Self {
+        let radius = f64::from(radius).clamp(0.0, f64::from(Self::LONGEST));
+        Self {
+            half_size: IVec2::splat(radius as i32),
+            radius_squared: (radius * radius) as i32,
+        }
+    }
+
+    /// The cells at most `half_size` from the source on each axis, cut off past the limit.
+    pub fn rectangle(half_size: IVec2) -> Self {
+        let half_size = half_size.clamp(IVec2::ZERO, IVec2::splat(Self::LONGEST));
+        Self {
+            half_size,
+            radius_squared: half_size.length_squared(),
+        }
+    }
+
+    /// The box around the cells in reach of `source`.
+    pub fn bounds(self, source: IVec2) -> CellRect {
+        CellRect::new(source - self.half_size, source + self.half_size + 1)
+    }
+}
+
+/// The sight kernel and its scratch space. Once warm, a cast allocates nothing.
+#[derive(Clone, Debug)]
+pub struct Caster {
+    level: Level,
+    seam: sweep::Seam,
+}
+
+impl Default for Caster {
+    fn default() -> Self {
+        Self::with_level(Level::new())
+    }
+}
+
+impl Caster {
+    /// A caster on the given instruction set. The default is the best that the CPU has.
+    pub fn with_level(level: Level) -> Self {
+        Self {
+            level,
+            seam: sweep::Seam::default(),
+        }
+    }
+
+    /// Replaces `seen` with the cells in reach that `source` sees. Its own cell is open to it.
+    pub fn cast(
+        &mut self,
+        obstacles: &BitGrid,
+        source: IVec2,
+        reach: Reach,
+        rules: SightRules,
+        seen: &mut CellSet,
+    ) {
+        let cast = sweep::Cast {
+            obstacles,
+            source,
+            reach,
+            light_walls: rules.light_walls,
+        };
+        let seam = &mut self.seam;
+        if rules.diagonal_gaps {
+            dispatch!(self.level, simd => cast.sweep::<_, true>(simd, seam, seen));
+        } else {
+            dispatch!(self.level, simd => cast.sweep::<_, false>(simd, seam, seen));
+        }
+    }
+}

@@ -1,0 +1,202 @@
+//! Holds the sight kernel to the oracle, to symmetry and to the original class.
+
+mod support;
+
+use std::collections::HashSet;
+
+use fastrand::Rng;
+use fearless_simd::Level;
+use support::{Map, in_sight, random_cell, random_rules};
+use tile_lighter_core::glam::{IVec2, ivec2};
+use tile_lighter_core::grid::{CHUNK_SIDE, CellRect, cells_of_rows};
+use tile_lighter_core::limits::{MAX_CELL, MAX_RADIUS};
+use tile_lighter_core::sight::{Caster, CellSet, Reach, SightRules, has_line_of_sight};
+
+/// A caster for each vector width that this CPU can run, as the width decides where bands meet.
+fn casters() -> Vec<Caster> {
+    let best = Level::new();
+    #[cfg(target_arch = "x86_64")]
+    let between = [
+        best.as_avx2().map(Level::Avx2),
+        best.as_sse4_2().map(Level::Sse4_2),
+    ];
+    #[cfg(not(target_arch = "x86_64"))]
+    let between = [None];
+    let levels = between
+        .into_iter()
+        .flatten()
+        .chain([best, Level::baseline()]);
+    levels.map(Caster::with_level).collect()
+}
+
+fn cast(map: &Map, source: IVec2, reach: Reach, rules: SightRules) -> HashSet<IVec2> {
+    let mut seen = CellSet::default();
+    Caster::default().cast(&map.grid, source, reach, rules, &mut seen);
+    seen.cells().collect()
+}
+
+/// Scattered cells and straight or diagonal walls.
+fn random_map(rng: &mut Rng, area: CellRect, cells: u64, walls: u64) -> Map {
+    let mut list: Vec<_> = (0..cells).map(|_| random_cell(rng, area)).collect();
+    for _ in 0..walls {
+        let (start, step) = (
+            random_cell(rng, area),
+            ivec2(rng.i32(-1..2), rng.i32(-1..2)),
+        );
+        list.extend((0..rng.i32(2..40)).map(|index| start + step * index));
+    }
+    Map::new(list)
+}
+
+#[test]
+fn casts_equal_the_oracle() {
+    let (mut casters, mut seen) = (casters(), CellSet::default());
+    for seed in 0..3000 {
+        let rng = &mut Rng::with_seed(seed);
+        let radius = rng.f32() * [4.0, 12.0, 20.0, 40.0, 75.0][seed as usize % 5];
+        let source = random_cell(rng, CellRect::of_cell(IVec2::ZERO).grown(MAX_CELL));
+        let area = CellRect::of_cell(source).grown(radius as i32 + 2);
+        let cells = ((area.area() as f32 * rng.f32().powi(3) * 0.5) as u64).min(500);
+        let walls = rng.u64(0..8);
+        let map = random_map(rng, area, cells, walls);
+        let rules = random_rules(rng);
+        let half_size = ivec2(rng.i32(0..=radius as i32), rng.i32(0..=radius as i32));
+        let is_disc = seed % 4 != 0;
+        let in_reach = |offset: IVec2| {
+            if is_disc {
+                offset.as_dvec2().length() <= f64::from(radius)
+            } else {
+                offset.abs().cmple(half_size).all()
+            }
+        };
+        let reach = [Reach::rectangle(half_size), Reach::disc(radius)][usize::from(is_disc)];
+        let expected: Vec<_> = (area.cells())
+            .filter(|&cell| in_reach(cell - source) && map.is_seen(source, cell, rules))
+            .collect();
+
+        for caster in &mut casters {
+            caster.cast(&map.grid, source, reach, rules, &mut seen);
+            let mut cells: Vec<_> = seen.cells().collect();
+            cells.sort_by_key(|cell| (cell.y, cell.x));
+            assert!(cells == expected, "seed {seed}, {rules:?}");
+
+            let corner = random_cell(rng, area) - CHUNK_SIDE / 2;
+            let square = CellRect::new(corner, corner + CHUNK_SIDE);
+            cells.retain(|&cell| square.contains(cell));
+            let window = seen.window(corner);
+            assert!(cells_of_rows(corner, &window).eq(cells), "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn casts_equal_the_oracle_at_the_largest_radius() {
+    let area = CellRect::of_cell(IVec2::ZERO).grown(MAX_RADIUS);
+    for (seed, diagonal_gaps) in [(1, false), (2, true)] {
+        let map = random_map(&mut Rng::with_seed(seed), area, 60, 3);
+        let rules = SightRules {
+            diagonal_gaps,
+            light_walls: true,
+        };
+        let expected: Vec<_> = (area.cells())
+            .map(|cell| map.is_seen(IVec2::ZERO, cell, rules))
+            .collect();
+        for mut caster in casters() {
+            let mut seen = CellSet::default();
+            let reach = Reach::rectangle(IVec2::splat(MAX_RADIUS));
+            caster.cast(&map.grid, IVec2::ZERO, reach, rules, &mut seen);
+            let mut actual = vec![false; expected.len()];
+            seen.cells().for_each(|it| actual[area.index_of(it)] = true);
+            assert!(actual == expected, "seed {seed}");
+        }
+    }
+}
+
+/// The far corner is where neighbouring rays are closest, and so where rounding would show.
+#[test]
+fn crowded_far_corner_is_exact() {
+    let far = IVec2::splat(MAX_RADIUS + 1);
+    let corner = CellRect::new(far - ivec2(200, 60), far);
+    for seed in 0..6 {
+        let rng = &mut Rng::with_seed(seed);
+        let (map, rules) = (random_map(rng, corner, 150, 0), random_rules(rng));
+        let mut seen = CellSet::default();
+        Caster::default().cast(
+            &map.grid,
+            IVec2::ZERO,
+            Reach::rectangle(far),
+            rules,
+            &mut seen,
+        );
+        let seen: HashSet<_> = seen.cells().filter(|&it| corner.contains(it)).collect();
+        for cell in corner.cells() {
+            let expected = map.is_seen(IVec2::ZERO, cell, rules);
+            assert_eq!(seen.contains(&cell), expected, "seed {seed}, {cell}");
+        }
+    }
+}
+
+#[test]
+fn every_pair_sees_both_ways_or_not_at_all() {
+    let area = CellRect::new(ivec2(-9, 20), ivec2(11, 40));
+    for seed in 0..12 {
+        let rng = &mut Rng::with_seed(seed);
+        let (map, rules) = (random_map(rng, area, 10 * seed, 2), random_rules(rng));
+        let views: Vec<_> = (area.cells())
+            .map(|cell| cast(&map, cell, Reach::disc(30.0), rules))
+            .collect();
+        for (a, b) in area.cells().flat_map(|a| area.cells().map(move |b| (a, b))) {
+            let expected = in_sight(&map.list, a, b, rules.diagonal_gaps);
+            assert_eq!(
+                has_line_of_sight(&map.grid, a, b, rules.diagonal_gaps),
+                expected
+            );
+            if !map.grid.contains(a) && !map.grid.contains(b) {
+                assert_eq!(views[area.index_of(a)].contains(&b), expected);
+                assert_eq!(views[area.index_of(b)].contains(&a), expected);
+            }
+        }
+    }
+}
+
+#[test]
+fn circles_equal_the_original() -> anyhow::Result<()> {
+    let rules = SightRules {
+        diagonal_gaps: true,
+        light_walls: false,
+    };
+    let recorded = include_str!("data/original-circle-lights.txt");
+    let cases: Vec<_> = recorded.split("distance ").skip(1).collect();
+    assert!(cases.len() > 50);
+    for case in cases {
+        let (distance, picture) = case.split_once('\n').unwrap_or_default();
+        let distance: i32 = distance.parse()?;
+        let marks: Vec<_> = picture.chars().filter(|it| !it.is_whitespace()).collect();
+        let area = CellRect::of_cell(IVec2::ZERO).grown(distance);
+        let marks = &marks;
+        let marked = |kinds: &'static str| {
+            (area.cells()).filter(move |&cell| kinds.contains(marks[area.index_of(cell)]))
+        };
+        let map = Map::new(marked("#"));
+        let seen = cast(&map, IVec2::ZERO, Reach::disc(distance as f32), rules);
+        assert_eq!(seen, marked("*@").collect(), "\n{picture}");
+    }
+    Ok(())
+}
+
+#[test]
+fn a_corridor_wall_is_one_unbroken_run() {
+    let map = Map::new((-40..=40).flat_map(|x| [ivec2(x, -1), ivec2(x, 1), ivec2(x, 2)]));
+    for radius in 1..=30 {
+        let seen = cast(
+            &map,
+            IVec2::ZERO,
+            Reach::disc(radius as f32),
+            SightRules::default(),
+        );
+        for x in -40..=40 {
+            assert_eq!(seen.contains(&ivec2(x, 1)), x * x < radius * radius);
+            assert!(!seen.contains(&ivec2(x, 2)), "the far wall is dark");
+        }
+    }
+}

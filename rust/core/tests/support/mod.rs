@@ -1,0 +1,66 @@
+//! The rules, written as plainly as they are stated, for the fast code to be held to.
+
+use fastrand::Rng;
+use tile_lighter_core::glam::IVec2;
+use tile_lighter_core::grid::{BitGrid, CellRect};
+use tile_lighter_core::sight::SightRules;
+
+/// The sight rule: tests every obstacle in the box of the two cells.
+pub fn in_sight(obstacles: &[IVec2], from: IVec2, to: IVec2, diagonal_gaps: bool) -> bool {
+    let between = CellRect::of_cell(from).union(CellRect::of_cell(to));
+    let target = to - from;
+    let width = target.abs().element_sum();
+    let (mut left, mut right) = (false, false);
+    for &obstacle in obstacles {
+        if obstacle == from || obstacle == to || !between.contains(obstacle) {
+            continue;
+        }
+        let cross = 2 * (obstacle - from).perp_dot(target);
+        if cross.abs() < width {
+            return false;
+        }
+        left |= cross == width;
+        right |= cross == -width;
+    }
+    diagonal_gaps || !(left && right)
+}
+
+/// Obstacles as a list for [`in_sight`], and as a grid.
+pub struct Map {
+    pub list: Vec<IVec2>,
+    pub grid: BitGrid,
+}
+
+impl Map {
+    pub fn new(cells: impl IntoIterator<Item = IVec2>) -> Self {
+        let list = Vec::from_iter(cells);
+        let grid = list.iter().copied().collect();
+        Self { list, grid }
+    }
+
+    /// The wall rule, for a cell in range.
+    pub fn is_seen(&self, source: IVec2, cell: IVec2, rules: SightRules) -> bool {
+        let is_open = |cell| cell == source || !self.grid.contains(cell);
+        let sees = |cell| in_sight(&self.list, source, cell, rules.diagonal_gaps);
+        if is_open(cell) {
+            return sees(cell);
+        }
+        let nearer = (source - cell).signum();
+        let neighbours = [nearer.with_y(0), nearer.with_x(0), nearer].map(|step| cell + step);
+        rules.light_walls && (sees(cell) || neighbours.iter().any(|&it| is_open(it) && sees(it)))
+    }
+}
+
+pub fn random_cell(rng: &mut Rng, within: CellRect) -> IVec2 {
+    IVec2::new(
+        rng.i32(within.min.x..within.max.x),
+        rng.i32(within.min.y..within.max.y),
+    )
+}
+
+pub fn random_rules(rng: &mut Rng) -> SightRules {
+    SightRules {
+        diagonal_gaps: rng.bool(),
+        light_walls: rng.bool(),
+    }
+}
