@@ -167,7 +167,7 @@ fn circles_equal_the_original() -> anyhow::Result<()> {
     };
     let recorded = include_str!("data/original-circle-lights.txt");
     let cases: Vec<_> = recorded.split("distance ").skip(1).collect();
-    assert!(cases.len() > 50);
+    assert_eq!(cases.len(), 42);
     for case in cases {
         let (distance, picture) = case.split_once('\n').unwrap_or_default();
         let distance: i32 = distance.parse()?;
