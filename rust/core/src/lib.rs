@@ -1,7 +1,14 @@
 //! Exact sight and light on an unbounded tile grid.
+//!
+//! Start at [`scene::Scene`]. Lengths are in cells, and cell `(x, y)` spans from the position
+//! `(x, y)` to `(x + 1, y + 1)`.
 
 pub mod grid;
+pub mod light;
 pub mod limits;
+pub mod obstacles;
+pub mod picture;
+pub mod scene;
 pub mod sight;
 
 pub use glam;

@@ -1,11 +1,15 @@
 //! The bounds of every input, and the errors for what lies past them.
 
-use glam::{IVec2, Vec3};
+use glam::{DVec2, IVec2, Vec3};
+
+use crate::grid::{CellRect, cell_at};
 
 /// The largest radius of a light or a sight query, in cells.
 pub const MAX_RADIUS: i32 = 1024;
 /// The largest size of either coordinate of a cell.
 pub const MAX_CELL: i32 = 1_000_000;
+/// Every cell within [`MAX_CELL`].
+pub const WORLD: CellRect = CellRect::new(IVec2::splat(-MAX_CELL), IVec2::splat(MAX_CELL + 1));
 /// The largest energy of a light, and the largest channel of a colour.
 pub const MAX_INTENSITY: f32 = 1024.0;
 
@@ -15,6 +19,9 @@ pub enum OutOfRange {
     /// A cell too far from the origin.
     #[error("cell is ({}, {}), but both coordinates must be within ±{MAX_CELL}", .0.x, .0.y)]
     Cell(IVec2),
+    /// A position whose cell is too far from the origin, or that is not a number.
+    #[error("position is at cell ({}, {}), but both coordinates must be within ±{MAX_CELL}", .0.x, .0.y)]
+    Position(DVec2),
     /// A number outside its range, or NaN.
     #[error("{name} is {value}, but must be from 0 to {max}")]
     Number {
@@ -34,11 +41,23 @@ pub enum OutOfRange {
 ///
 /// # Errors
 /// For any other cell.
+#[inline]
 pub fn check_cell(cell: IVec2) -> Result<IVec2, OutOfRange> {
-    let allowed = -MAX_CELL..=MAX_CELL;
-    (allowed.contains(&cell.x) && allowed.contains(&cell.y))
+    WORLD
+        .contains(cell)
         .then_some(cell)
         .ok_or(OutOfRange::Cell(cell))
+}
+
+/// Passes a position in a cell within [`MAX_CELL`].
+///
+/// # Errors
+/// For any other position.
+#[inline]
+pub fn check_position(position: DVec2) -> Result<DVec2, OutOfRange> {
+    (position.is_finite() && WORLD.contains(cell_at(position)))
+        .then_some(position)
+        .ok_or(OutOfRange::Position(position))
 }
 
 /// Passes a number from 0 to `max`.

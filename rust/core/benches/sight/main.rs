@@ -129,13 +129,13 @@ fn time_case(map: &Map, radius: i32, level: Level, rng: &mut Rng) -> (f64, &'sta
             black_box(&seen);
         }));
         times[1].push(time_each(&mut crops, |it| {
-            peers::doryen(&mut recursive, it)
+            peers::doryen(&mut recursive, it);
         }));
         times[2].push(time_each(&mut crops, |it| {
-            peers::doryen(&mut restrictive, it)
+            peers::doryen(&mut restrictive, it);
         }));
         times[3].push(time_each(&mut crops, |it| {
-            peers::shadowcast(&mut context, it)
+            peers::shadowcast(&mut context, it);
         }));
     }
     let [ours, peers @ ..] = times.map(|mut rounds| {

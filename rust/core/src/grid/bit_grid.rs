@@ -20,7 +20,13 @@ impl BitGrid {
     /// Whether `cell` is in the set.
     #[inline]
     pub fn contains(&self, cell: IVec2) -> bool {
-        self.rows_from(cell)[0] >> within_chunk(cell).0 & 1 != 0
+        !self.is_empty() && self.rows_from(cell)[0] >> within_chunk(cell).0 & 1 != 0
+    }
+
+    /// Whether the set has no cell.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.chunks.is_empty()
     }
 
     /// Adds or removes `cell`, and tells whether that changed the set.

@@ -1,18 +1,38 @@
 //! Sparse containers addressed by cell.
 
+mod area_index;
 mod bit_grid;
+mod count_grid;
+mod patches;
 mod rect;
 
+pub(crate) use area_index::AreaIndex;
 pub use bit_grid::BitGrid;
+pub(crate) use count_grid::CountGrid;
+pub use patches::Patches;
 pub use rect::CellRect;
 
-use glam::IVec2;
+use glam::{DVec2, IVec2};
 
 /// The side of the square chunks that grids are stored in. One row of a chunk is a `u32` of bits.
 pub const CHUNK_SIDE: i32 = 32;
 
 /// One bit for each cell of a chunk-sized square: `rows[y] >> x & 1`.
 pub type ChunkBits = [u32; CHUNK_SIDE as usize];
+
+/// The cell that holds `position`.
+#[inline]
+pub fn cell_at(position: DVec2) -> IVec2 {
+    // Baseline x86-64 has no instruction for `floor`.
+    let truncated = position.as_ivec2();
+    truncated.saturating_sub(position.cmplt(truncated.as_dvec2()).into())
+}
+
+/// The centre of `cell`.
+#[inline]
+pub fn centre_of(cell: IVec2) -> DVec2 {
+    cell.as_dvec2() + 0.5
+}
 
 /// The chunk that holds `cell`.
 #[inline]

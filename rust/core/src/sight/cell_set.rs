@@ -14,14 +14,12 @@ pub struct CellSet {
 }
 
 impl CellSet {
-    /// Just `cell`.
-    pub fn of_cell(cell: IVec2) -> Self {
-        Self {
-            source: cell,
-            block_height: 1,
-            origins: vec![cell],
-            rows: vec![1],
-        }
+    /// A rectangle that holds every cell. It may be up to a chunk too large on each side.
+    pub fn bounds(&self) -> CellRect {
+        let size = IVec2::new(CHUNK_SIDE, self.block_height);
+        (self.origins.iter())
+            .map(|&origin| CellRect::new(origin, origin + size))
+            .fold(CellRect::EMPTY, CellRect::union)
     }
 
     /// Every cell, once, in no particular order.

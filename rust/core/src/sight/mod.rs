@@ -66,6 +66,12 @@ impl Reach {
         }
     }
 
+    /// The box of a shape whose row `y` holds the cells less than `widths[y]` from the source.
+    pub fn of_widths(widths: &[i32]) -> Self {
+        let widest = widths.iter().copied().fold(0, i32::max);
+        Self::rectangle(IVec2::new(widest, widths.len() as i32) - 1)
+    }
+
     /// The box around the cells in reach of `source`.
     pub fn bounds(self, source: IVec2) -> CellRect {
         CellRect::new(source - self.half_size, source + self.half_size + 1)

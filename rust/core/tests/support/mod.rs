@@ -1,5 +1,7 @@
 //! The rules, written as plainly as they are stated, for the fast code to be held to.
 
+#![allow(dead_code, reason = "each test file uses a part")]
+
 use fastrand::Rng;
 use tile_lighter_core::glam::IVec2;
 use tile_lighter_core::grid::{BitGrid, CellRect};

@@ -1,0 +1,82 @@
+use std::sync::Arc;
+
+use fearless_simd::f32x16;
+use fearless_simd::prelude::*;
+
+use super::Light;
+use crate::limits::MAX_INTENSITY;
+
+/// How a light weakens with the distance `d`.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Falloff {
+    /// `1 − d / radius`.
+    Linear,
+    /// `1 − smoothstep(inner_radius, radius, √(d² + height²))`.
+    Smooth {
+        /// Where it starts to weaken. From `radius` up, the rim is hard.
+        inner_radius: f32,
+    },
+    /// Full strength up to the radius.
+    None,
+    /// The curve at `d / radius`.
+    Curve(Curve),
+}
+
+/// A function from 0 to 1, kept as evenly spaced samples.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Curve(Arc<[f32; Self::STEPS + 1]>);
+
+impl Curve {
+    /// The number of straight pieces.
+    pub const STEPS: usize = 256;
+
+    /// Samples `value`, holding the results to 0 and [`MAX_INTENSITY`].
+    pub fn from_fn(mut value: impl FnMut(f32) -> f32) -> Self {
+        Self(Arc::new(std::array::from_fn(|step| {
+            let sample = value(step as f32 / Self::STEPS as f32);
+            if sample > 0.0 {
+                sample.min(MAX_INTENSITY)
+            } else {
+                0.0
+            }
+        })))
+    }
+
+    /// The samples, from 0 to 1.
+    pub fn samples(&self) -> &[f32] {
+        &*self.0
+    }
+
+    #[inline(always)]
+    fn at(&self, fraction: f32) -> f32 {
+        let place = fraction.min(1.0) * Self::STEPS as f32;
+        let step = (place as usize).min(Self::STEPS - 1);
+        self.0[step] + (self.0[step + 1] - self.0[step]) * (place - step as f32)
+    }
+}
+
+impl Light {
+    /// The falloff at sixteen points, given from the light's position. It is 0 past the radius.
+    #[inline(always)]
+    pub(crate) fn strengths<S: Simd>(&self, simd: S, x: f32x16<S>, y: f32) -> f32x16<S> {
+        let (zero, one) = (f32x16::splat(simd, 0.0), f32x16::splat(simd, 1.0));
+        let squared = x * x + y * y;
+        // A light of radius 0 still lights the point that it stands on.
+        let per_cell = 1.0 / self.radius.max(f32::MIN_POSITIVE);
+        let strength = match &self.falloff {
+            Falloff::Linear => (one - squared.sqrt() * per_cell).max(zero),
+            Falloff::Smooth { inner_radius } => {
+                let slant = (squared + self.height * self.height).sqrt();
+                let fade = (self.radius - inner_radius).max(1e-6);
+                let left = ((-slant + self.radius) * (1.0 / fade)).max(zero).min(one);
+                left * left * (left * -2.0 + 3.0)
+            }
+            Falloff::None => one,
+            Falloff::Curve(curve) => {
+                let fractions = squared.sqrt() * per_cell;
+                f32x16::from_fn(simd, |lane| curve.at(fractions[lane]))
+            }
+        };
+        (squared.simd_le(self.radius * self.radius)).select(strength, zero)
+    }
+}

@@ -1,0 +1,149 @@
+//! Polygons, and the cells that they make obstacles.
+
+use glam::{IVec2, Vec2};
+
+use crate::grid::CellRect;
+use crate::limits::MAX_RADIUS;
+
+/// An edge this near to a cell's centre covers it, so that every flip of a slope gives one answer.
+const TOUCHING: f32 = 1.0 / 1024.0;
+/// A wall may stop this short of a cell's sides and still run right across: a pixel in sixteen.
+const SLACK: f32 = 1.0 / 16.0 + TOUCHING;
+/// Corners placed with a mouse are seldom exactly on the tile's.
+const FULL_SLACK: f32 = 1.0 / 64.0;
+
+/// Why a list of points is no outline.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("its points must be finite and within {MAX_RADIUS} cells of its origin")]
+pub struct BadOutline;
+
+/// A polygon or a line that blocks light. Its points count from the top left of an anchor cell.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Outline {
+    points: Vec<Vec2>,
+    closed: bool,
+    is_full_cell: bool,
+    cells: Vec<IVec2>,
+    bounds: CellRect,
+}
+
+impl Outline {
+    /// The square of one whole cell.
+    pub fn full_cell() -> Self {
+        Self {
+            points: vec![Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y],
+            closed: true,
+            is_full_cell: true,
+            cells: vec![IVec2::ZERO],
+            bounds: CellRect::of_cell(IVec2::ZERO),
+        }
+    }
+
+    /// A polygon if `closed`, and else a line through `points`.
+    ///
+    /// # Errors
+    /// If a point is not finite, or is more than [`MAX_RADIUS`] from the anchor.
+    pub fn new(points: Vec<Vec2>, closed: bool) -> Result<Self, BadOutline> {
+        let limit = Vec2::splat(MAX_RADIUS as f32 + 1.0);
+        if !points.iter().all(|point| point.abs().cmple(limit).all()) {
+            return Err(BadOutline);
+        }
+        let low = (points.iter().copied().reduce(Vec2::min)).unwrap_or_default();
+        let high = (points.iter().copied().reduce(Vec2::max)).unwrap_or_default();
+        let mut outline = Self {
+            closed: closed && points.len() > 2,
+            points,
+            is_full_cell: false,
+            cells: Vec::new(),
+            bounds: CellRect::new(
+                (low - TOUCHING).floor().as_ivec2(),
+                (high + TOUCHING).ceil().as_ivec2(),
+            ),
+        };
+        if outline.closed
+            && low.abs_diff_eq(Vec2::ZERO, FULL_SLACK)
+            && high.abs_diff_eq(Vec2::ONE, FULL_SLACK)
+            && outline.area() >= (high - low).element_product() - FULL_SLACK
+        {
+            return Ok(Self::full_cell());
+        }
+        outline.cells = outline.find_cells(low, high);
+        Ok(outline)
+    }
+
+    /// Whether it is just the square of its anchor cell.
+    pub fn is_full_cell(&self) -> bool {
+        self.is_full_cell
+    }
+
+    /// The cells that it makes obstacles: those whose centre it covers or that it runs right across.
+    pub fn cells(&self) -> &[IVec2] {
+        &self.cells
+    }
+
+    /// The cells that its points lie among.
+    pub fn bounds(&self) -> CellRect {
+        self.bounds
+    }
+
+    /// Its edges, in order.
+    pub fn edges(&self) -> impl Iterator<Item = (Vec2, Vec2)> {
+        let ends = self.points.iter().cycle().skip(1);
+        (self.points.iter().zip(ends))
+            .take(self.points.len().saturating_sub(usize::from(!self.closed)))
+            .map(|(&start, &end)| (start, end))
+    }
+
+    /// Whether `point` is inside. A line contains nothing.
+    pub fn contains(&self, point: Vec2) -> bool {
+        let crossings = self.crossings(0, point.y).filter(|&x| x > point.x);
+        self.closed && crossings.count() % 2 == 1
+    }
+
+    fn area(&self) -> f32 {
+        (self.edges().map(|(a, b)| a.perp_dot(b)).sum::<f32>() / 2.0).abs()
+    }
+
+    /// Where the edges cross the line that runs along axis `along` at `level` on the other axis.
+    fn crossings(&self, along: usize, level: f32) -> impl Iterator<Item = f32> {
+        let across = 1 - along;
+        (self.edges())
+            .filter(move |(a, b)| (a[across] <= level) != (b[across] <= level))
+            .map(move |(a, b)| a.lerp(b, (level - a[across]) / (b[across] - a[across]))[along])
+    }
+
+    fn find_cells(&self, low: Vec2, high: Vec2) -> Vec<IVec2> {
+        let (mut cells, mut crossings) = (Vec::new(), Vec::new());
+        for (along, across) in [(0, 1), (1, 0)] {
+            for line in self.bounds.min[across]..self.bounds.max[across] {
+                let side = line as f32;
+                let runs_across = low[across] <= side + SLACK && high[across] >= side + 1.0 - SLACK;
+                for level in [side + 0.5 - TOUCHING, side + 0.5 + TOUCHING] {
+                    crossings.clear();
+                    crossings.extend(self.crossings(along, level));
+                    crossings.sort_by(f32::total_cmp);
+                    for inside in crossings.chunks(1 + usize::from(self.closed)) {
+                        let (from, to) = (inside[0], inside[inside.len() - 1]);
+                        let mut places = (from - 0.5 - 2.0 * TOUCHING).ceil() as i32
+                            ..=(to - 0.5 + 2.0 * TOUCHING).floor() as i32;
+                        if places.is_empty() && runs_across {
+                            // A wall on the border of two cells goes to the one nearer the anchor.
+                            let middle = from.midpoint(to);
+                            let place = (middle - TOUCHING.copysign(middle - 0.5)).floor() as i32;
+                            places = place..=place;
+                        }
+                        cells.extend(places.map(|place| {
+                            let mut cell = IVec2::splat(line);
+                            cell[along] = place;
+                            cell
+                        }));
+                    }
+                }
+            }
+        }
+        cells.sort_unstable_by_key(|cell| (cell.y, cell.x));
+        cells.dedup();
+        cells.shrink_to_fit();
+        cells
+    }
+}

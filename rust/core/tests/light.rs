@@ -1,0 +1,270 @@
+//! Holds cell light, through any series of edits, to the formulas and to a scene built fresh.
+
+mod support;
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use fastrand::Rng;
+use support::{Map, random_cell, random_rules};
+use tile_lighter_core::glam::{DVec2, IVec2, Vec3, ivec2};
+use tile_lighter_core::grid::{CellRect, centre_of};
+use tile_lighter_core::light::{Curve, Falloff, Light, LightId, Overlap};
+use tile_lighter_core::obstacles::Outline;
+use tile_lighter_core::picture::{Detail, Framing, Painter};
+use tile_lighter_core::scene::Scene;
+
+const AREA: CellRect = CellRect::new(IVec2::new(-24, 12), IVec2::new(20, 44));
+
+fn bump(fraction: f32) -> f32 {
+    4.0 * fraction * (1.0 - fraction)
+}
+
+fn random_light(rng: &mut Rng) -> Light {
+    let radius = rng.f32() * [3.0, 12.0, 40.0][rng.usize(..3)];
+    let falloffs = [
+        Falloff::Linear,
+        Falloff::Smooth {
+            inner_radius: radius * 0.9 * rng.f32(),
+        },
+        Falloff::None,
+        Falloff::Curve(Curve::from_fn(bump)),
+    ];
+    let position = random_cell(rng, AREA).as_dvec2() + DVec2::new(rng.f64(), rng.f64());
+    let color = Vec3::new(rng.f32(), rng.f32(), 2.0 * rng.f32());
+    Light {
+        falloff: falloffs[rng.usize(..4)].clone(),
+        height: 3.0 * rng.f32(),
+        ..Light::new(position, radius, color)
+    }
+}
+
+fn falloff(light: &Light, cell: IVec2) -> f32 {
+    let distance = centre_of(cell).distance(light.position) as f32;
+    match light.falloff {
+        _ if distance > light.radius => 0.0,
+        Falloff::Linear => 1.0 - distance / light.radius,
+        Falloff::Smooth { inner_radius } => {
+            let slant = distance.hypot(light.height);
+            let t = ((slant - inner_radius) / (light.radius - inner_radius)).clamp(0.0, 1.0);
+            1.0 - t * t * (3.0 - 2.0 * t)
+        }
+        Falloff::None => 1.0,
+        Falloff::Curve(_) => bump(distance / light.radius),
+    }
+}
+
+/// A scene, and beside it the same state in plain collections.
+#[derive(Default)]
+struct Edited {
+    scene: Scene,
+    lights: Vec<(LightId, Light)>,
+    added: HashSet<IVec2>,
+    opened: HashSet<IVec2>,
+    tiles: Vec<IVec2>,
+}
+
+impl Edited {
+    fn edit(&mut self, rng: &mut Rng) {
+        let (cell, tile) = (random_cell(rng, AREA), Arc::new(Outline::full_cell()));
+        let some_tile = rng.choice(&self.tiles).copied().unwrap_or(cell);
+        let obstacles = self.scene.obstacles_mut();
+        match rng.u32(..40) {
+            0..8 => {
+                let cell = [cell, some_tile][rng.usize(..2)];
+                obstacles.add(cell);
+                self.added.insert(cell);
+                self.opened.remove(&cell);
+            }
+            8..10 => {
+                obstacles.remove(some_tile);
+                self.added.remove(&some_tile);
+            }
+            10..20 => {
+                let cell = [cell, cell, some_tile][rng.usize(..3)];
+                obstacles.place(cell, &tile);
+                self.tiles.push(cell);
+            }
+            20..23 if !self.tiles.is_empty() => {
+                obstacles.lift(self.tiles.swap_remove(rng.usize(..self.tiles.len())), &tile);
+            }
+            23..26 => {
+                let open = self.opened.insert(some_tile) || !self.opened.remove(&some_tile);
+                obstacles.set_open(some_tile, open);
+            }
+            26 => self.scene.set_rules(random_rules(rng)),
+            27 => (self.scene)
+                .set_overlap([Overlap::Add, Overlap::Screen, Overlap::Max][rng.usize(..3)]),
+            28 => self.scene.set_ambient(Vec3::splat(0.2 * rng.f32())),
+            _ => self.edit_lights(rng),
+        }
+    }
+
+    fn edit_lights(&mut self, rng: &mut Rng) {
+        let (index, new) = (rng.usize(..8), random_light(rng));
+        let Some((id, light)) = self.lights.get_mut(index) else {
+            return self.lights.push((self.scene.add_light(new.clone()), new));
+        };
+        match rng.u32(..6) {
+            0 => assert!(self.scene.remove_light(self.lights.swap_remove(index).0)),
+            1 => {
+                light.radius += 0.3;
+                assert!(self.scene.edit_light(*id, |it| it.radius += 0.3));
+            }
+            2 => {
+                *light = new.clone();
+                assert!(self.scene.edit_light(*id, |it| *it = new));
+            }
+            _ => {
+                light.position += DVec2::new(rng.f64(), rng.f64()) - 0.5;
+                assert!(self.scene.move_light(*id, light.position));
+            }
+        }
+    }
+
+    fn map(&self) -> Map {
+        let blocked = self.added.iter().chain(&self.tiles);
+        Map::new(blocked.filter(|cell| !self.opened.contains(cell)).copied())
+    }
+
+    fn expected(&self, map: &Map, cell: IVec2) -> Vec3 {
+        let each = self.lights.iter().map(|(_, light)| {
+            let (strength, source) = (falloff(light, cell), light.position.floor().as_ivec2());
+            let seen = strength > 0.0 && map.is_seen(source, cell, self.scene.rules());
+            light.color * strength * f32::from(seen)
+        });
+        self.scene.ambient()
+            + match self.scene.overlap() {
+                Overlap::Add => each.sum(),
+                Overlap::Screen => 1.0 - each.map(|it| 1.0 - it.min(Vec3::ONE)).product::<Vec3>(),
+                Overlap::Max => each.fold(Vec3::ZERO, Vec3::max),
+            }
+    }
+
+    fn built_fresh(&self, rng: &mut Rng) -> Scene {
+        let mut fresh = Scene::default();
+        fresh.set_rules(self.scene.rules());
+        fresh.set_overlap(self.scene.overlap());
+        fresh.set_ambient(self.scene.ambient());
+        self.map()
+            .list
+            .iter()
+            .for_each(|&cell| fresh.obstacles_mut().add(cell));
+        let mut lights = self.lights.clone();
+        rng.shuffle(&mut lights);
+        for (_, light) in lights {
+            fresh.add_light(light);
+        }
+        fresh
+    }
+}
+
+fn repaint(scene: &mut Scene, detail: Detail, changed: CellRect, texels: &mut Vec<Vec3>) {
+    let framing = Framing {
+        area: AREA,
+        detail,
+        with_ambient: true,
+    };
+    let image = CellRect::new(IVec2::ZERO, framing.size());
+    texels.resize(image.area() as usize, Vec3::NAN);
+    Painter::default().paint(scene, framing, changed, |texel, light| {
+        texels[image.index_of(texel)] = light.into();
+    });
+}
+
+#[test]
+fn edited_light_equals_the_formulas_and_a_fresh_scene() {
+    for seed in 0..40 {
+        let (rng, mut edited) = (&mut Rng::with_seed(seed), Edited::default());
+        let detail = [Detail::Blocks(1), Detail::Blocks(4), Detail::Smooth][seed as usize % 3];
+        let mut texels = Vec::new();
+        repaint(&mut edited.scene, detail, AREA, &mut texels);
+        for step in 1..=300 {
+            edited.edit(rng);
+            if rng.bool() {
+                let changed = edited.scene.take_changed();
+                repaint(&mut edited.scene, detail, changed, &mut texels);
+            }
+            if step % 100 != 0 {
+                continue;
+            }
+            let (map, mut fresh) = (edited.map(), edited.built_fresh(rng));
+            for cell in AREA.grown(3).cells() {
+                let (actual, expected) =
+                    (edited.scene.cell_light(cell), edited.expected(&map, cell));
+                assert!(
+                    actual.abs_diff_eq(expected, 2e-4),
+                    "seed {seed}, {cell}: {actual}, {expected}"
+                );
+                assert_eq!(actual, fresh.cell_light(cell), "seed {seed}, {cell}");
+            }
+            let (changed, mut whole) = (edited.scene.take_changed(), Vec::new());
+            repaint(&mut edited.scene, detail, changed, &mut texels);
+            repaint(&mut fresh, detail, AREA, &mut whole);
+            assert!(texels == whole, "seed {seed}");
+        }
+    }
+}
+
+#[test]
+fn the_largest_light_is_right_after_its_chunks_are_dropped() {
+    let mut scene = Scene::default();
+    let light = Light::new(DVec2::splat(0.5), 1024.0, Vec3::ONE);
+    scene.add_light(light.clone());
+    for block in CellRect::of_cell(IVec2::ZERO).grown(34).cells() {
+        let cell = block * 31;
+        assert!(
+            (scene.cell_light(cell).x - falloff(&light, cell)).abs() < 1e-5,
+            "{cell}"
+        );
+    }
+}
+
+#[test]
+fn snapshots_are_frozen_until_cleared() {
+    let mut scene = Scene::default();
+    scene.obstacles_mut().add(ivec2(-2, 0));
+    scene.add_circle_snapshot(IVec2::ZERO, 8.0, Vec3::X);
+    scene.add_shaped_snapshot(IVec2::ZERO, &[40, 0, 2], Vec3::Y);
+    scene.add_cell_snapshot(ivec2(4, 0), Vec3::Z);
+    scene.obstacles_mut().clear_added();
+    scene.obstacles_mut().add(ivec2(2, 0));
+    for (cell, expected) in [
+        (ivec2(4, 0), Vec3::new(0.5, 1.0, 1.0)),
+        (ivec2(-4, 0), Vec3::ZERO),
+        (ivec2(39, 0), Vec3::Y),
+        (ivec2(40, 0), Vec3::ZERO),
+        (ivec2(0, 1), Vec3::X * 0.875),
+        (ivec2(0, -2), Vec3::new(0.75, 1.0, 0.0)),
+    ] {
+        assert_eq!(scene.cell_light(cell), expected, "{cell}");
+    }
+    scene.clear_snapshots();
+    assert_eq!(scene.cell_light(ivec2(4, 0)), Vec3::ZERO);
+}
+
+#[test]
+fn smooth_light_stays_out_of_sealed_floor() {
+    let middle = ivec2(0, 28);
+    let square = |cell: IVec2| (cell - middle).abs().max_element() - 4;
+    let diamond = |cell: IVec2| (cell - middle).abs().element_sum() - 6;
+    for beyond_wall in [&square as &dyn Fn(IVec2) -> i32, &diamond] {
+        let mut scene = Scene::default();
+        for cell in AREA.cells().filter(|&cell| beyond_wall(cell) == 0) {
+            scene.obstacles_mut().add(cell);
+        }
+        scene.add_light(Light::new(centre_of(middle), 20.0, Vec3::ONE));
+        let mut texels = Vec::new();
+        repaint(&mut scene, Detail::Smooth, AREA, &mut texels);
+        for (texel, light) in CellRect::new(IVec2::ZERO, AREA.size() * 3)
+            .cells()
+            .zip(texels)
+        {
+            match beyond_wall(AREA.min + texel / 3) {
+                ..0 => assert!(light.x > 0.5, "{texel}"),
+                0 => {}
+                1.. => assert_eq!(light, Vec3::ZERO, "{texel}"),
+            }
+        }
+    }
+}
