@@ -26,7 +26,7 @@ impl Patches {
     }
 
     /// The rectangles, in no particular order.
-    pub fn iter(&self) -> impl Iterator<Item = CellRect> {
+    pub fn iter(&self) -> impl Iterator<Item = CellRect> + Clone {
         self.by_chunk.values().copied()
     }
 

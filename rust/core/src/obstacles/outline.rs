@@ -14,7 +14,7 @@ const FULL_SLACK: f32 = 1.0 / 64.0;
 
 /// Why a list of points is no outline.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("its points must be finite and within {MAX_RADIUS} cells of its origin")]
+#[error("its points must be finite and within {MAX_RADIUS} cells of its middle")]
 pub struct BadOutline;
 
 /// A polygon or a line that blocks light. Its points count from the top left of an anchor cell.

@@ -64,7 +64,7 @@ impl Painter {
                     for (&light, x) in run.iter().zip(0..) {
                         put(start - area.min + IVec2::X * x, light.into());
                     }
-                })
+                });
             }
             Detail::Blocks(side) => {
                 let blocks = changed.intersection(area).blocks(side);

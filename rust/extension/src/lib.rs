@@ -1,0 +1,29 @@
+//! The Godot classes. They convert, validate and draw; the lighting itself is in the core crate.
+
+#![allow(
+    clippy::needless_pass_by_value,
+    reason = "Godot passes arguments by value"
+)]
+#![allow(
+    clippy::doc_markdown,
+    reason = "doc comments are also Godot's help, which names its classes bare"
+)]
+
+mod change_flag;
+mod draw;
+mod input;
+mod lattice;
+mod lighter;
+mod nodes;
+mod occluders;
+mod tiles;
+mod tree;
+mod world;
+
+use godot::prelude::*;
+
+struct TileLighterExtension;
+
+// SAFETY: this is the library's one entry point, and Godot calls it as the bindings expect.
+#[gdextension(entry_symbol = tile_lighter_init)]
+unsafe impl ExtensionLibrary for TileLighterExtension {}

@@ -1,0 +1,280 @@
+//! The `TileLighter` node's properties, which the bindings need in one file. Its methods have a file
+//! for each topic.
+
+mod grid;
+mod layers;
+mod lifecycle;
+mod queries;
+mod snapshots;
+mod warnings;
+
+use godot::classes::TileMapLayer;
+use godot::prelude::*;
+use tile_lighter_core::light::Overlap;
+use tile_lighter_core::sight::SightRules;
+
+use crate::draw::{Fills, Renderer};
+use crate::input::{check_choice, check_color, check_integer, guarded, rgb};
+use crate::tiles::ShapeSource;
+use crate::world::World;
+
+const DEFAULT_AMBIENT: Color = Color::from_rgb(0.15, 0.15, 0.15);
+const DEFAULT_CELL_SIZE: i32 = 16;
+
+/// Lights a tile map, and answers what is lit and what is in sight.
+///
+/// Put it under a TileMapLayer and add TileLight nodes. The level turns dark, the lights cast
+/// shadows from the tiles and from LightOccluder2D nodes, and edits to the tiles are followed.
+///
+/// A cell is numbered as by the layer's `local_to_map`, within ±1,000,000. Lengths are in cells, up
+/// to 1,024. A call with a value out of range logs an error and changes nothing.
+#[derive(GodotClass)]
+#[class(init, tool, base = Node2D)]
+#[allow(clippy::struct_excessive_bools, reason = "each is a property")]
+pub struct TileLighter {
+    /// The light that every cell has. Alpha is ignored.
+    #[export(color_no_alpha)]
+    #[var(set)]
+    #[init(val = DEFAULT_AMBIENT)]
+    ambient_color: Color,
+
+    /// How finely light is drawn: one of the `STYLE_` constants.
+    #[export(enum = (Cells, Smooth))]
+    #[var(set)]
+    style: i64,
+
+    /// Whether the editor shows the light.
+    #[export]
+    #[var(set)]
+    #[init(val = true)]
+    preview: bool,
+
+    /// How light meets the scene: one of the `BLEND_` constants.
+    #[export_group(name = "Blending")]
+    #[export(enum = (Multiply, Over))]
+    #[var(set)]
+    blend_mode: i64,
+
+    /// How lights that fall on one place combine: one of the `OVERLAP_` constants.
+    #[export(enum = (Add, Screen, Max))]
+    #[var(set)]
+    overlap: i64,
+
+    /// Items with a lower z index are lit, wherever the lighter is in the tree. Others stay as they are.
+    #[export(range = (-4096.0, 4096.0))]
+    #[var(set)]
+    #[init(val = 1000)]
+    overlay_z_index: i64,
+
+    /// The layers whose tiles block light. If empty: the parent if it is a layer, and else every
+    /// layer under the parent. The first gives the grid, and the others must be whole cells from it.
+    #[export_group(name = "Obstacles")]
+    #[export]
+    #[var(get, set)]
+    tile_layers: PhantomVar<Array<Option<Gd<TileMapLayer>>>>,
+
+    /// Which shapes of a tile block light: one of the `SOURCE_` constants.
+    #[export(enum = (Auto, Occlusion, Collision, AnyTile))]
+    #[var(set)]
+    obstacle_source: i64,
+
+    /// Whether tile edits are found with no call. If off, call `refresh_tiles` after them.
+    #[export]
+    #[var(set)]
+    #[init(val = true)]
+    follow_tiles: bool,
+
+    /// Whether the obstacles that face a light are lit, and those that face a viewer are seen.
+    #[export]
+    #[var(set)]
+    #[init(val = true)]
+    light_walls: bool,
+
+    /// Whether light and sight pass between two obstacles that meet at a corner.
+    #[export]
+    #[var(set)]
+    diagonal_gaps: bool,
+
+    /// The side of a cell when there is no tile layer.
+    #[export(range = (1.0, 256.0, or_greater, suffix = "px"))]
+    #[var(set)]
+    #[init(val = DEFAULT_CELL_SIZE.into())]
+    cell_size: i64,
+
+    #[init(val = new_world())]
+    world: World,
+    fills: Fills,
+    /// Made for the first frame, so a server never has one.
+    renderer: Option<Renderer>,
+    last_parent: Option<InstanceId>,
+    shown_warnings: PackedStringArray,
+    base: Base<Node2D>,
+}
+
+fn new_world() -> World {
+    let mut world = World::new(DEFAULT_CELL_SIZE);
+    world.scene.set_ambient(rgb(DEFAULT_AMBIENT));
+    world
+}
+
+#[godot_api]
+impl TileLighter {
+    /// Each cell has one flat colour.
+    #[constant]
+    const STYLE_CELLS: i64 = 0;
+    /// Cell light, blended between cells and never through a wall.
+    #[constant]
+    const STYLE_SMOOTH: i64 = 1;
+
+    /// Multiplies everything beneath `overlay_z_index` by the light.
+    #[constant]
+    const BLEND_MULTIPLY: i64 = 0;
+    /// Paints the light over the scene, with its brightness as alpha. Nothing is darkened.
+    #[constant]
+    const BLEND_OVER: i64 = 1;
+
+    /// Lights add up.
+    #[constant]
+    const OVERLAP_ADD: i64 = 0;
+    /// `1 − Π(1 − light)`, which never blows out.
+    #[constant]
+    const OVERLAP_SCREEN: i64 = 1;
+    /// The brightest light wins, in each channel.
+    #[constant]
+    const OVERLAP_MAX: i64 = 2;
+
+    /// Occlusion polygons if the TileSet has an occlusion layer, and else collision polygons.
+    #[constant]
+    const SOURCE_AUTO: i64 = 0;
+    /// Occlusion polygons.
+    #[constant]
+    const SOURCE_OCCLUSION: i64 = 1;
+    /// Collision polygons, but not one-way ones.
+    #[constant]
+    const SOURCE_COLLISION: i64 = 2;
+    /// Every tile blocks its whole cell.
+    #[constant]
+    const SOURCE_ANY_TILE: i64 = 3;
+
+    #[func]
+    fn set_ambient_color(&mut self, color: Color) {
+        if let Some(ambient) = guarded("TileLighter.ambient_color", || check_color(color)) {
+            self.ambient_color = color;
+            self.edited().set_ambient(ambient);
+        }
+    }
+
+    #[func]
+    fn set_style(&mut self, style: i64) {
+        let options = [("STYLE_CELLS", ()), ("STYLE_SMOOTH", ())];
+        if guarded("TileLighter.style", || check_choice(style, &options)).is_some() {
+            self.style = style;
+            self.request_frame();
+        }
+    }
+
+    #[func]
+    fn set_preview(&mut self, preview: bool) {
+        self.preview = preview;
+        self.request_frame();
+    }
+
+    #[func]
+    fn set_blend_mode(&mut self, mode: i64) {
+        let options = [("BLEND_MULTIPLY", ()), ("BLEND_OVER", ())];
+        if guarded("TileLighter.blend_mode", || check_choice(mode, &options)).is_some() {
+            self.blend_mode = mode;
+            self.request_frame();
+        }
+    }
+
+    #[func]
+    fn set_overlap(&mut self, overlap: i64) {
+        let options = [
+            ("OVERLAP_ADD", Overlap::Add),
+            ("OVERLAP_SCREEN", Overlap::Screen),
+            ("OVERLAP_MAX", Overlap::Max),
+        ];
+        if let Some(chosen) = guarded("TileLighter.overlap", || check_choice(overlap, &options)) {
+            self.overlap = overlap;
+            self.edited().set_overlap(chosen);
+        }
+    }
+
+    #[func]
+    fn set_overlay_z_index(&mut self, z_index: i64) {
+        let check = || check_integer("the value", z_index, -4096, 4096);
+        if guarded("TileLighter.overlay_z_index", check).is_some() {
+            self.overlay_z_index = z_index;
+            self.request_frame();
+        }
+    }
+
+    #[func]
+    fn get_tile_layers(&self) -> Array<Option<Gd<TileMapLayer>>> {
+        self.world.tiles.listed.clone()
+    }
+
+    #[func]
+    fn set_tile_layers(&mut self, layers: Array<Option<Gd<TileMapLayer>>>) {
+        self.world.tiles.listed = layers;
+        self.world.tiles.forget_grid();
+        self.layers_changed();
+    }
+
+    #[func]
+    fn set_obstacle_source(&mut self, source: i64) {
+        let options = [
+            ("SOURCE_AUTO", ShapeSource::Auto),
+            ("SOURCE_OCCLUSION", ShapeSource::Occlusion),
+            ("SOURCE_COLLISION", ShapeSource::Collision),
+            ("SOURCE_ANY_TILE", ShapeSource::AnyTile),
+        ];
+        if let Some(chosen) = guarded("TileLighter.obstacle_source", || {
+            check_choice(source, &options)
+        }) {
+            self.obstacle_source = source;
+            self.world.tiles.set_source(chosen);
+            self.layers_changed();
+        }
+    }
+
+    #[func]
+    fn set_follow_tiles(&mut self, follow: bool) {
+        self.follow_tiles = follow;
+        self.world.follows_tiles = follow;
+        self.layers_changed();
+    }
+
+    #[func]
+    fn set_cell_size(&mut self, size: i64) {
+        let check = || check_integer("the value", size, 1, 1 << 16);
+        if let Some(checked) = guarded("TileLighter.cell_size", check) {
+            self.cell_size = size;
+            self.world.cell_size = checked;
+            self.world.tiles.grid.forget_absent_layer();
+            self.world.outdate();
+            self.request_frame();
+        }
+    }
+
+    #[func]
+    fn set_light_walls(&mut self, light_walls: bool) {
+        self.light_walls = light_walls;
+        self.apply_rules();
+    }
+
+    #[func]
+    fn set_diagonal_gaps(&mut self, diagonal_gaps: bool) {
+        self.diagonal_gaps = diagonal_gaps;
+        self.apply_rules();
+    }
+
+    fn apply_rules(&mut self) {
+        let (diagonal_gaps, light_walls) = (self.diagonal_gaps, self.light_walls);
+        self.edited().set_rules(SightRules {
+            diagonal_gaps,
+            light_walls,
+        });
+    }
+}

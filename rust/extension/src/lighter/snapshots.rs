@@ -1,0 +1,113 @@
+//! The drawing calls: light that is frozen when it is added, and plain filled cells.
+
+use std::iter::once;
+
+use godot::prelude::*;
+use tile_lighter_core::glam::Vec3;
+use tile_lighter_core::limits::{MAX_INTENSITY, MAX_RADIUS, check_length, check_number};
+use tile_lighter_core::sight::Reach;
+
+use super::TileLighter;
+use crate::input::{Checked, check_cell, check_color, guarded};
+
+#[godot_api(secondary)]
+impl TileLighter {
+    /// Lights the cells in sight of `cell`, fading to nothing at `distance`.
+    ///
+    /// This is a snapshot: it stays as it is, whatever changes, until `clear_obstacles_canvas`.
+    #[func]
+    fn add_circle_lighter(
+        &mut self,
+        cell: Vector2i,
+        distance: f64,
+        #[opt(default = Color::WHITE)] color: Color,
+    ) {
+        guarded("TileLighter.add_circle_lighter", || {
+            let (cell, color) = (check_cell(cell)?, check_color(color)?);
+            let radius = check_length("distance", distance)?;
+            self.synced()
+                .check_tiles(once(Reach::disc(radius).bounds(cell)));
+            self.edited().add_circle_snapshot(cell, radius, color);
+            Ok(())
+        });
+    }
+
+    /// Adds a snapshot that lights a shape evenly, where it is in sight of `cell`.
+    ///
+    /// Row `y`, from 0 to `distance`, holds the cells with `0 ≤ x < int(row_width.call(y))`, and is
+    /// mirrored into four quadrants. A width below 1 is an empty row.
+    #[func(gd_self)]
+    fn add_shaped_lighter(
+        mut this: Gd<Self>,
+        cell: Vector2i,
+        distance: f64,
+        row_width: Callable,
+        #[opt(default = Color::WHITE)] color: Color,
+    ) {
+        guarded("TileLighter.add_shaped_lighter", || {
+            let (cell, color) = (check_cell(cell)?, check_color(color)?);
+            // The lighter is not borrowed yet, so `row_width` may call it.
+            let rows = 0..=check_length("distance", distance)? as i32;
+            let widths = rows
+                .map(|y| width_of(&row_width, y))
+                .collect::<Checked<Vec<_>>>()?;
+            if this.is_instance_valid() {
+                let mut this = this.bind_mut();
+                this.synced()
+                    .check_tiles(once(Reach::of_widths(&widths).bounds(cell)));
+                this.edited().add_shaped_snapshot(cell, &widths, color);
+            }
+            Ok(())
+        });
+    }
+
+    /// Adds a snapshot of white light on just `cell`.
+    #[func]
+    fn light_cell(&mut self, cell: Vector2i, brightness: f64) {
+        guarded("TileLighter.light_cell", || {
+            let (cell, brightness) = (
+                check_cell(cell)?,
+                check_number("brightness", brightness, MAX_INTENSITY)?,
+            );
+            self.edited()
+                .add_cell_snapshot(cell, Vec3::splat(brightness));
+            Ok(())
+        });
+    }
+
+    /// Draws `cell` as a plain rectangle above the light. It is not light, so queries ignore it.
+    #[func]
+    fn fill_cell(&mut self, cell: Vector2i, color: Color) {
+        guarded("TileLighter.fill_cell", || {
+            let (cell, rgb) = (check_cell(cell)?, check_color(color)?);
+            self.fills.add(
+                cell,
+                rgb.extend(check_number("alpha", color.a.into(), 1.0)?),
+            );
+            self.request_frame();
+            Ok(())
+        });
+    }
+
+    /// Erases every snapshot and filled cell. Obstacles and lights stay.
+    #[func]
+    fn clear_obstacles_canvas(&mut self) {
+        self.fills.clear();
+        self.edited().clear_snapshots();
+    }
+}
+
+fn width_of(row_width: &Callable, y: i32) -> Checked<i32> {
+    const WIDEST: i32 = MAX_RADIUS + 1;
+    if !row_width.is_valid() {
+        return Err("row_width is not valid, but must be a Callable that takes a row".into());
+    }
+    let answer = row_width.call(&[y.to_variant()]);
+    let width = (answer.try_to::<f64>().ok()).or_else(|| Some(answer.try_to::<i64>().ok()? as f64));
+    (width
+        .filter(|it| it.trunc() <= WIDEST.into())
+        .map(|it| it.max(0.0) as i32))
+    .ok_or_else(|| {
+        format!("row_width({y}) is {answer}, but must be a number up to {WIDEST}").into()
+    })
+}

@@ -1,0 +1,5 @@
+//! The nodes that belong to a lighter.
+
+mod light;
+
+pub use light::TileLight;

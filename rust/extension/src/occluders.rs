@@ -1,0 +1,122 @@
+//! Keeps `LightOccluder2D` nodes among the obstacles.
+
+use std::sync::Arc;
+
+use godot::classes::{LightOccluder2D, OccluderPolygon2D};
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+use tile_lighter_core::glam::{DAffine2, DVec2, IVec2};
+use tile_lighter_core::grid::cell_at;
+use tile_lighter_core::limits::check_position;
+use tile_lighter_core::obstacles::{Obstacles, Outline};
+
+use crate::change_flag::Changes;
+use crate::input::{Checked, dvec2};
+use crate::lattice::{Lattice, affine};
+
+/// What was made of a node's polygon, and from what.
+struct Reading {
+    changes: Changes,
+    to_cells: DAffine2,
+    placed: Checked<(IVec2, Arc<Outline>)>,
+}
+
+struct Followed {
+    node: Gd<LightOccluder2D>,
+    reading: Option<Reading>,
+}
+
+#[derive(Default)]
+pub struct Occluders {
+    followed: FxHashMap<InstanceId, Followed>,
+}
+
+impl Occluders {
+    /// Follows the node with this id if it is on `canvas`, and else forgets it.
+    pub fn reconsider(
+        &mut self,
+        id: InstanceId,
+        canvas: Rid,
+        lattice: &Lattice,
+        obstacles: &mut Obstacles,
+    ) {
+        if let Some(mut followed) = self.followed.remove(&id) {
+            followed.replace(None, obstacles);
+        }
+        if let Ok(node) = Gd::<LightOccluder2D>::try_from_instance_id(id)
+            && node.is_inside_tree()
+            && node.get_canvas() == canvas
+        {
+            let followed = self.followed.entry(id).or_insert(Followed {
+                node,
+                reading: None,
+            });
+            followed.update(lattice, obstacles);
+        }
+    }
+
+    pub fn clear(&mut self, obstacles: &mut Obstacles) {
+        for (_, mut followed) in self.followed.drain() {
+            followed.replace(None, obstacles);
+        }
+    }
+
+    pub fn update(&mut self, lattice: &Lattice, obstacles: &mut Obstacles) {
+        for followed in self.followed.values_mut() {
+            followed.update(lattice, obstacles);
+        }
+    }
+
+    pub fn warnings(&self) -> impl Iterator<Item = String> {
+        self.followed.values().filter_map(|followed| {
+            let fault = followed.reading.as_ref()?.placed.as_ref().err()?;
+            let name = followed.node.get_name();
+            Some(format!(
+                "The occluder \"{name}\" casts no shadow: {fault}. Move or split it."
+            ))
+        })
+    }
+}
+
+impl Followed {
+    fn update(&mut self, lattice: &Lattice, obstacles: &mut Obstacles) {
+        let polygon = self.node.get_occluder_polygon();
+        let Some(polygon) = polygon.filter(|_| self.node.is_visible_in_tree()) else {
+            return self.replace(None, obstacles);
+        };
+        let to_cells = lattice.global_to_cells() * affine(self.node.get_global_transform());
+        let is_current = |it: &Reading| it.to_cells == to_cells && it.changes.is_still(&polygon);
+        if !self.reading.as_ref().is_some_and(is_current) {
+            let reading = Reading {
+                changes: Changes::of(&polygon),
+                to_cells,
+                placed: outline_of(&polygon, to_cells),
+            };
+            self.replace(Some(reading), obstacles);
+        }
+    }
+
+    fn replace(&mut self, reading: Option<Reading>, obstacles: &mut Obstacles) {
+        if let Some(Ok((anchor, outline))) = reading.as_ref().map(|it| &it.placed) {
+            obstacles.place(*anchor, outline);
+        }
+        let before = std::mem::replace(&mut self.reading, reading);
+        if let Some(Ok((anchor, outline))) = before.map(|it| it.placed) {
+            obstacles.lift(anchor, &outline);
+        }
+    }
+}
+
+fn outline_of(polygon: &OccluderPolygon2D, to_cells: DAffine2) -> Checked<(IVec2, Arc<Outline>)> {
+    let points: Vec<_> = (polygon.get_polygon().as_slice().iter())
+        .map(|&point| to_cells.transform_point2(dvec2(point)))
+        .collect();
+    let [low, high] = [DVec2::min, DVec2::max]
+        .map(|extreme| points.iter().copied().reduce(extreme).unwrap_or_default());
+    let anchor = cell_at(check_position(low.midpoint(high))?);
+    let points = points.iter().map(|it| (it - anchor.as_dvec2()).as_vec2());
+    Ok((
+        anchor,
+        Arc::new(Outline::new(points.collect(), polygon.is_closed())?),
+    ))
+}

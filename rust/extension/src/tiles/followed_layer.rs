@@ -1,0 +1,247 @@
+//! Keeps the obstacles equal to one layer's tiles.
+//!
+//! Godot does not signal tile edits. So a layer is read whole once, and after that a part of it is
+//! checked the first time in each step that something depends on it.
+
+use std::rc::Rc;
+
+use godot::classes::TileMapLayer;
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+use tile_lighter_core::glam::IVec2;
+use tile_lighter_core::grid::{CHUNK_SIDE, CellRect, chunk_of, within_chunk};
+use tile_lighter_core::obstacles::Obstacles;
+
+use super::tile_table::{Kind, NO_EFFECT, Tile, TileTable};
+use crate::input::{ivec2, vector2i};
+
+/// The cells that a TileMapLayer can store.
+pub const LAYER_CELLS: CellRect =
+    CellRect::new(IVec2::splat(i16::MIN as i32), IVec2::splat(1 << 15));
+/// The most unchanged cells that one check reads. What is left goes first the next time.
+const BUDGET: u64 = 1 << 16;
+/// After an edit `get_used_rect` visits every tile. A layer with more tiles than this is asked for
+/// it only when cells further than [`MARGIN`] from its known tiles are wanted.
+const SMALL_LAYER: usize = 1 << 14;
+const MARGIN: i32 = 128;
+
+type ChunkKinds = [[Kind; CHUNK_SIDE as usize]; CHUNK_SIDE as usize];
+
+#[derive(Default)]
+struct Chunk {
+    kinds: Option<Box<ChunkKinds>>,
+    /// The cells that were read in the step `checked_in`.
+    checked: CellRect,
+    checked_in: u64,
+}
+
+pub struct FollowedLayer {
+    node: Gd<TileMapLayer>,
+    table: Rc<TileTable>,
+    /// The lighter's number for the layer's cell `(0, 0)`. All else here is in the layer's cells.
+    offset: IVec2,
+    chunks: FxHashMap<IVec2, Chunk>,
+    /// Holds every tile that has been seen.
+    bounds: CellRect,
+    bounds_read_in: u64,
+    /// About how many tiles the layer has.
+    size: usize,
+    due: Vec<(u64, IVec2, CellRect)>,
+}
+
+impl FollowedLayer {
+    pub fn new(
+        node: Gd<TileMapLayer>,
+        table: Rc<TileTable>,
+        offset: IVec2,
+        obstacles: &mut Obstacles,
+    ) -> Self {
+        let mut layer = Self {
+            node,
+            table,
+            offset,
+            chunks: FxHashMap::default(),
+            bounds: CellRect::EMPTY,
+            bounds_read_in: 0,
+            size: 0,
+            due: Vec::new(),
+        };
+        layer.read_all(obstacles);
+        layer
+    }
+
+    pub fn is_read_as(&self, table: &Rc<TileTable>, offset: IVec2) -> bool {
+        Rc::ptr_eq(&self.table, table) && self.offset == offset
+    }
+
+    /// Takes the layer's tiles out of `obstacles`.
+    pub fn lift(&mut self, obstacles: &mut Obstacles) {
+        self.replace_all(FxHashMap::default(), obstacles);
+    }
+
+    pub fn read_all(&mut self, obstacles: &mut Obstacles) {
+        let bytes = self.node.get_tile_map_data_as_array();
+        // A version, and then a record for each cell.
+        let (records, _) = bytes
+            .as_slice()
+            .get(2..)
+            .unwrap_or_default()
+            .as_chunks::<12>();
+        let mut chunks = FxHashMap::<_, Box<ChunkKinds>>::default();
+        for &record in records {
+            let [x, y, source, atlas_x, atlas_y, alternative] =
+                bytemuck::cast::<_, [u16; 6]>(record).map(u16::from_le);
+            let (cell, atlas) = (
+                IVec2::new((x as i16).into(), (y as i16).into()),
+                [atlas_x, atlas_y],
+            );
+            self.bounds = self.bounds.union(CellRect::of_cell(cell));
+            let kind = self.table.kind_of(atlas, || Tile {
+                source,
+                atlas,
+                alternative,
+            });
+            if kind != NO_EFFECT {
+                let (x, y) = within_chunk(cell);
+                chunks.entry(chunk_of(cell)).or_default()[y][x] = kind;
+            }
+        }
+        self.size = records.len();
+        self.replace_all(chunks, obstacles);
+    }
+
+    /// Reads the tiles of `area` now, however lately they were checked.
+    pub fn refresh(&mut self, area: CellRect, obstacles: &mut Obstacles) {
+        let area = area.moved(-self.offset).intersection(LAYER_CELLS);
+        if area.area() > BUDGET {
+            return self.read_all(obstacles);
+        }
+        for (chunk, part) in area.by_chunk() {
+            self.read(chunk, part, CellRect::EMPTY, obstacles);
+        }
+    }
+
+    /// Reads the tiles that can block `areas` and that were not yet read in this `step`.
+    pub fn check(
+        &mut self,
+        areas: impl Iterator<Item = CellRect>,
+        step: u64,
+        obstacles: &mut Obstacles,
+    ) {
+        let mut due = std::mem::take(&mut self.due);
+        let reach = self.table.reach();
+        for area in areas {
+            let tiles =
+                CellRect::new(area.min - reach.max + 1, area.max - reach.min).moved(-self.offset);
+            for (chunk, part) in self.where_tiles_may_be(tiles, step).by_chunk() {
+                match self.chunks.get(&chunk) {
+                    Some(known) if known.checked_in == step && known.checked.encloses(part) => {}
+                    known => due.push((known.map_or(0, |it| it.checked_in), chunk, part)),
+                }
+            }
+        }
+        due.sort_unstable_by_key(|&(checked_in, chunk, _)| (checked_in, chunk.y, chunk.x));
+        let mut spent = 0;
+        for (_, chunk, part) in due.drain(..) {
+            if spent > BUDGET {
+                break;
+            }
+            let known = self.chunks.entry(chunk).or_default();
+            let done = if known.checked_in == step {
+                known.checked
+            } else {
+                CellRect::EMPTY
+            };
+            let wanted = done.union(part);
+            (known.checked, known.checked_in) = (wanted, step);
+            // Edits are paid for by whoever made them, so a new map shows whole.
+            if !self.read(chunk, wanted, done, obstacles) {
+                spent += wanted.area() - done.area();
+            }
+        }
+        self.due = due;
+    }
+
+    fn where_tiles_may_be(&mut self, area: CellRect, step: u64) -> CellRect {
+        let area = area.intersection(LAYER_CELLS);
+        let margin = if self.size > SMALL_LAYER { MARGIN } else { 0 };
+        if self.bounds.grown(margin).encloses(area) {
+            return area;
+        }
+        if std::mem::replace(&mut self.bounds_read_in, step) != step {
+            let used = self.node.get_used_rect();
+            let used = CellRect::new(
+                ivec2(used.position),
+                ivec2(used.position).saturating_add(ivec2(used.size)),
+            );
+            self.bounds = self.bounds.union(used.intersection(LAYER_CELLS));
+        }
+        area.intersection(self.bounds)
+    }
+
+    /// Reads `area`, less `done`, of one chunk. Tells whether a tile had changed.
+    fn read(
+        &mut self,
+        chunk: IVec2,
+        area: CellRect,
+        done: CellRect,
+        obstacles: &mut Obstacles,
+    ) -> bool {
+        let (node, table) = (&*self.node, &*self.table);
+        let kinds = &mut self.chunks.entry(chunk).or_default().kinds;
+        let mut changed = false;
+        for cell in area.cells().filter(|&cell| !done.contains(cell)) {
+            let coords = vector2i(cell);
+            let atlas = node.get_cell_atlas_coords(coords);
+            let atlas = [atlas.x as u16, atlas.y as u16];
+            let kind = table.kind_of(atlas, || Tile {
+                source: node.get_cell_source_id(coords) as u16,
+                atlas,
+                alternative: node.get_cell_alternative_tile(coords) as u16,
+            });
+            let (x, y) = within_chunk(cell);
+            let before = kinds.as_ref().map_or(NO_EFFECT, |it| it[y][x]);
+            if kind != before {
+                kinds.get_or_insert_default()[y][x] = kind;
+                swap_tile(table, cell + self.offset, before, kind, obstacles);
+                self.bounds = self.bounds.union(CellRect::of_cell(cell));
+                self.size += usize::from(before == NO_EFFECT);
+                changed = true;
+            }
+        }
+        changed
+    }
+
+    fn replace_all(
+        &mut self,
+        mut new: FxHashMap<IVec2, Box<ChunkKinds>>,
+        obstacles: &mut Obstacles,
+    ) {
+        for &chunk in new.keys() {
+            self.chunks.entry(chunk).or_default();
+        }
+        for (&chunk, known) in &mut self.chunks {
+            let before = std::mem::replace(&mut known.kinds, new.remove(&chunk));
+            if before == known.kinds {
+                continue;
+            }
+            for cell in CellRect::of_block(chunk, CHUNK_SIDE).cells() {
+                let (x, y) = within_chunk(cell);
+                let [before, after] =
+                    [&before, &known.kinds].map(|it| it.as_ref().map_or(NO_EFFECT, |it| it[y][x]));
+                if before != after {
+                    swap_tile(&self.table, cell + self.offset, before, after, obstacles);
+                }
+            }
+        }
+    }
+}
+
+fn swap_tile(table: &TileTable, cell: IVec2, before: Kind, after: Kind, obstacles: &mut Obstacles) {
+    for outline in table.outlines(after) {
+        obstacles.place(cell, outline);
+    }
+    for outline in table.outlines(before) {
+        obstacles.lift(cell, outline);
+    }
+}

@@ -1,0 +1,237 @@
+//! Tile layers as obstacles.
+
+mod custom_data;
+mod followed_layer;
+mod grid_source;
+mod tile_table;
+
+pub use tile_table::ShapeSource;
+
+use std::rc::Rc;
+
+use godot::classes::tile_set::TileShape;
+use godot::classes::{TileMapLayer, TileSet};
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+use tile_lighter_core::grid::CellRect;
+use tile_lighter_core::limits::WORLD;
+use tile_lighter_core::obstacles::Obstacles;
+
+use crate::lattice::Lattice;
+use followed_layer::{FollowedLayer, LAYER_CELLS};
+use grid_source::{GridSource, LayerGrid};
+use tile_table::TileTable;
+
+/// A lighter's layers.
+#[derive(Default)]
+pub struct Tiles {
+    /// The `tile_layers` property. Scripts share it and may edit it in place.
+    pub listed: Array<Option<Gd<TileMapLayer>>>,
+    pub grid: GridSource,
+    source: ShapeSource,
+    /// The layers under the lighter's parent, unless they must be looked for again.
+    nearby: Option<Vec<Gd<TileMapLayer>>>,
+    tables: FxHashMap<InstanceId, Rc<TileTable>>,
+    followed: FxHashMap<InstanceId, FollowedLayer>,
+    faults: Vec<String>,
+    has_unsupported_grid: bool,
+}
+
+impl Tiles {
+    pub fn set_source(&mut self, source: ShapeSource) {
+        self.source = source;
+        self.forget_tile_sets();
+    }
+
+    pub fn forget_tile_sets(&mut self) {
+        self.tables.clear();
+    }
+
+    pub fn forget_nearby(&mut self) {
+        self.nearby = None;
+    }
+
+    /// Has the first layer give the grid again.
+    pub fn forget_grid(&mut self) {
+        self.grid = GridSource::default();
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.followed.is_empty()
+    }
+
+    /// Whether the only layers are of a shape that cannot be lit.
+    pub fn has_unsupported_grid(&self) -> bool {
+        self.has_unsupported_grid
+    }
+
+    /// Layers and tiles that should block light, and cannot.
+    pub fn faults(&self) -> &[String] {
+        &self.faults
+    }
+
+    /// Says why nothing casts a shadow, if there are TileSets and no tile of them blocks.
+    pub fn advice(&self) -> Option<&'static str> {
+        (!self.tables.is_empty() && !self.tables.values().any(|it| it.has_effect())).then_some(
+            "No tile blocks light. Give the walls occlusion polygons in the TileSet, or set Obstacle \
+             Source to Collision or Any Tile.",
+        )
+    }
+
+    /// The layers of `listed` that are still alive.
+    pub fn living_listed(&self) -> Vec<Gd<TileMapLayer>> {
+        let entries = self.listed.clone().upcast_any_array();
+        entries
+            .iter_shared()
+            .filter_map(|it| it.try_to().ok())
+            .collect()
+    }
+
+    /// Follows which layers there are, where they lie and what their TileSets say.
+    pub fn update(&mut self, lighter: &Node2D, cell_size: i32, obstacles: &mut Obstacles) {
+        let faults_before = std::mem::take(&mut self.faults);
+        let layers = self.layers(lighter);
+        let (mut grids, mut tile_sets) = (Vec::new(), Vec::new());
+        for layer in layers {
+            let Some(tile_set) = layer.get_tile_set() else {
+                continue;
+            };
+            if tile_set.get_tile_shape() == TileShape::SQUARE {
+                grids.push(LayerGrid::new(layer, tile_set.get_tile_size()));
+                tile_sets.push(tile_set);
+            } else {
+                self.faults.push(format!(
+                    "The layer \"{}\" cannot be lit: its TileSet's Tile Shape must be Square.",
+                    layer.get_name()
+                ));
+            }
+        }
+        self.has_unsupported_grid = grids.is_empty() && !self.faults.is_empty();
+        self.grid.choose(&grids, lighter);
+        let lattice = self.grid.lattice(lighter, cell_size);
+        // Nothing lines up on a grid that is scaled to nothing, as at the start of a tween.
+        if lattice.is_usable() {
+            self.follow(&grids, &tile_sets, &lattice, obstacles);
+        }
+        if !godot::classes::Engine::singleton().is_editor_hint() {
+            for fault in self.faults.iter().filter(|it| !faults_before.contains(it)) {
+                godot_warn!("TileLighter: {fault}");
+            }
+        }
+    }
+
+    /// Picks up edits to the tiles that can block `areas`.
+    pub fn check(
+        &mut self,
+        areas: impl Iterator<Item = CellRect> + Clone,
+        step: u64,
+        obstacles: &mut Obstacles,
+    ) {
+        for layer in self.followed.values_mut() {
+            layer.check(areas.clone(), step, obstacles);
+        }
+    }
+
+    pub fn refresh(&mut self, area: CellRect, obstacles: &mut Obstacles) {
+        for layer in self.followed.values_mut() {
+            layer.refresh(area, obstacles);
+        }
+    }
+
+    fn layers(&mut self, lighter: &Node2D) -> Vec<Gd<TileMapLayer>> {
+        let is_in_tree = lighter.is_inside_tree();
+        if !self.listed.is_empty() {
+            let mut layers = self.living_listed();
+            layers.retain(|it| !is_in_tree || it.is_inside_tree());
+            return layers;
+        }
+        // Outside the tree nothing announces a new layer.
+        self.nearby.take_if(|_| !is_in_tree);
+        self.nearby
+            .get_or_insert_with(|| find_nearby(lighter))
+            .clone()
+    }
+
+    fn follow(
+        &mut self,
+        grids: &[LayerGrid],
+        tile_sets: &[Gd<TileSet>],
+        lattice: &Lattice,
+        obstacles: &mut Obstacles,
+    ) {
+        let mut tables_before = std::mem::take(&mut self.tables);
+        let mut followed_before = std::mem::take(&mut self.followed);
+        for (grid, tile_set) in grids.iter().zip(tile_sets) {
+            let table = self
+                .tables
+                .entry(tile_set.instance_id())
+                .or_insert_with(|| {
+                    let kept = tables_before.remove(&tile_set.instance_id());
+                    let table = (kept.filter(|it| it.describes(tile_set)))
+                        .unwrap_or_else(|| Rc::new(TileTable::read(tile_set, self.source)));
+                    self.faults.extend_from_slice(table.warnings());
+                    table
+                });
+            let id = grid.node.instance_id();
+            if !blocks(&grid.node, table) || self.followed.contains_key(&id) {
+                continue;
+            }
+            let offset = lattice.offset_of(&grid.lattice());
+            let Some(offset) =
+                offset.filter(|&it| WORLD.contains(it) && WORLD.encloses(LAYER_CELLS.moved(it)))
+            else {
+                self.faults.push(format!(
+                    "The layer \"{}\" casts no shadow, as its cells do not line up with the first \
+                     layer's. Give both one tile size, scale and rotation and keep them whole cells \
+                     apart, or leave it out of Tile Layers.",
+                    grid.node.get_name()
+                ));
+                continue;
+            };
+            let is_current = followed_before
+                .get(&id)
+                .is_some_and(|it| it.is_read_as(table, offset));
+            let kept = if is_current {
+                followed_before.remove(&id)
+            } else {
+                None
+            };
+            let layer = kept.unwrap_or_else(|| {
+                FollowedLayer::new(grid.node.clone(), table.clone(), offset, obstacles)
+            });
+            self.followed.insert(id, layer);
+        }
+        for layer in followed_before.values_mut() {
+            layer.lift(obstacles);
+        }
+    }
+}
+
+/// Whether the layer has tiles that block, and has not switched their shapes off.
+fn blocks(layer: &TileMapLayer, table: &TileTable) -> bool {
+    table.has_effect()
+        && layer.is_enabled()
+        && match table.shapes() {
+            ShapeSource::Occlusion => layer.is_occlusion_enabled(),
+            ShapeSource::Collision => layer.is_collision_enabled(),
+            _ => true,
+        }
+}
+
+/// The parent if it is a layer, and else every layer under it on the lighter's canvas.
+fn find_nearby(lighter: &Node2D) -> Vec<Gd<TileMapLayer>> {
+    let parent = match lighter.get_parent().map(Gd::try_cast) {
+        None => return Vec::new(),
+        Some(Ok(layer)) => return vec![layer],
+        Some(Err(parent)) => parent,
+    };
+    let found = parent
+        .find_children_ex("*")
+        .type_("TileMapLayer")
+        .owned(false)
+        .done();
+    let canvas = lighter.is_inside_tree().then(|| lighter.get_canvas());
+    (found.iter_shared().map(Gd::cast::<TileMapLayer>))
+        .filter(|it| canvas.is_none_or(|canvas| it.is_inside_tree() && it.get_canvas() == canvas))
+        .collect()
+}

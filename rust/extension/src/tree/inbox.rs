@@ -1,0 +1,113 @@
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use godot::prelude::*;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+/// What a node is to a lighter.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Role {
+    Light,
+    Occluder,
+    Layer,
+    Viewport,
+    /// Godot's own lighting, which the overlay would compound with.
+    BuiltInLighting,
+}
+
+#[derive(Default)]
+struct Contents {
+    present: FxHashMap<Role, FxHashSet<InstanceId>>,
+    touched: FxHashSet<(Role, InstanceId)>,
+    starts_over: bool,
+}
+
+/// The nodes that entered, left or changed since the lighter last looked.
+pub struct Mail {
+    pub touched: FxHashSet<(Role, InstanceId)>,
+    /// Whether to forget every node first. All that are present are then among the touched.
+    pub starts_over: bool,
+}
+
+/// Where nodes leave word for one lighter. They never call it, so they may change while it is busy.
+pub struct Inbox {
+    lighter: InstanceId,
+    has_mail: AtomicBool,
+    contents: Mutex<Contents>,
+}
+
+impl Inbox {
+    pub fn new(lighter: InstanceId) -> Self {
+        Self {
+            lighter,
+            has_mail: AtomicBool::new(true),
+            contents: Mutex::new(Contents {
+                starts_over: true,
+                ..Contents::default()
+            }),
+        }
+    }
+
+    pub fn lighter(&self) -> InstanceId {
+        self.lighter
+    }
+
+    #[inline]
+    pub fn has_mail(&self) -> bool {
+        self.has_mail.load(Ordering::Relaxed)
+    }
+
+    pub fn touch(&self, role: Role, id: InstanceId) {
+        let mut contents = self.lock();
+        self.has_mail.store(true, Ordering::Relaxed);
+        if !contents.starts_over {
+            contents.touched.insert((role, id));
+        }
+    }
+
+    pub fn set_present(&self, role: Role, id: InstanceId, present: bool) {
+        self.touch(role, id);
+        let mut contents = self.lock();
+        let nodes = contents.present.entry(role).or_default();
+        if present {
+            nodes.insert(id);
+            return;
+        }
+        nodes.remove(&id);
+        // A server that never asks about light would otherwise collect every node that it ever had.
+        if contents.touched.len()
+            > 256 + 2 * contents.present.values().map(FxHashSet::len).sum::<usize>()
+        {
+            contents.touched.clear();
+            contents.starts_over = true;
+        }
+    }
+
+    /// The nodes in the tree that have this role.
+    pub fn present<T: GodotClass>(&self, role: Role) -> Vec<Gd<T>> {
+        let contents = self.lock();
+        let ids = contents.present.get(&role).into_iter().flatten();
+        ids.filter_map(|&id| Gd::try_from_instance_id(id).ok())
+            .collect()
+    }
+
+    pub fn take_mail(&self) -> Mail {
+        let contents = &mut *self.lock();
+        self.has_mail.store(false, Ordering::Relaxed);
+        let starts_over = std::mem::take(&mut contents.starts_over);
+        let mut touched = std::mem::take(&mut contents.touched);
+        if starts_over {
+            for (&role, ids) in &contents.present {
+                touched.extend(ids.iter().map(|&id| (role, id)));
+            }
+        }
+        Mail {
+            touched,
+            starts_over,
+        }
+    }
+
+    fn lock(&self) -> MutexGuard<'_, Contents> {
+        self.contents.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
