@@ -1,0 +1,19 @@
+class_name DemoHud
+extends CanvasLayer
+## A line of help, and the key that changes the style.
+
+const STYLES: PackedStringArray = ["cells", "smooth"]
+
+@export var lighter: TileLighter
+@export var help: String = ""
+
+@onready var _label: Label = $Label
+
+
+func _process(_delta: float) -> void:
+	_label.text = "%s    Tab: style (%s)" % [help, STYLES[lighter.style]]
+
+
+func _unhandled_key_input(event: InputEvent) -> void:
+	if event.is_action_pressed("ui_focus_next"):
+		lighter.style = (lighter.style + 1) % STYLES.size()

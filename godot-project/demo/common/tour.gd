@@ -1,0 +1,25 @@
+class_name DemoTour
+extends Node
+## Given `-- --screenshot=FILE`, plays the scene by itself, saves a picture and quits.
+
+const OPTION: String = "--screenshot="
+
+## Walks the route, if there is one.
+@export var player: DemoPlayer
+@export var route: Array[Vector2] = []
+
+
+func _ready() -> void:
+	for argument: String in OS.get_cmdline_user_args():
+		if argument.begins_with(OPTION):
+			_play(argument.trim_prefix(OPTION))
+
+
+func _play(path: String) -> void:
+	if player:
+		player.route = route.duplicate()
+	while player and not player.route.is_empty():
+		await get_tree().process_frame
+	await get_tree().create_timer(0.5).timeout
+	await RenderingServer.frame_post_draw
+	get_tree().quit(get_viewport().get_texture().get_image().save_png(path))

@@ -1,0 +1,40 @@
+extends "res://support/test_case.gd"
+## Saving, loading, copying and leaving the tree.
+
+
+func test_leaving_the_tree_loses_nothing():
+	add_level(TileSets.room(7))
+	add_light(Vector2i(3, 3), 8, Color.WHITE, layer)
+	lighter.add_obstacle(Vector2i(4, 3))
+	lighter.light_cell(Vector2i(20, 0), 0.5)
+	var read = func():
+		return [brightness(2, 3), brightness(5, 3), brightness(20, 0), brightness(-1, 3)]
+	equal(read.call(), [0.875, 0.0, 0.5, 0.0])
+	remove_child(layer)
+	equal(lighter.get_obstacles().size(), 25)
+	add_child(layer)
+	equal(read.call(), [0.875, 0.0, 0.5, 0.0])
+
+
+func test_a_saved_scene_loads_on_a_thread_and_copies():
+	add_level(TileSets.room(7))
+	var light = add_light(Vector2i(3, 3), 4, Color.RED, layer)
+	light.falloff_curve = Curve.new()
+	light.lighter = lighter
+	lighter.name = "Lighter"
+	lighter.add_tile_layer(layer)
+	lighter.owner = layer
+	light.owner = layer
+	var scene = PackedScene.new()
+	scene.pack(layer)
+	var path = "res://saved.tscn"
+	equal(ResourceSaver.save(scene, path), OK)
+	var thread = Thread.new()
+	thread.start(func(): return load(path).instantiate())
+	while thread.is_alive():
+		await next_frame()
+	for copy in [thread.wait_to_finish(), layer.duplicate()]:
+		add_child(copy)
+		lighter = copy.get_node("Lighter")
+		equal(lighter.tile_layers, [copy])
+		near(lighter.get_cell_light(Vector2i(5, 3)), Color(0.5, 0, 0))

@@ -1,0 +1,57 @@
+extends "res://support/test_case.gd"
+## Walls, leaks and sight, as a game meets them.
+
+
+func test_a_closed_room_shows_all_its_walls_and_nothing_outside():
+	add_level(TileSets.room(7))
+	add_light(Vector2i(3, 3), 12)
+	var room = Rect2i(0, 0, 7, 7)
+	for cell in cells(room.grow(4)):
+		equal(lighter.get_cell_brightness(cell) > 0, room.has_point(cell), cell)
+	var seen = lighter.get_visible_cells(Vector2i(3, 3), 12)
+	equal(seen.size(), 49)
+	check(seen.all(room.has_point))
+
+
+func test_the_second_of_two_walls_is_dark():
+	add_level(["#########", "#########", "........."])
+	add_light(Vector2i(4, 2))
+	for x in 9:
+		check(brightness(x, 1) > 0 and brightness(x, 0) == 0, x)
+
+
+func test_a_diagonal_wall_is_tight():
+	add_lighter()
+	for x in range(-20, 20):
+		lighter.add_obstacle(Vector2i(x, 5 - x))
+	add_light(Vector2i.ZERO, 15)
+	for cell in cells(Rect2i(-9, -9, 19, 19)):
+		if cell.x + cell.y != 5:
+			equal(lighter.get_cell_brightness(cell) > 0, cell.x + cell.y < 5, cell)
+
+
+func test_sight_is_mutual():
+	add_lighter()
+	seed(7)
+	var area = cells(Rect2i(0, 0, 12, 12))
+	lighter.add_obstacles(area.filter(func(_cell): return randf() < 0.2))
+	var open = area.filter(func(cell): return not lighter.is_obstacle(cell))
+	for from in open:
+		var seen = lighter.get_visible_cells(from, 20)
+		for to in open:
+			check(lighter.has_line_of_sight(to, from) == (to in seen))
+
+
+func test_a_light_inside_a_wall_shines():
+	add_level(["..#.."])
+	add_light(Vector2i(2, 0))
+	equal(brightness(4, 0), 0.75)
+
+
+func test_the_limits_themselves_are_allowed():
+	add_lighter()
+	var far = Vector2i(1000000, -1000000)
+	equal(lighter.get_visible_cells(far, 0), [far])
+	check(lighter.has_line_of_sight(far, -far))
+	lighter.add_circle_lighter(far, 1024)
+	equal(lighter.get_cell_brightness(far - Vector2i(512, 0)), 0.5)

@@ -1,0 +1,216 @@
+extends "res://support/test_case.gd"
+## Which tiles block, and how edits are followed.
+
+const FIRST = Vector2i(0, 0)
+const SECOND = Vector2i(1, 0)
+
+
+func test_shapes_become_cells():
+	for tile_set in [
+		TileSets.occluding(), TileSets.occluding(Vector2i(32, 12)), TileSets.colliding()
+	]:
+		add_level(["#L^'."], tile_set)
+		equal(lighter.get_obstacles(), [FIRST, SECOND, Vector2i(2, 0)])
+		equal(lighter.cell_to_global(Vector2i(3, -2)), layer.map_to_local(Vector2i(3, -2)))
+		equal(lighter.global_to_cell(Vector2(70, -25)), layer.local_to_map(Vector2(70, -25)))
+		equal(lighter.get_setup_warnings().size(), 0)
+		layer.free()
+
+
+func test_flips_turn_a_shape_as_godot_does():
+	var tile_set = TileSets.occluding()
+	var reaching_out = corners(Rect2(2, 1, 1, 1))
+	TileSets.add_occluder(tile_set, TileSets.FLOOR, reaching_out)
+	add_level([], tile_set)
+	for flips in 8:
+		layer.set_cell(FIRST, 0, TileSets.FLOOR, flips << 12)
+		await next_frame()
+		var data = TileSets.data(tile_set, TileSets.FLOOR)
+		var points = data.get_occluder_polygon(0, 0, flips & 1, flips & 2, flips & 4).polygon
+		var expected = Vector2i(((points[0] + points[2]) / 32).round())
+		check(lighter.is_obstacle(expected), flips)
+		equal(lighter.get_obstacles(), [expected])
+
+
+func test_sources():
+	var tile_set = TileSets.colliding()
+	TileSets.data(tile_set, TileSets.THIN).set_collision_polygon_one_way(0, 0, true)
+	add_level(["#^."], tile_set)
+	equal(lighter.get_obstacles(), [FIRST])
+	tile_set.add_occlusion_layer()
+	warns("No tile blocks light")
+	equal(lighter.get_obstacles(), [])
+	lighter.obstacle_source = TileLighter.SOURCE_COLLISION
+	equal(lighter.get_obstacles(), [FIRST])
+	lighter.obstacle_source = TileLighter.SOURCE_ANY_TILE
+	equal(lighter.get_obstacles().size(), 3)
+	check(not lighter.is_obstacle(Vector2i(3, 0)))
+
+
+func test_custom_data():
+	var tile_set = TileSets.occluding()
+	TileSets.add_custom(tile_set, "Blocks Light", TileSets.FLOOR, true)
+	TileSets.add_custom(tile_set, "passes_light", TileSets.WALL, true)
+	add_level(["#."], tile_set)
+	equal(lighter.get_obstacles(), [SECOND])
+	tile_set.set_custom_data_layer_type(1, TYPE_STRING)
+	expect_error('"passes_light" is ignored')
+	warns("Set its type to bool")
+	equal(lighter.get_obstacles(), [FIRST, SECOND])
+
+
+func test_calls_and_tiles_do_not_erase_each_other():
+	add_level(["#."])
+	lighter.add_obstacle(FIRST)
+	lighter.add_obstacle(SECOND)
+	lighter.set_cell_open(FIRST, true)
+	equal(lighter.get_obstacles(), [SECOND])
+	lighter.set_cell_open(FIRST, false)
+	lighter.clear_obstacles()
+	equal(lighter.get_obstacles(), [FIRST])
+	lighter.add_obstacle(FIRST)
+	layer.clear()
+	equal(lighter.get_obstacles(), [FIRST])
+
+
+func test_every_query_follows_edits_with_no_call():
+	add_level([])
+	add_light(Vector2i(-3, 0), 60)
+	var beyond = Vector2i(40, 0)
+	var queries = [
+		func(): return lighter.get_cell_brightness(beyond) > 0,
+		func(): return lighter.has_line_of_sight(Vector2i(-70, 0), beyond),
+		func(): return beyond in lighter.get_visible_cells(FIRST, 50),
+		func(): return not lighter.is_obstacle(SECOND),
+	]
+	for is_clear in queries:
+		check(is_clear.call())
+		layer.set_cell(SECOND, 0, TileSets.WALL)
+		await next_frame()
+		check(not is_clear.call())
+		layer.erase_cell(SECOND)
+		await next_frame()
+
+
+func test_refresh_tiles():
+	add_level([".."])
+	lighter.follow_tiles = false
+	# A new TileSet reports one more change, which has the layer read again.
+	await next_frame()
+	equal(lighter.get_obstacles(), [])
+	layer.set_cell(FIRST, 0, TileSets.WALL)
+	layer.set_cell(SECOND, 0, TileSets.WALL)
+	await next_frame()
+	check(not lighter.is_obstacle(FIRST))
+	lighter.refresh_tiles(Rect2i(0, 0, 1, 1))
+	equal(lighter.get_obstacles(), [FIRST])
+	lighter.refresh_tiles()
+	equal(lighter.get_obstacles(), [FIRST, SECOND])
+
+
+func test_edits_far_from_a_large_layer_and_past_the_budget_are_found():
+	add_level(range(400).map(func(_y): return ".".repeat(400)))
+	check(not lighter.is_obstacle(FIRST))
+	layer.set_cell(Vector2i(-5000, 9), 0, TileSets.WALL)
+	layer.set_cell(Vector2i(390, 390), 0, TileSets.WALL)
+	await next_frame()
+	check(lighter.is_obstacle(Vector2i(-5000, 9)))
+	for frame in 4:
+		await next_frame()
+		lighter.clear_obstacles_canvas()
+		lighter.add_circle_lighter(Vector2i(200, 200), 400)
+	equal(brightness(395, 395), 0.0)
+
+
+func test_light_stays_on_a_layer_that_moves_turns_scales_or_hides():
+	add_level(TileSets.room(7))
+	add_light(Vector2i(3, 3), 8, Color.WHITE, layer)
+	layer.transform = Transform2D(0.7, Vector2(2, -3), 0, Vector2(31, 500))
+	await next_frame()
+	near(brightness(5, 3), 0.75)
+	equal(lighter.global_to_cell(layer.to_global(centre(Vector2i(5, 3)))), Vector2i(5, 3))
+	layer.hide()
+	equal(lighter.get_obstacles().size(), 24)
+	layer.enabled = false
+	await next_frame()
+	equal(lighter.get_obstacles(), [])
+
+
+func test_layers_stream_in_and_out_on_one_grid():
+	add_lighter()
+	var chunks = []
+	for index in 3:
+		chunks.append(TileSets.layer(["#"], TileSets.occluding(Vector2i(10, 10))))
+		chunks[index].position = Vector2(3 + 100 * index, 0)
+	add_child(chunks[0])
+	add_child(chunks[1])
+	equal(lighter.get_obstacles(), [FIRST, Vector2i(10, 0)])
+	chunks[0].free()
+	equal(lighter.get_obstacles(), [Vector2i(10, 0)])
+	chunks[1].free()
+	equal(lighter.cell_to_global(FIRST), Vector2(8, 5))
+	add_child(chunks[2])
+	equal(lighter.get_obstacles(), [Vector2i(20, 0)])
+
+
+func test_listed_layers():
+	add_level(["#"])
+	var other = TileSets.layer([".#"])
+	add_child(other)
+	lighter.add_tile_layer(other)
+	lighter.add_tile_layer(other)
+	equal(lighter.tile_layers, [other])
+	equal(lighter.get_obstacles(), [SECOND])
+	lighter.tile_layers.append(layer)
+	await next_frame()
+	equal(lighter.get_obstacles(), [FIRST, SECOND])
+	other.free()
+	equal(lighter.get_obstacles(), [FIRST])
+	equal(lighter.tile_layers.size(), 2)
+	lighter.remove_tile_layer(layer)
+	equal(lighter.tile_layers, [])
+
+
+func test_layers_that_cannot_be_used_are_named():
+	add_lighter()
+	var layers = [TileSets.layer(["#"]), TileSets.layer([".#"]), TileSets.layer(["..#"])]
+	layers[1].name = "Shifted"
+	layers[1].position.x = 5
+	layers[2].name = "Hexes"
+	layers[2].tile_set.tile_shape = TileSet.TILE_SHAPE_HEXAGON
+	layers.map(add_child)
+	expect_error("Hexes")
+	expect_error("Shifted")
+	warns('"Shifted" casts no shadow')
+	warns('"Hexes" cannot be lit')
+	equal(lighter.get_obstacles(), [FIRST])
+
+
+func test_occluder_nodes():
+	add_lighter()
+	var door = add_occluder(corners(Rect2(0, 0, 32, 3)))
+	equal(lighter.get_obstacles(), [FIRST, SECOND])
+	door.rotation_degrees = 90
+	await next_frame()
+	equal(lighter.get_obstacles(), [Vector2i(-1, 0), Vector2i(-1, 1)])
+	door.occluder.polygon = corners(Rect2(0, -16, 16, 16))
+	await next_frame()
+	equal(lighter.get_obstacles(), [FIRST])
+	door.hide()
+	await next_frame()
+	equal(lighter.get_obstacles(), [])
+	door.show()
+	lighter.force_update()
+	equal(lighter.get_obstacles(), [FIRST])
+	door.free()
+	equal(lighter.get_obstacles(), [])
+
+
+func test_built_in_lighting_gets_a_warning():
+	add_level(["#"])
+	add_child(CanvasModulate.new())
+	add_child(PointLight2D.new())
+	warns("darkens the scene a second time")
+	warns("Replace it with a TileLight")
+	lighter.blend_mode = TileLighter.BLEND_OVER
+	equal(lighter.get_setup_warnings().size(), 0)

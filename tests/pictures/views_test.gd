@@ -1,0 +1,137 @@
+extends "res://support/picture_case.gd"
+## Light stays locked to the world in every kind of view.
+
+const MIDDLE = Rect2i(3, 3, 3, 3)
+
+
+func test_pan_zoom_and_turn_over_five_hundred_lights():
+	add_lighter()
+	seed(3)
+	for index in 500:
+		var color = Color(randf(), randf(), randf()) * 0.3
+		add_light(Vector2(randf_range(-50, 50), randf_range(-50, 50)), 7, color)
+	var camera = Camera2D.new()
+	camera.ignore_rotation = false
+	viewport.add_child(camera)
+	for style in STYLES:
+		lighter.style = style
+		for zoom in [0.25, 0.6, 1.0, 2.5, 4.0]:
+			var cell = Vector2i(randi_range(-40, 40), randi_range(-40, 40))
+			camera.position = centre(cell) + Vector2(randf(), randf())
+			camera.zoom = Vector2(zoom, zoom)
+			camera.rotation = randf() * TAU
+			var tolerance = LEVEL if style == TileLighter.STYLE_CELLS else 0.04
+			shows_cell_light(await picture(), Rect2i(cell, Vector2i.ONE).grow(1), tolerance)
+
+
+func test_a_view_zoomed_far_out():
+	add_lighter()
+	ground.scale *= 10000
+	add_light(Vector2i(2000, 2000), 1000)
+	for zoom in [0.002, 0.00001]:
+		viewport.canvas_transform = Transform2D.IDENTITY.scaled(Vector2(zoom, zoom))
+		var image = await picture()
+		equal(image.get_pixel(200, 200), Color.BLACK)
+		if zoom > 0.001:
+			check(drawn(image, centre(Vector2i(2000, 2000))).r > 0.85)
+
+
+func test_a_turned_layer_of_oblong_tiles():
+	add_level(TileSets.room(9), TileSets.occluding(Vector2i(24, 12)))
+	add_light(Vector2(4, 2), 8, Color.WHITE, layer)
+	await picture()
+	layer.transform = Transform2D(0.4, Vector2(1.1, 1.3), 0, Vector2(70, 5))
+	shows_cell_light(await picture(), Rect2i(0, 0, 9, 9))
+
+
+func test_split_screen_on_one_world():
+	add_lighter()
+	add_light(Vector2i(4, 4), 8, Color.RED)
+	add_light(Vector2i(204, 4), 8, Color.GREEN)
+	var second = add_viewport(Vector2i(200, 200))
+	second.world_2d = viewport.world_2d
+	second.canvas_transform = Transform2D(0, Vector2(-3200, 0))
+	second.use_hdr_2d = true
+	shows_cell_light(await picture(), MIDDLE)
+	shows_cell_light(await picture(second), Rect2i(202, 2, 5, 5), LEVEL, second)
+
+
+func test_two_worlds_do_not_light_each_other():
+	add_lighter()
+	var other = add_viewport()
+	add_light(Vector2i(4, 4), 8, Color.WHITE, other)
+	equal(drawn(await picture(), centre(Vector2i(4, 4))), Color.BLACK)
+
+
+func test_a_canvas_layer_and_a_stretched_viewport():
+	var canvas = CanvasLayer.new()
+	canvas.offset = Vector2(-320, 0)
+	viewport.add_child(canvas)
+	add_lighter(canvas)
+	add_light(Vector2i(24, 4), 8, Color.WHITE, canvas)
+	viewport.size_2d_override = Vector2i(640, 480)
+	viewport.size_2d_override_stretch = true
+	var image = await picture()
+	near(image.get_pixel(36, 36).r, 1.0, LEVEL)
+	near(image.get_pixel(68, 36).r, 0.5, LEVEL)
+
+
+func test_the_window_when_resized_and_stretched():
+	ground.reparent(self)
+	add_lighter(self)
+	add_light(Vector2i(8, 4), 8, Color.WHITE, self)
+	var window = get_window()
+	window.content_scale_size = Vector2i(200, 100)
+	window.content_scale_aspect = Window.CONTENT_SCALE_ASPECT_KEEP
+	window.size = Vector2i(500, 400)
+	for mode in [Window.CONTENT_SCALE_MODE_CANVAS_ITEMS, Window.CONTENT_SCALE_MODE_VIEWPORT]:
+		window.content_scale_mode = mode
+		var image = await picture(window)
+		var pixel = centre(Vector2i(12, 4)) - Vector2(4, 0)
+		near(image.get_pixelv(pixel * image.get_width() / 200).r, 0.5, LEVEL, mode)
+	window.content_scale_mode = Window.CONTENT_SCALE_MODE_DISABLED
+	window.content_scale_size = Vector2i.ZERO
+	window.size = Vector2i(320, 240)
+
+
+func test_hdr_gives_the_same_look():
+	ground.color = Color(0.5, 0.3, 0.8)
+	add_lighter()
+	lighter.ambient_color = Color(0.1, 0.1, 0.1)
+	add_light(Vector2i(4, 4))
+	for style in STYLES:
+		lighter.style = style
+		var colors = []
+		for hdr in [false, true]:
+			viewport.use_hdr_2d = hdr
+			var image = await picture()
+			colors.append(range(20).map(func(x): return drawn(image, centre(Vector2i(x, 4)))))
+		for x in 20:
+			near(colors[1][x], colors[0][x], 1.5 * LEVEL, x)
+
+
+func test_light_glides_with_physics_interpolation():
+	get_tree().physics_interpolation = true
+	Engine.physics_ticks_per_second = 10
+	add_lighter()
+	lighter.ambient_color = Color(0, 1, 0)
+	ground.color = Color.RED
+	var body = Polygon2D.new()
+	body.polygon = corners(Rect2(-1, -100, 2, 10))
+	body.position = centre(Vector2i(2, 7))
+	viewport.add_child(body)
+	add_light(Vector2(-0.5, -0.5), 20, Color.RED, body)
+	var walk = func(): body.position.x += 40
+	await get_tree().physics_frame
+	await next_frame()
+	get_tree().physics_frame.connect(walk)
+	var places = {}
+	for frame in 14:
+		var image = await picture()
+		var x = range(320).filter(func(column): return image.get_pixel(column, 25).g > 0.5)[0] + 1
+		places[x] = true
+		near(image.get_pixel(312, 120).r, 1 - (312 - x) / 320.0, 2 * LEVEL, x)
+	check(places.size() > 6, "the body glides")
+	get_tree().physics_frame.disconnect(walk)
+	get_tree().physics_interpolation = false
+	Engine.physics_ticks_per_second = 60

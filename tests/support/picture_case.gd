@@ -1,0 +1,49 @@
+extends "res://support/test_case.gd"
+## Draws into a viewport of its own, over white ground, so that a pixel's colour is its light.
+
+const Options = preload("res://support/options.gd")
+const STYLES = [TileLighter.STYLE_CELLS, TileLighter.STYLE_SMOOTH]
+const LEVEL = 1.01 / 255
+
+var viewport
+var ground
+
+
+func _init():
+	viewport = add_viewport()
+	stage = viewport
+	ground = Polygon2D.new()
+	ground.polygon = corners(Rect2(-4000, -4000, 8000, 8000))
+	viewport.add_child(ground)
+
+
+func add_viewport(size = Vector2i(320, 240)):
+	var result = SubViewport.new()
+	result.size = size
+	result.render_target_update_mode = SubViewport.UPDATE_ALWAYS
+	result.canvas_item_default_texture_filter = Viewport.DEFAULT_CANVAS_ITEM_TEXTURE_FILTER_NEAREST
+	add_child(result)
+	return result
+
+
+## The very next frame.
+func picture(of = viewport):
+	await RenderingServer.frame_post_draw
+	var image = of.get_texture().get_image()
+	await next_frame()
+	return image
+
+
+## The colour drawn at a point of the canvas.
+func drawn(image, point, by = viewport):
+	var pixel = by.canvas_transform * point
+	var color = image.get_pixelv(Vector2i(pixel.floor()))
+	var is_linear = by.use_hdr_2d and RenderingServer.get_rendering_device() != null
+	return color.linear_to_srgb() if is_linear else color
+
+
+## Checks that each cell's centre shows what the lighter says of it.
+func shows_cell_light(image, rect, tolerance = LEVEL, by = viewport):
+	for cell in cells(rect):
+		var actual = drawn(image, lighter.cell_to_global(cell), by)
+		near(actual, lighter.get_cell_light(cell).clamp(), tolerance, cell)

@@ -1,0 +1,94 @@
+extends RefCounted
+## TileSets and layers for tests. Every tile is white.
+
+const FLOOR = Vector2i(0, 0)
+const WALL = Vector2i(1, 0)
+## The lower left half of the cell.
+const SLOPE = Vector2i(2, 0)
+## The top eighth of the cell.
+const THIN = Vector2i(3, 0)
+## A small square in the top left corner.
+const POST = Vector2i(4, 0)
+const TILES = {".": FLOOR, "#": WALL, "L": SLOPE, "^": THIN, "'": POST}
+const SHAPES = {
+	WALL: [Vector2(0, 0), Vector2(1, 0), Vector2(1, 1), Vector2(0, 1)],
+	SLOPE: [Vector2(0, 0), Vector2(1, 1), Vector2(0, 1)],
+	THIN: [Vector2(0, 0), Vector2(1, 0), Vector2(1, 0.125), Vector2(0, 0.125)],
+	POST: [Vector2(0, 0), Vector2(0.25, 0), Vector2(0.25, 0.25), Vector2(0, 0.25)],
+}
+
+
+static func plain(size = Vector2i(16, 16)):
+	var image = Image.create(size.x * 8, size.y, false, Image.FORMAT_RGBA8)
+	image.fill(Color.WHITE)
+	var source = TileSetAtlasSource.new()
+	source.texture = ImageTexture.create_from_image(image)
+	source.texture_region_size = size
+	for x in 8:
+		source.create_tile(Vector2i(x, 0))
+	var tile_set = TileSet.new()
+	tile_set.tile_size = size
+	tile_set.add_source(source, 0)
+	return tile_set
+
+
+static func occluding(size = Vector2i(16, 16)):
+	var tile_set = plain(size)
+	tile_set.add_occlusion_layer()
+	for tile in SHAPES:
+		add_occluder(tile_set, tile, SHAPES[tile])
+	return tile_set
+
+
+static func colliding():
+	var tile_set = plain()
+	tile_set.add_physics_layer()
+	for tile in SHAPES:
+		data(tile_set, tile).add_collision_polygon(0)
+		data(tile_set, tile).set_collision_polygon_points(0, 0, _in_pixels(tile_set, SHAPES[tile]))
+	return tile_set
+
+
+static func add_occluder(tile_set, tile, points):
+	var polygon = OccluderPolygon2D.new()
+	polygon.polygon = _in_pixels(tile_set, points)
+	var index = data(tile_set, tile).get_occluder_polygons_count(0)
+	data(tile_set, tile).add_occluder_polygon(0)
+	data(tile_set, tile).set_occluder_polygon(0, index, polygon)
+
+
+## Adds a custom data layer, and sets it on one tile.
+static func add_custom(tile_set, name, tile, value):
+	var index = tile_set.get_custom_data_layers_count()
+	tile_set.add_custom_data_layer()
+	tile_set.set_custom_data_layer_name(index, name)
+	tile_set.set_custom_data_layer_type(index, typeof(value))
+	data(tile_set, tile).set_custom_data_by_layer_id(index, value)
+
+
+static func data(tile_set, tile):
+	return tile_set.get_source(0).get_tile_data(tile, 0)
+
+
+## A layer drawn as text, with the characters of TILES.
+static func layer(rows, tile_set = occluding()):
+	var result = TileMapLayer.new()
+	result.tile_set = tile_set
+	for y in rows.size():
+		for x in rows[y].length():
+			if rows[y][x] in TILES:
+				result.set_cell(Vector2i(x, y), 0, TILES[rows[y][x]])
+	return result
+
+
+## The rows of a closed square room, walls included.
+static func room(side):
+	var rows = ["#".repeat(side)]
+	for y in side - 2:
+		rows.append("#" + ".".repeat(side - 2) + "#")
+	return rows + [rows[0]]
+
+
+static func _in_pixels(tile_set, points):
+	var size = Vector2(tile_set.tile_size)
+	return PackedVector2Array(points.map(func(point): return (point - Vector2(0.5, 0.5)) * size))
