@@ -1,6 +1,7 @@
 // Lights all that is drawn beneath it. The lighter defines the switches that it needs:
 //   BLEND_OVER   paint the light over the scene, instead of multiplying by it
 //   SMOOTH       some view has three texels a cell
+//   PIXELS       some view has lists of lights to add
 //   READ_SCREEN  blend here, for what the fixed blend modes cannot do
 shader_type canvas_item;
 
@@ -13,28 +14,42 @@ render_mode unshaded, skip_vertex_transform, blend_premul_alpha;
 render_mode unshaded, skip_vertex_transform, blend_mul;
 #endif
 
-#include "view.gdshaderinc"
+#include "light.gdshaderinc"
 
-uniform sampler2D tile_cell_light : filter_linear, repeat_disable;
-
-varying vec2 place;
+varying vec2 exact_place;
 varying flat vec4 frame;
+varying flat vec4 lists;
+varying flat vec4 snap;
 
 void vertex() {
 	mat4 clip_to_canvas = inverse(SCREEN_MATRIX * CANVAS_MATRIX);
-	int view = tile_find_view(clip_to_canvas);
+	int view = tile_find_view(tile_box_of(clip_to_canvas));
 	VERTEX = (clip_to_canvas * vec4(VERTEX * 1.01, 0.0, 1.0)).xy;
-	place = tile_to_frame(view, VERTEX);
-	frame = tile_views[view + 3];
+	exact_place = tile_to_frame(view, VERTEX);
+	frame = tile_data[view + TILE_FRAME];
+	lists = tile_data[view + TILE_LISTS];
+	snap = tile_data[view + TILE_SNAP];
 }
 
 void fragment() {
 #ifdef SMOOTH
-	vec2 texel = floor(place) * frame.y + fract(place) * (frame.y - 1.0) + vec2(0.5, frame.x + 0.5);
-	vec3 light = textureLod(tile_cell_light, texel / vec2(textureSize(tile_cell_light, 0)), 0.0).rgb;
+	vec2 place = tile_snap(exact_place, snap);
+	vec3 light = tile_blended_texels(place, frame);
 #else
-	vec3 light = texelFetch(tile_cell_light, ivec2(place + vec2(0.0, frame.x)), 0).rgb;
+	vec3 light = tile_decode(texelFetch(tile_cell_light, ivec2(exact_place + vec2(0.0, frame.x)), 0));
 #endif
+
+#ifdef PIXELS
+	if (lists.z > 0.0) {
+		TileList list = tile_list_at(place, lists);
+		if (list.start < list.exact_end) {
+			TileSurface none = TileSurface(vec3(0.0), 0.0);
+			TileSums sums = tile_add_lights(light - TILE_AMBIENT, list, list.exact_end, fract(place), frame.w, none);
+			light = TILE_AMBIENT + sums.plain;
+		}
+	}
+#endif
+	light = tile_finish(light);
 
 #ifdef BLEND_OVER
 	COLOR = vec4(light, max(light.r, max(light.g, light.b)));

@@ -1,20 +1,46 @@
 // Finds a point of the canvas in the lighter's textures, which hold one frame for each viewport.
 
-// Four rows for each of up to 16 views:
-//   the centre and half size of the box around the view, on the canvas;
-//   the two axes from the canvas to the frame's cells;
-//   the origin of that transform, and the frame's size in cells;
-//   the frame's first row in the texture, its texels a cell, and whether its colour is linear.
-uniform vec4 tile_views[64];
-uniform int tile_view_count;
+// Three rows for the lighter, and then six for each of up to 16 views. The lighter sets it.
+uniform vec4 tile_data[99];
+
+#define TILE_AMBIENT tile_data[0].rgb
+#define TILE_MAX_BRIGHTNESS tile_data[0].a
+#define TILE_BANDS tile_data[1].x
+#define TILE_OVERLAP tile_data[1].y
+// 0: materials do nothing. 1: they shade, and the overlay lights. 2: they do both.
+#define TILE_MATERIAL_JOB tile_data[1].z
+#define TILE_VIEW_COUNT int(tile_data[1].w)
+// From cells to the canvas, in cell widths.
+#define TILE_METRIC mat2(tile_data[2].xy, tile_data[2].zw)
+
+// The rows of a view.
+// The centre and half size of the box around the view, on the canvas.
+const int TILE_BOX = 0;
+// The axes of the transform from the canvas to the frame's cells.
+const int TILE_AXES = 1;
+// The origin of that transform, and the frame's size in cells.
+const int TILE_EXTENT = 2;
+// The frame's first row, its texels a cell, whether colour is linear, and a pixel's radius in cells.
+const int TILE_FRAME = 3;
+// The index of the first list header or -1, the frame's width, and whether the lists hold light
+// that the texels lack.
+const int TILE_LISTS = 4;
+// The light texels in a cell, or 0 for no snapping, and where the frame starts among them.
+const int TILE_SNAP = 5;
+
+// Settles a point that is exactly between two cells, or on a diagonal of one.
+const vec2 TILE_NUDGE = vec2(0.0002, 0.0005);
+
+vec4 tile_box_of(mat4 clip_to_canvas) {
+	return vec4(clip_to_canvas[3].xy, abs(clip_to_canvas[0].xy) + abs(clip_to_canvas[1].xy));
+}
 
 // The first row of the view that is being drawn. A shader is not told its viewport, but it can
 // tell what part of the canvas it shows.
-int tile_find_view(mat4 clip_to_canvas) {
-	vec4 own = vec4(clip_to_canvas[3].xy, abs(clip_to_canvas[0].xy) + abs(clip_to_canvas[1].xy));
-	int best = 0;
-	for (int view = 4; view < 4 * tile_view_count; view += 4) {
-		if (distance(tile_views[view], own) < distance(tile_views[best], own)) {
+int tile_find_view(vec4 box) {
+	int best = 3;
+	for (int view = 9; view < 3 + 6 * TILE_VIEW_COUNT; view += 6) {
+		if (distance(tile_data[view + TILE_BOX], box) < distance(tile_data[best + TILE_BOX], box)) {
 			best = view;
 		}
 	}
@@ -22,9 +48,12 @@ int tile_find_view(mat4 clip_to_canvas) {
 }
 
 vec2 tile_to_frame(int view, vec2 on_canvas) {
-	vec4 axes = tile_views[view + 1];
-	// The small shift settles a pixel that is exactly between two cells.
-	return axes.xy * on_canvas.x + axes.zw * on_canvas.y + tile_views[view + 2].xy + 0.0002;
+	vec4 axes = tile_data[view + TILE_AXES];
+	return axes.xy * on_canvas.x + axes.zw * on_canvas.y + tile_data[view + TILE_EXTENT].xy + TILE_NUDGE;
+}
+
+vec2 tile_snap(vec2 place, vec4 snap) {
+	return snap.x > 0.0 ? (floor(place * snap.xy + snap.zw) + 0.5 - snap.zw) / snap.xy + TILE_NUDGE : place;
 }
 
 vec3 tile_to_srgb(vec3 linear) {

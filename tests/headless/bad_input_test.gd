@@ -28,6 +28,8 @@ func test_calls():
 		["get_cell_light", [FAR], "cell is"],
 		["get_cell_brightness", [FAR], "cell is"],
 		["has_line_of_sight", [HERE, FAR], "cell is"],
+		["get_light_at", [Vector2(INF, 0)], "position is"],
+		["add_lit_material", [ShaderMaterial.new()], "material must be"],
 		["add_tile_layer", [null], "layer is null"],
 		["refresh_tiles", [Rect2i(0, 0, -1, 1)], "rect has the size"],
 	]
@@ -43,7 +45,7 @@ func test_calls():
 
 
 func test_properties():
-	var nodes = [add_lighter(), add_light(HERE)]
+	var nodes = [add_lighter(), add_light(HERE), add_round(Vector2i(0, 9), 4)]
 	for node in nodes:
 		for property in ClassDB.class_get_property_list(node.get_class(), true):
 			var wild = {

@@ -111,3 +111,30 @@ func test_many_lights_come_and_go_between_two_queries():
 	for index in 1000:
 		add_light(Vector2i.ZERO).free()
 	equal(brightness(0, 0), 0.5)
+
+
+func test_light_at_a_point_needs_no_renderer():
+	add_level(["....^"])
+	add_light(Vector2i(4, 3), 8)
+	var point = centre(Vector2(4, 1.25))
+	var expected = {
+		TileLighter.STYLE_CELLS: 0.75,
+		TileLighter.STYLE_SMOOTH: 0.78125,
+		TileLighter.STYLE_PIXELS: 0.78125
+	}
+	for style in expected:
+		lighter.style = style
+		near(lighter.get_light_at(point).r, expected[style], 0.001, style)
+	equal(lighter.get_light_at(Vector2(72, -1)).r, 0.0)
+	check(lighter.get_light_at(Vector2(72, 8)).r > 0.6, "before the thin wall, in its cell")
+
+
+func test_a_round_occluder_dims_cells_and_does_not_block_sight():
+	add_lighter()
+	add_light(Vector2i.ZERO)
+	var body = add_round(Vector2i(2, 0), 8)
+	body.opacity = 0.5
+	equal([brightness(2, 0), brightness(4, 0)], [0.75, 0.25])
+	check(lighter.has_line_of_sight(Vector2i.ZERO, Vector2i(4, 0)))
+	body.position = Vector2(10, 10)
+	equal(brightness(4, 0), 0.5, "a body that holds the light")

@@ -1,8 +1,6 @@
 extends "res://support/picture_case.gd"
 ## Light stays locked to the world in every kind of view.
 
-const MIDDLE = Rect2i(3, 3, 3, 3)
-
 
 func test_pan_zoom_and_turn_over_five_hundred_lights():
 	add_lighter()
@@ -20,7 +18,7 @@ func test_pan_zoom_and_turn_over_five_hundred_lights():
 			camera.position = centre(cell) + Vector2(randf(), randf())
 			camera.zoom = Vector2(zoom, zoom)
 			camera.rotation = randf() * TAU
-			var tolerance = LEVEL if style == TileLighter.STYLE_CELLS else 0.04
+			var tolerance = LEVEL if style == TileLighter.STYLE_CELLS else 0.05
 			shows_cell_light(await picture(), Rect2i(cell, Vector2i.ONE).grow(1), tolerance)
 
 
@@ -42,6 +40,9 @@ func test_a_turned_layer_of_oblong_tiles():
 	await picture()
 	layer.transform = Transform2D(0.4, Vector2(1.1, 1.3), 0, Vector2(70, 5))
 	shows_cell_light(await picture(), Rect2i(0, 0, 9, 9))
+	add_round(Vector2(8, 6), 9)
+	lighter.style = TileLighter.STYLE_PIXELS
+	shows_light_at(await picture())
 
 
 func test_split_screen_on_one_world():
@@ -52,8 +53,11 @@ func test_split_screen_on_one_world():
 	second.world_2d = viewport.world_2d
 	second.canvas_transform = Transform2D(0, Vector2(-3200, 0))
 	second.use_hdr_2d = true
-	shows_cell_light(await picture(), MIDDLE)
-	shows_cell_light(await picture(second), Rect2i(202, 2, 5, 5), LEVEL, second)
+	lighter.add_obstacles([Vector2i(6, 5), Vector2i(206, 3)])
+	for style in STYLES:
+		lighter.style = style
+		shows_light_at(await picture())
+		shows_light_at(await picture(second), 3 * LEVEL, second)
 
 
 func test_two_worlds_do_not_light_each_other():

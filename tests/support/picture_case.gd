@@ -2,7 +2,7 @@ extends "res://support/test_case.gd"
 ## Draws into a viewport of its own, over white ground, so that a pixel's colour is its light.
 
 const Options = preload("res://support/options.gd")
-const STYLES = [TileLighter.STYLE_CELLS, TileLighter.STYLE_SMOOTH]
+const STYLES = [TileLighter.STYLE_CELLS, TileLighter.STYLE_SMOOTH, TileLighter.STYLE_PIXELS]
 const LEVEL = 1.01 / 255
 
 var viewport
@@ -47,3 +47,26 @@ func shows_cell_light(image, rect, tolerance = LEVEL, by = viewport):
 	for cell in cells(rect):
 		var actual = drawn(image, lighter.cell_to_global(cell), by)
 		near(actual, lighter.get_cell_light(cell).clamp(), tolerance, cell)
+
+
+## Checks that pixels all over the picture show what `get_light_at` says. Where light changes
+## within a pixel, any value from that pixel will do.
+func shows_light_at(image, tolerance = 3 * LEVEL, by = viewport):
+	var to_canvas = by.canvas_transform.affine_inverse()
+	var light_at = func(pixel): return lighter.get_light_at(to_canvas * pixel)
+	for index in 4000:
+		var pixel = (
+			Vector2(index * 7919 % by.size.x, index * 1031 / 7 % by.size.y) + Vector2(0.5, 0.5)
+		)
+		var actual = drawn(image, to_canvas * pixel, by)
+		var expected = light_at.call(pixel)
+		if distance(actual, expected) > tolerance:
+			var steps = cells(Rect2i(-6, -6, 13, 13))
+			var around = steps.map(func(step): return light_at.call(pixel + step / 10.0))
+			for channel in 3:
+				var values = around.map(func(color): return color[channel])
+				var blur = tolerance if values.max() - values.min() > tolerance else 0.0
+				expected[channel] = clampf(
+					actual[channel], values.min() - blur, values.max() + blur
+				)
+		near(actual, expected, tolerance, pixel)

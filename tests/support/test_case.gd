@@ -83,6 +83,14 @@ func add_occluder(points, at = Vector2.ZERO):
 	return occluder
 
 
+func add_round(cell, radius_pixels):
+	var occluder = TileRoundOccluder.new()
+	occluder.position = centre(cell)
+	occluder.radius_pixels = radius_pixels
+	stage.add_child(occluder)
+	return occluder
+
+
 func centre(cell):
 	return Vector2(cell) * 16 + Vector2(8, 8)
 

@@ -92,3 +92,18 @@ static func room(side):
 static func _in_pixels(tile_set, points):
 	var size = Vector2(tile_set.tile_size)
 	return PackedVector2Array(points.map(func(point): return (point - Vector2(0.5, 0.5)) * size))
+
+
+## A normal map with a dome on each of some tiles.
+static func domes(count):
+	var image = Image.create(16 * count, 16, false, Image.FORMAT_RGBA8)
+	for x in 16 * count:
+		for y in 16:
+			var normal = dome_normal(Vector2(x % 16, y) - Vector2(7.5, 7.5))
+			image.set_pixel(x, y, Color(normal.x + 1, 1 - normal.y, normal.z + 1, 2) / 2)
+	return ImageTexture.create_from_image(image)
+
+
+## With y down, at an offset in pixels from the dome's top.
+static func dome_normal(offset):
+	return Vector3(offset.x, offset.y, 8).normalized()

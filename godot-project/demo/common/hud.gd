@@ -2,7 +2,7 @@ class_name DemoHud
 extends CanvasLayer
 ## A line of help, and the key that changes the style.
 
-const STYLES: PackedStringArray = ["cells", "smooth"]
+const STYLES: PackedStringArray = ["cells", "smooth", "pixels"]
 
 @export var lighter: TileLighter
 @export var help: String = ""

@@ -9,6 +9,7 @@ pub mod limits;
 pub mod obstacles;
 pub mod picture;
 pub mod scene;
+pub mod shadow;
 pub mod sight;
 
 pub use glam;

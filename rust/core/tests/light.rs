@@ -11,7 +11,7 @@ use tile_lighter_core::glam::{DVec2, IVec2, Vec3, ivec2};
 use tile_lighter_core::grid::{CellRect, centre_of};
 use tile_lighter_core::light::{Curve, Falloff, Light, LightId, Overlap};
 use tile_lighter_core::obstacles::Outline;
-use tile_lighter_core::picture::{Detail, Framing, Painter};
+use tile_lighter_core::picture::{Detail, Framing, Picture, Tables};
 use tile_lighter_core::scene::Scene;
 
 const AREA: CellRect = CellRect::new(IVec2::new(-24, 12), IVec2::new(20, 44));
@@ -159,17 +159,17 @@ impl Edited {
     }
 }
 
-fn repaint(scene: &mut Scene, detail: Detail, changed: CellRect, texels: &mut Vec<Vec3>) {
+fn repaint(scene: &mut Scene, detail: Detail, picture: &mut Picture) {
     let framing = Framing {
         area: AREA,
         detail,
-        with_ambient: true,
+        ambient: scene.ambient(),
+        max_brightness: 1.0,
+        for_materials: false,
+        sums_even_light: true,
     };
-    let image = CellRect::new(IVec2::ZERO, framing.size());
-    texels.resize(image.area() as usize, Vec3::NAN);
-    Painter::default().paint(scene, framing, changed, |texel, light| {
-        texels[image.index_of(texel)] = light.into();
-    });
+    let changed = scene.take_changed();
+    picture.update(scene, framing, changed, &mut Tables::default());
 }
 
 #[test]
@@ -177,13 +177,11 @@ fn edited_light_equals_the_formulas_and_a_fresh_scene() {
     for seed in 0..40 {
         let (rng, mut edited) = (&mut Rng::with_seed(seed), Edited::default());
         let detail = [Detail::Blocks(1), Detail::Blocks(4), Detail::Smooth][seed as usize % 3];
-        let mut texels = Vec::new();
-        repaint(&mut edited.scene, detail, AREA, &mut texels);
+        let mut picture = Picture::default();
         for step in 1..=300 {
             edited.edit(rng);
             if rng.bool() {
-                let changed = edited.scene.take_changed();
-                repaint(&mut edited.scene, detail, changed, &mut texels);
+                repaint(&mut edited.scene, detail, &mut picture);
             }
             if step % 100 != 0 {
                 continue;
@@ -198,10 +196,10 @@ fn edited_light_equals_the_formulas_and_a_fresh_scene() {
                 );
                 assert_eq!(actual, fresh.cell_light(cell), "seed {seed}, {cell}");
             }
-            let (changed, mut whole) = (edited.scene.take_changed(), Vec::new());
-            repaint(&mut edited.scene, detail, changed, &mut texels);
-            repaint(&mut fresh, detail, AREA, &mut whole);
-            assert!(texels == whole, "seed {seed}");
+            let mut whole = Picture::default();
+            repaint(&mut edited.scene, detail, &mut picture);
+            repaint(&mut fresh, detail, &mut whole);
+            assert!(picture.texels() == whole.texels(), "seed {seed}");
         }
     }
 }
@@ -254,16 +252,14 @@ fn smooth_light_stays_out_of_sealed_floor() {
             scene.obstacles_mut().add(cell);
         }
         scene.add_light(Light::new(centre_of(middle), 20.0, Vec3::ONE));
-        let mut texels = Vec::new();
-        repaint(&mut scene, Detail::Smooth, AREA, &mut texels);
-        for (texel, light) in CellRect::new(IVec2::ZERO, AREA.size() * 3)
-            .cells()
-            .zip(texels)
-        {
-            match beyond_wall(AREA.min + texel / 3) {
-                ..0 => assert!(light.x > 0.5, "{texel}"),
+        let mut picture = Picture::default();
+        repaint(&mut scene, Detail::Smooth, &mut picture);
+        let places = CellRect::new(IVec2::ZERO, AREA.size() * 3).cells();
+        for (place, [red, .., alpha]) in places.zip(picture.texels()) {
+            match beyond_wall(AREA.min + place / 3) {
+                ..0 => assert!(*red > 127 && *alpha > 0, "{place}"),
                 0 => {}
-                1.. => assert_eq!(light, Vec3::ZERO, "{texel}"),
+                1.. => assert_eq!(*red, 0, "{place}"),
             }
         }
     }

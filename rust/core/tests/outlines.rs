@@ -74,7 +74,7 @@ fn a_tile_blocks_alike_in_all_eight_flips() -> Result<(), BadOutline> {
 fn a_large_polygon_takes_the_centres_that_it_covers() -> Result<(), BadOutline> {
     let outline = Outline::new(rectangle(-2.2, 0.6, 3.4, 4.0), true)?;
     let expected = CellRect::new(ivec2(-2, 1), ivec2(3, 4));
-    assert_eq!(outline.cells(), Vec::from_iter(expected.cells()));
+    assert_eq!(outline.cells(), expected.cells().collect::<Vec<_>>());
     Ok(())
 }
 

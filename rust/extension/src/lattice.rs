@@ -2,7 +2,7 @@
 
 use godot::classes::CanvasItem;
 use godot::prelude::*;
-use tile_lighter_core::glam::{DAffine2, DVec2, IVec2};
+use tile_lighter_core::glam::{DAffine2, DVec2, IVec2, Mat2};
 
 use crate::input::{dvec2, vector2};
 
@@ -51,6 +51,17 @@ impl Lattice {
 
     pub fn global_to_cells(&self) -> DAffine2 {
         self.to_cells
+    }
+
+    /// The lengths of a cell's sides, in global pixels.
+    pub fn cell_size(&self) -> DVec2 {
+        let axes = self.to_global.matrix2;
+        DVec2::new(axes.x_axis.length(), axes.y_axis.length())
+    }
+
+    /// From cells to the canvas, in cell widths.
+    pub fn metric(&self) -> Mat2 {
+        (self.to_global.matrix2 / self.cell_size().x).as_mat2()
     }
 
     /// A global point, in cells.

@@ -14,6 +14,7 @@ mod draw;
 mod input;
 mod lattice;
 mod lighter;
+mod material;
 mod nodes;
 mod occluders;
 mod tiles;

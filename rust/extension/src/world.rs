@@ -9,11 +9,12 @@ use tile_lighter_core::glam::IVec2;
 use tile_lighter_core::grid::{CHUNK_SIDE, CellRect, Patches, chunk_of};
 use tile_lighter_core::scene::Scene;
 
+use crate::draw::Materials;
 use crate::lattice::{Lattice, affine, transform2d};
-use crate::nodes::TileLight;
+use crate::nodes::{TileLight, TileRoundOccluder};
 use crate::occluders::Occluders;
 use crate::tiles::Tiles;
-use crate::tree::{Inbox, Members, Role, Watcher, interpolated};
+use crate::tree::{Inbox, Member, Members, Role, Watcher, interpolated};
 
 /// Tells one process or physics step from the next.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -36,12 +37,16 @@ impl EngineStep {
 pub struct World {
     pub scene: Scene,
     pub tiles: Tiles,
+    pub materials: Materials,
     pub cell_size: i32,
     pub follows_tiles: bool,
     lattice: Lattice,
     lattice_before_tick: Option<Transform2D>,
     lights: Members<TileLight>,
+    rounds: Members<TileRoundOccluder>,
     occluders: Occluders,
+    /// The items that came or went since materials were last searched for.
+    new_items: Vec<InstanceId>,
     /// Only while the lighter is in the tree.
     watch: Option<(Arc<Inbox>, Gd<Watcher>)>,
     /// The step in which the tree was last read, unless it must be read again.
@@ -63,6 +68,9 @@ impl World {
             lattice: Lattice::default(),
             lattice_before_tick: None,
             lights: Members::default(),
+            rounds: Members::default(),
+            materials: Materials::default(),
+            new_items: Vec::new(),
             occluders: Occluders::default(),
             watch: None,
             read_in: None,
@@ -82,15 +90,25 @@ impl World {
 
     /// The nodes in the tree that have this role.
     pub fn present<T: GodotClass>(&self, role: Role) -> Vec<Gd<T>> {
-        self.watch
-            .as_ref()
-            .map(|(inbox, _)| inbox.present(role))
-            .unwrap_or_default()
+        let ids = self.watch.iter().flat_map(|(inbox, _)| inbox.present(role));
+        ids.filter_map(|id| Gd::try_from_instance_id(id).ok())
+            .collect()
+    }
+
+    pub fn search_materials(&mut self) {
+        let Some((inbox, _)) = &self.watch else {
+            return;
+        };
+        self.materials
+            .search(self.new_items.drain(..), || inbox.present(Role::Item));
+        for material in self.tiles.materials() {
+            self.materials.consider(material.clone());
+        }
     }
 
     pub fn enter_tree(&mut self, lighter: &Gd<Node2D>) {
         let inbox = Arc::new(Inbox::new(lighter.instance_id()));
-        self.watch = Some((inbox.clone(), Watcher::start(lighter.get_tree(), inbox)));
+        self.watch = Some((inbox.clone(), Watcher::start(lighter, inbox)));
         self.stir_members();
     }
 
@@ -103,7 +121,15 @@ impl World {
 
     /// Has every member choose its lighter again.
     pub fn stir_members(&self) {
-        Watcher::stir_members(&self.present(Role::Light));
+        self.stir::<TileLight>(Role::Light);
+        self.stir::<TileRoundOccluder>(Role::Round);
+    }
+
+    fn stir<T: Member>(&self, role: Role) {
+        for member in self.present::<T>(role) {
+            member.bind().link().touch(member.instance_id());
+            member.upcast::<Node>().update_configuration_warnings();
+        }
     }
 
     /// Has the next [`Self::sync`] read the whole tree.
@@ -163,6 +189,7 @@ impl World {
             self.outdate();
         }
         self.lights.begin_tick();
+        self.rounds.begin_tick();
         let grid = &self.tiles.grid;
         let glides = grid.layer().map_or_else(
             || lighter.is_physics_interpolated(),
@@ -225,7 +252,11 @@ impl World {
             lattice = Lattice::new(affine(drawn));
         }
         let lattice_moved = std::mem::replace(&mut self.lattice, lattice) != lattice;
+        if lattice.is_usable() {
+            self.scene.set_metric(lattice.metric());
+        }
         (self.lights).follow_moves(&lattice, lattice_moved, tick_fraction, &mut self.scene);
+        (self.rounds).follow_moves(&lattice, lattice_moved, tick_fraction, &mut self.scene);
     }
 
     /// Tells whether a layer came or went.
@@ -251,8 +282,13 @@ impl World {
                     lattice,
                     scene.obstacles_mut(),
                 ),
+                Role::Round => self
+                    .rounds
+                    .reconsider(id, lighter.instance_id(), lattice, scene),
+                // A server never draws, and so never takes these. The rest are found in turn.
+                Role::Item if self.new_items.len() < 1 << 16 => self.new_items.push(id),
                 Role::Layer => layers_changed = true,
-                Role::Viewport | Role::BuiltInLighting => {}
+                Role::Item | Role::Viewport | Role::BuiltInLighting => {}
             }
         }
         if layers_changed {
@@ -263,6 +299,7 @@ impl World {
 
     fn forget_nodes(&mut self) {
         self.lights.clear(&mut self.scene);
+        self.rounds.clear(&mut self.scene);
         self.occluders.clear(self.scene.obstacles_mut());
         self.tiles.forget_nearby();
     }

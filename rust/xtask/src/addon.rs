@@ -30,7 +30,14 @@ pub fn build(profile: Profile) -> Result<()> {
     let built = paths::target()
         .join(folder)
         .join(format!("{DLL_PREFIX}tile_lighter.{DLL_EXTENSION}"));
-    let bin = paths::addon_in(&paths::demo_project()).join("bin");
+    let addon = paths::addon_in(&paths::demo_project());
+    for include in paths::files_under(&paths::root().join("shaders"))? {
+        if include.extension().is_some_and(|it| it == "gdshaderinc") {
+            fs::create_dir_all(addon.join("shaders"))?;
+            fs::copy(&include, addon.join(include.strip_prefix(paths::root())?))?;
+        }
+    }
+    let bin = addon.join("bin");
     fs::create_dir_all(&bin)?;
     // An open editor has the old file mapped, and writing into that would crash it.
     fs::copy(built, bin.join("incoming"))?;

@@ -4,7 +4,9 @@ use std::path::{PathBuf, absolute};
 
 use anyhow::Result;
 
-use crate::addon::cargo;
+use crate::addon::{self, Profile, cargo};
+use crate::godot::{Godot, RENDERERS};
+use crate::report::Report;
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -13,6 +15,9 @@ pub struct Options {
     /// Write the results here, as a list of `{case, ours_ns, peer, peer_ns}`.
     #[arg(long, global = true, value_name = "FILE")]
     json: Option<PathBuf>,
+    /// Keep to the cases whose name holds this text.
+    #[arg(long, global = true, value_name = "TEXT", default_value = "")]
+    only: String,
 }
 
 #[derive(clap::Subcommand)]
@@ -29,26 +34,59 @@ enum Bench {
         #[arg(long, value_parser = ["avx2", "sse4.2"])]
         simd: Option<String>,
     },
+    /// The frame time that lighting adds, beside Godot's own lights.
+    Frame {
+        /// Time just this renderer.
+        #[arg(long, value_parser = RENDERERS)]
+        renderer: Option<String>,
+    },
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let Bench::Sight { maps, seed, simd } = &options.bench;
-    let mut flags = vec![format!("--seed={seed}")];
-    flags.extend(simd.iter().map(|it| format!("--simd={it}")));
-    for (flag, path) in [("maps", maps), ("json", &options.json)] {
-        if let Some(path) = path {
-            flags.push(format!("--{flag}={}", absolute(path)?.display()));
+    let only = format!("--only={}", options.only);
+    let log = match &options.bench {
+        Bench::Sight { maps, seed, simd } => {
+            let mut flags = vec![format!("--seed={seed}")];
+            flags.extend(simd.iter().map(|it| format!("--simd={it}")));
+            if let Some(maps) = maps {
+                flags.push(format!("--maps={}", absolute(maps)?.display()));
+            }
+            in_core("sight", &flags)?
         }
-    }
+        Bench::Frame { renderer } => {
+            let renderers = renderer
+                .as_deref()
+                .map_or(vec!["gl_compatibility", "forward_plus"], |it| vec![it]);
+            let logs = renderers
+                .into_iter()
+                .map(|it| in_godot("frame", &["--rendering-method", it], &only));
+            logs.collect::<Result<_>>()?
+        }
+    };
+    let report = Report::read(&log, &options.only)?;
+    report.print();
+    options.json.iter().try_for_each(|path| report.save(path))
+}
+
+fn in_core(name: &str, flags: &[String]) -> Result<String> {
     let command = [
         "bench",
         "--quiet",
         "--package",
         "tile-lighter-core",
         "--bench",
-        "sight",
+        name,
         "--",
     ];
-    cargo(command.into_iter().chain(flags.iter().map(String::as_str))).run()?;
-    Ok(())
+    Ok(cargo(command.into_iter().chain(flags.iter().map(String::as_str))).read()? + "\n")
+}
+
+fn in_godot(name: &str, mode: &[&str], only: &str) -> Result<String> {
+    let godot = Godot::find()?;
+    addon::build(Profile::Release)?;
+    let script = format!("res://bench/{name}.gd");
+    godot.run_checked(
+        &addon::stage_tests()?,
+        &[mode, &["--script", &script, "--", only]].concat(),
+    )
 }

@@ -11,6 +11,8 @@ use duct::{Expression, cmd};
 use crate::log_check::LogCheck;
 use crate::{debian, paths};
 
+pub const RENDERERS: [&str; 3] = ["gl_compatibility", "mobile", "forward_plus"];
+
 pub struct Godot {
     program: PathBuf,
     /// Mesa's software Vulkan, when the engine was unpacked with it.

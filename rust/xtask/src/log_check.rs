@@ -4,6 +4,8 @@ use std::collections::VecDeque;
 
 use anyhow::{Result, ensure};
 
+use crate::report::RESULT;
+
 /// A test prints this, and a part of the message, before each error or warning that it causes.
 const EXPECT: &str = "EXPECT: ";
 const FAULTS: [&str; 5] = ["ERROR", "SCRIPT ERROR", "SHADER ERROR", "WARNING", "FAILED"];
@@ -40,7 +42,7 @@ impl LogCheck {
             self.is_in_hidden_trace = false;
             self.miss_expected();
         }
-        (!self.is_in_hidden_trace && !line.is_empty()).then_some(line)
+        (!self.is_in_hidden_trace && !line.is_empty() && !line.starts_with(RESULT)).then_some(line)
     }
 
     /// Gives the whole log, if it was clean.

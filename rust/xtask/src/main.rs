@@ -7,6 +7,7 @@ mod godot;
 mod lint;
 mod log_check;
 mod paths;
+mod report;
 mod test;
 
 use anyhow::Result;

@@ -5,10 +5,8 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 use crate::addon::{self, Profile, cargo};
-use crate::godot::Godot;
+use crate::godot::{Godot, RENDERERS};
 use crate::{lint, paths};
-
-const RENDERERS: [&str; 3] = ["gl_compatibility", "mobile", "forward_plus"];
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Part {

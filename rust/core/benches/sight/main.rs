@@ -26,9 +26,6 @@ struct Options {
     /// Also time the Moving AI `.map` files in this folder.
     #[arg(long)]
     maps: Option<PathBuf>,
-    /// Write the results to this file.
-    #[arg(long)]
-    json: Option<PathBuf>,
     /// The seed of the generated maps and of the sources.
     #[arg(long, default_value_t = 1)]
     seed: u64,
@@ -61,29 +58,11 @@ fn main() -> anyhow::Result<()> {
         }
     }
 
-    println!(
-        "{:<14}{:>9}{:>10}{:>8}  faster peer",
-        "case", "ours ns", "peer ns", "ratio"
-    );
-    let (mut results, mut ratios) = (Vec::new(), Vec::new());
-    for (map, radius) in maps
-        .iter()
-        .flat_map(|map| RADII.map(|radius| (map, radius)))
-    {
-        let case = format!("{} r{radius}", map.name);
-        let (ours_ns, peer, peer_ns) = time_case(map, radius, level, rng);
-        let ratio = peer_ns / ours_ns;
-        println!("{case:<14}{ours_ns:>9.0}{peer_ns:>10.0}{ratio:>8.1}  {peer}");
-        ratios.push(ratio);
-        results.push(serde_json::json!({
-            "case": case, "ours_ns": ours_ns, "peer": peer, "peer_ns": peer_ns,
-        }));
-    }
-    let mean = (ratios.iter().map(|it| it.ln()).sum::<f64>() / ratios.len() as f64).exp();
-    let least = ratios.into_iter().fold(f64::INFINITY, f64::min);
-    println!("geometric mean {mean:.1}×, least {least:.1}×");
-    if let Some(path) = options.json {
-        std::fs::write(path, serde_json::to_string_pretty(&results)?)?;
+    for map in &maps {
+        for radius in RADII {
+            let (ours, peer, theirs) = time_case(map, radius, level, rng);
+            println!("RESULT\t{} r{radius}\t{ours}\t{peer}\t{theirs}", map.name);
+        }
     }
     Ok(())
 }

@@ -48,6 +48,19 @@ impl<T> AreaIndex<T> {
         Some(item)
     }
 
+    /// Gives `item` new bounds.
+    #[inline]
+    pub fn relocate(&mut self, before: CellRect, after: CellRect, item: &T)
+    where
+        T: PartialEq,
+    {
+        if before != after
+            && let Some(item) = self.remove(before, |other| other == item)
+        {
+            self.insert(after, item);
+        }
+    }
+
     /// Visits each item that touches `area`, once, with its bounds.
     #[inline]
     pub fn each_touching<'a>(&'a self, area: CellRect, mut visit: impl FnMut(CellRect, &'a T)) {

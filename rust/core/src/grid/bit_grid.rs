@@ -1,7 +1,7 @@
 use glam::IVec2;
 use rustc_hash::FxHashMap;
 
-use super::{CHUNK_SIDE, cells_of_rows, chunk_of, within_chunk};
+use super::{CHUNK_SIDE, ChunkBits, cells_of_rows, chunk_of, within_chunk};
 
 const OWN_ROWS: usize = CHUNK_SIDE as usize;
 /// A chunk repeats this many rows of the chunk below it, so that a vector of rows is one load.
@@ -48,6 +48,23 @@ impl BitGrid {
             let chunk = IVec2::new(key as i32, (key >> 32) as i32);
             cells_of_rows(chunk * CHUNK_SIDE, &rows[..OWN_ROWS])
         })
+    }
+
+    /// The part of the set in the chunk-sized square whose top left cell is `corner`.
+    pub fn window(&self, corner: IVec2) -> ChunkBits {
+        let mut bits = ChunkBits::default();
+        for (rows, y) in bits
+            .chunks_mut(REPEATED_ROWS)
+            .zip((corner.y..).step_by(REPEATED_ROWS))
+        {
+            let [left, right] =
+                [corner.x, corner.x + CHUNK_SIDE].map(|x| self.rows_from(IVec2::new(x, y)));
+            for ((row, &left), &right) in rows.iter_mut().zip(left).zip(right) {
+                *row =
+                    ((u64::from(right) << 32 | u64::from(left)) >> within_chunk(corner).0) as u32;
+            }
+        }
+        bits
     }
 
     /// The 16 rows from `cell` downward, across the columns of its chunk.

@@ -1,3 +1,4 @@
+use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
 use fearless_simd::f32x16;
@@ -5,6 +6,7 @@ use fearless_simd::prelude::*;
 
 use super::Light;
 use crate::limits::MAX_INTENSITY;
+use crate::shadow::{Edge, Points};
 
 /// How a light weakens with the distance `d`.
 #[derive(Clone, Debug, PartialEq)]
@@ -25,6 +27,18 @@ pub enum Falloff {
 /// A function from 0 to 1, kept as evenly spaced samples.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Curve(Arc<[f32; Self::STEPS + 1]>);
+
+// No sample is NaN.
+impl Eq for Curve {}
+
+impl Hash for Curve {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.0
+            .iter()
+            .step_by(16)
+            .for_each(|it| it.to_bits().hash(state));
+    }
+}
 
 impl Curve {
     /// The number of straight pieces.
@@ -56,11 +70,27 @@ impl Curve {
 }
 
 impl Light {
+    /// The strength at points of the ground, or of the wall behind `face`, before any shadow. Also
+    /// gives the points at which the shadows count.
+    #[inline(always)]
+    pub(crate) fn unshadowed<S: Simd>(
+        &self,
+        simd: S,
+        face: Option<&Edge>,
+        points: Points<S>,
+    ) -> (Points<S>, f32x16<S>) {
+        let Some(face) = face else {
+            return (points, self.strengths(simd, points));
+        };
+        let (on_face, shares) = face.project(simd, points);
+        (on_face, self.strengths(simd, on_face) * shares)
+    }
+
     /// The falloff at sixteen points, given from the light's position. It is 0 past the radius.
     #[inline(always)]
-    pub(crate) fn strengths<S: Simd>(&self, simd: S, x: f32x16<S>, y: f32) -> f32x16<S> {
+    pub(crate) fn strengths<S: Simd>(&self, simd: S, points: Points<S>) -> f32x16<S> {
         let (zero, one) = (f32x16::splat(simd, 0.0), f32x16::splat(simd, 1.0));
-        let squared = x * x + y * y;
+        let squared = points.length_squared();
         // A light of radius 0 still lights the point that it stands on.
         let per_cell = 1.0 / self.radius.max(f32::MIN_POSITIVE);
         let strength = match &self.falloff {

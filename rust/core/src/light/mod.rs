@@ -4,13 +4,17 @@ mod falloff;
 mod footprint;
 mod planes;
 mod set;
+mod sightlines;
 
 pub use falloff::{Curve, Falloff};
 pub(crate) use footprint::Footprint;
 pub(crate) use planes::Planes;
 pub use set::LightId;
-pub(crate) use set::{LightSet, Sightlines};
+pub(crate) use set::LightSet;
+pub(crate) use sightlines::Sightlines;
 
+use fearless_simd::f32x16;
+use fearless_simd::prelude::*;
 use glam::{DVec2, Vec3};
 
 use crate::grid::{CellRect, cell_at};
@@ -29,6 +33,8 @@ pub struct Light {
     pub falloff: Falloff,
     /// How far above the plane it stands.
     pub height: f32,
+    /// The radius of its disc, which softens per-pixel shadows.
+    pub source_radius: f32,
 }
 
 impl Light {
@@ -40,6 +46,7 @@ impl Light {
             radius,
             falloff: Falloff::Linear,
             height: 2.0,
+            source_radius: 0.0,
         }
     }
 
@@ -48,8 +55,10 @@ impl Light {
         Reach::disc(self.radius + 0.71)
     }
 
-    fn bounds(&self) -> CellRect {
-        self.reach().bounds(cell_at(self.position))
+    /// The cells that it can change. Per-pixel light sinks a cell deep into walls at its rim.
+    #[inline]
+    pub(crate) fn bounds(&self) -> CellRect {
+        CellRect::of_cell(cell_at(self.position)).grown((self.radius + 1.999) as i32)
     }
 }
 
@@ -63,4 +72,21 @@ pub enum Overlap {
     Screen,
     /// The largest, in each channel.
     Max,
+}
+
+impl Overlap {
+    /// Light `added` to that `before`, where `full` stands for 1.
+    #[inline(always)]
+    pub(crate) fn combine<S: Simd>(
+        self,
+        before: f32x16<S>,
+        added: f32x16<S>,
+        full: f32,
+    ) -> f32x16<S> {
+        match self {
+            Self::Add => before + added,
+            Self::Screen => before + added.min(full) * (before * (-1.0 / full) + 1.0),
+            Self::Max => before.max(added),
+        }
+    }
 }

@@ -5,6 +5,7 @@ use glam::{IVec2, Vec3};
 use super::footprint::{Footprint, Span};
 use super::{Light, Overlap};
 use crate::grid::{CellRect, cell_at, centre_of};
+use crate::shadow::{Points, RoundShadow};
 
 /// Light is added in whole steps of `1 / STEPS`. Sums below 64 are then exact, in any order.
 const STEPS: f32 = (1 << 18) as f32;
@@ -38,7 +39,14 @@ impl Planes {
     }
 
     #[inline(always)]
-    pub fn add<S: Simd>(&mut self, simd: S, light: &Light, lit: &Footprint, overlap: Overlap) {
+    pub fn add<S: Simd>(
+        &mut self,
+        simd: S,
+        light: &Light,
+        lit: &Footprint,
+        rounds: &[RoundShadow],
+        overlap: Overlap,
+    ) {
         let cell = cell_at(light.position);
         let to_centre = (centre_of(cell) - light.position).as_vec2();
         let lanes = f32x16::from_fn(simd, |lane| lane as f32);
@@ -49,16 +57,22 @@ impl Planes {
             if !starts.contains(start) {
                 continue;
             }
-            let x = lanes + f32::from(span.x) + to_centre.x;
-            let strengths = mask32x16::from_bitmask(simd, span.bits.into()).select(
-                light.strengths(simd, x, f32::from(span.y) + to_centre.y),
-                f32x16::splat(simd, 0.0),
-            );
+            let points = Points {
+                x: lanes + f32::from(span.x) + to_centre.x,
+                y: f32x16::splat(simd, f32::from(span.y) + to_centre.y),
+            };
+            let mut strengths = mask32x16::from_bitmask(simd, span.bits.into())
+                .select(light.strengths(simd, points), f32x16::splat(simd, 0.0));
+            for round in rounds {
+                strengths *= round.passed(simd, points);
+            }
             let index = self.index_of(start);
             for (channel, color) in color.into_iter().enumerate() {
                 let cells = &mut self.steps[index + channel * self.stride..][..WIDTH];
                 let added = (strengths * color).round_ties_even();
-                combine(f32x16::from_slice(simd, cells), added, overlap).store_slice(cells);
+                overlap
+                    .combine(f32x16::from_slice(simd, cells), added, STEPS)
+                    .store_slice(cells);
             }
         }
     }
@@ -67,14 +81,5 @@ impl Planes {
     fn index_of(&self, cell: IVec2) -> usize {
         let offset = cell - self.area.min;
         offset.y as usize * 3 * self.stride + (offset.x + Span::WIDTH) as usize
-    }
-}
-
-#[inline(always)]
-fn combine<S: Simd>(before: f32x16<S>, added: f32x16<S>, overlap: Overlap) -> f32x16<S> {
-    match overlap {
-        Overlap::Add => before + added,
-        Overlap::Screen => before + added.min(STEPS) * (before * (-1.0 / STEPS) + 1.0),
-        Overlap::Max => before.max(added),
     }
 }

@@ -1,40 +1,13 @@
 use fearless_simd::{Level, dispatch};
-use glam::DVec2;
 use slotmap::SlotMap;
 
-use super::{Footprint, Light, Overlap, Planes};
+use super::{Footprint, Light, Overlap, Planes, Sightlines};
 use crate::grid::{AreaIndex, CellRect, cell_at};
-use crate::obstacles::Obstacles;
-use crate::sight::{Caster, CellSet, Reach, SightRules};
+use crate::shadow::Shadows;
 
 slotmap::new_key_type! {
     /// Names a light of a scene. Once the light is removed, its id names no other.
     pub struct LightId;
-}
-
-/// The obstacles, with all that it takes to look among them.
-#[derive(Clone, Debug, Default)]
-pub struct Sightlines {
-    pub obstacles: Obstacles,
-    pub rules: SightRules,
-    caster: Caster,
-    seen: CellSet,
-}
-
-impl Sightlines {
-    /// The cells in reach that a source at `position` sees.
-    pub fn look(&mut self, position: DVec2, reach: Reach) -> &mut CellSet {
-        self.obstacles.as_seen_from(position, |obstacles| {
-            (self.caster).cast(
-                obstacles,
-                cell_at(position),
-                reach,
-                self.rules,
-                &mut self.seen,
-            );
-        });
-        &mut self.seen
-    }
 }
 
 /// How long a light's footprint holds, if no obstacle changes.
@@ -52,6 +25,8 @@ struct Entry {
     bounds: CellRect,
     footprint: Footprint,
     holds: Holds,
+    /// Out of date when its area is empty.
+    shadows: Option<Box<Shadows>>,
 }
 
 /// Lights by place. Each casts its shadows when they are first needed, and keeps them.
@@ -87,6 +62,7 @@ impl LightSet {
             bounds,
             footprint,
             holds,
+            shadows: None,
         });
         self.index.insert(bounds, id);
         id
@@ -116,18 +92,20 @@ impl LightSet {
     #[inline]
     pub fn edit(&mut self, id: LightId, edit: impl FnOnce(&mut Light)) -> Option<[CellRect; 2]> {
         let entry = self.entries.get_mut(id)?;
-        let (before, position, reach) = (entry.bounds, entry.light.position, entry.light.reach());
+        let place = |it: &Light| (it.position, it.radius, it.source_radius);
+        let (before, place_before, reach) =
+            (entry.bounds, place(&entry.light), entry.light.reach());
         edit(&mut entry.light);
         entry.bounds = entry.light.bounds();
-        if entry.bounds != before {
-            self.index.remove(before, |&other| other == id);
-            self.index.insert(entry.bounds, id);
-        }
-        if entry.bounds != before
-            || entry.light.reach() != reach
-            || entry.holds == Holds::AtThisPosition && entry.light.position != position
-        {
-            entry.holds = Holds::NoLonger;
+        self.index.relocate(before, entry.bounds, &id);
+        if place(&entry.light) != place_before {
+            entry.outdate_shadows();
+            if entry.bounds != before
+                || entry.light.reach() != reach
+                || entry.holds == Holds::AtThisPosition
+            {
+                entry.holds = Holds::NoLonger;
+            }
         }
         Some([before, entry.bounds])
     }
@@ -141,6 +119,7 @@ impl LightSet {
     pub fn recast_reaching(&mut self, area: CellRect, mut changed: impl FnMut(CellRect)) {
         self.index.each_touching(area, |bounds, &id| {
             self.entries[id].holds = Holds::NoLonger;
+            self.entries[id].outdate_shadows();
             changed(bounds);
         });
     }
@@ -148,7 +127,8 @@ impl LightSet {
     /// Frees the memory of every cast.
     pub fn forget_casts(&mut self) {
         for entry in self.entries.values_mut() {
-            (entry.footprint, entry.holds) = (Footprint::default(), Holds::NoLonger);
+            (entry.footprint, entry.holds, entry.shadows) =
+                (Footprint::default(), Holds::NoLonger, None);
         }
     }
 
@@ -160,8 +140,7 @@ impl LightSet {
         overlap: Overlap,
         planes: &mut Planes,
     ) {
-        self.found.clear();
-        self.index.each_touching(area, |_, &id| self.found.push(id));
+        self.find(area);
         if overlap == Overlap::Screen {
             // Products round, so only a fixed order gives one result.
             self.found.sort_unstable_by_key(|&id| {
@@ -178,21 +157,84 @@ impl LightSet {
         }
         dispatch!(Level::new(), simd => {
             for &id in &self.found {
-                let entry = &self.entries[id];
-                planes.add(simd, &entry.light, &entry.footprint, overlap);
+                let Entry { light, footprint, holds, .. } = &self.entries[id];
+                let rounds = if *holds == Holds::Forever { &[] } else { sightlines.rounds.shadows_of(light, area) };
+                planes.add(simd, light, footprint, rounds, overlap);
             }
         });
+    }
+
+    /// Visits each light that can reach `area`, with the cells that it sees.
+    pub fn each_footprint(
+        &mut self,
+        area: CellRect,
+        sightlines: &mut Sightlines,
+        mut visit: impl FnMut(&Light, &Footprint, &mut Sightlines),
+    ) {
+        self.find(area);
+        for &id in &self.found {
+            let entry = &mut self.entries[id];
+            entry.cast_if_needed(sightlines);
+            visit(&entry.light, &entry.footprint, sightlines);
+        }
+    }
+
+    /// Visits each light that can reach `area`, with its per-pixel shadows there.
+    pub fn each_shadowed(
+        &mut self,
+        area: CellRect,
+        sightlines: &mut Sightlines,
+        mut visit: impl FnMut(&Light, &Shadows, &mut Sightlines),
+    ) {
+        self.find(area);
+        for &id in &self.found {
+            let Entry {
+                light,
+                bounds,
+                shadows,
+                ..
+            } = &mut self.entries[id];
+            let (shadows, wanted) = (shadows.get_or_insert_default(), area.intersection(*bounds));
+            if !shadows.area.encloses(wanted) {
+                // A light that is asked again is likely still, so it casts ahead.
+                let margin = shadows.area.size().max_element();
+                let area = wanted
+                    .union(shadows.area)
+                    .grown(margin)
+                    .intersection(*bounds);
+                let Sightlines {
+                    obstacles,
+                    rules,
+                    shadow_caster,
+                    ..
+                } = sightlines;
+                shadow_caster.cast(obstacles, light, rules.light_walls, area, shadows);
+            }
+            visit(light, shadows, sightlines);
+        }
+    }
+
+    fn find(&mut self, area: CellRect) {
+        self.found.clear();
+        self.index.each_touching(area, |_, &id| self.found.push(id));
     }
 }
 
 impl Entry {
+    fn outdate_shadows(&mut self) {
+        if let Some(shadows) = &mut self.shadows {
+            shadows.area = CellRect::EMPTY;
+        }
+    }
+
     fn cast_if_needed(&mut self, sightlines: &mut Sightlines) {
         if self.holds != Holds::NoLonger {
             return;
         }
         let cell = cell_at(self.light.position);
         let seen = sightlines.look(self.light.position, self.light.reach());
-        self.footprint.fill(seen, cell, self.bounds);
+        self.footprint
+            .fill(seen, cell, self.light.reach().bounds(cell));
         self.holds = if sightlines.obstacles.varies_within(cell) {
             Holds::AtThisPosition
         } else {

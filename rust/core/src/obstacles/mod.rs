@@ -30,8 +30,10 @@ impl Placed {
 pub struct Obstacles {
     added: BitGrid,
     opened: BitGrid,
-    /// How many outlines make each cell an obstacle.
-    covers: CountGrid,
+    /// How many outlines are just the square of each cell.
+    full_covers: CountGrid,
+    /// How many other outlines make each cell an obstacle.
+    partial_covers: CountGrid,
     /// The outlines that are not just one full cell.
     partial: AreaIndex<Placed>,
     solid: BitGrid,
@@ -89,6 +91,36 @@ impl Obstacles {
         self.cover(anchor, outline, false);
     }
 
+    /// Whether all of `cell` blocks.
+    pub(crate) fn is_full(&self, cell: IVec2) -> bool {
+        self.solid.contains(cell) && self.is_filled(cell)
+    }
+
+    /// Visits the outlines at `area` that are not just a full cell. One whose cells are all opened
+    /// is left out.
+    pub(crate) fn each_shape<'a>(
+        &'a self,
+        area: CellRect,
+        mut visit: impl FnMut(CellRect, &'a Placed),
+    ) {
+        self.partial.each_touching(area, |bounds, placed| {
+            let cells = Some(placed.outline.cells()).filter(|it| !it.is_empty());
+            let mut cells = cells.unwrap_or(&[IVec2::ZERO]).iter();
+            if !cells.all(|&offset| self.opened.contains(placed.anchor + offset)) {
+                visit(bounds, placed);
+            }
+        });
+    }
+
+    /// Whether `position` is inside an outline that is not just a full cell.
+    pub(crate) fn is_in_shape(&self, position: DVec2) -> bool {
+        let mut is_inside = false;
+        self.each_shape(CellRect::of_cell(cell_at(position)), |_, it| {
+            is_inside |= it.contains(position)
+        });
+        is_inside
+    }
+
     /// Whether [`Self::as_seen_from`] can differ between two positions in `cell`.
     pub(crate) fn varies_within(&self, cell: IVec2) -> bool {
         !self.spanning(cell).is_empty()
@@ -128,7 +160,12 @@ impl Obstacles {
 
     fn count_covers(&mut self, anchor: IVec2, outline: &Outline, covered: bool) {
         for &offset in outline.cells() {
-            self.covers.count(anchor + offset, covered);
+            let covers = if outline.is_full_cell() {
+                &mut self.full_covers
+            } else {
+                &mut self.partial_covers
+            };
+            covers.count(anchor + offset, covered);
             self.update_solid(anchor + offset);
         }
     }
@@ -137,10 +174,19 @@ impl Obstacles {
         if self.update_solid(cell) {
             self.changed.add(CellRect::of_cell(cell));
         }
+        // The cell can be as solid as before, and yet of another shape.
+        self.partial
+            .each_touching(CellRect::of_cell(cell), |bounds, _| {
+                self.changed.add(bounds)
+            });
+    }
+
+    fn is_filled(&self, cell: IVec2) -> bool {
+        self.added.contains(cell) || self.full_covers.counted().contains(cell)
     }
 
     fn update_solid(&mut self, cell: IVec2) -> bool {
-        let blocked = self.added.contains(cell) || self.covers.counted().contains(cell);
+        let blocked = self.is_filled(cell) || self.partial_covers.counted().contains(cell);
         self.solid.set(cell, blocked && !self.opened.contains(cell))
     }
 }

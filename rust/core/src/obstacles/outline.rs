@@ -24,6 +24,7 @@ pub struct Outline {
     closed: bool,
     is_full_cell: bool,
     cells: Vec<IVec2>,
+    depths: Vec<f32>,
     bounds: CellRect,
 }
 
@@ -35,6 +36,7 @@ impl Outline {
             closed: true,
             is_full_cell: true,
             cells: vec![IVec2::ZERO],
+            depths: vec![1.0; 4],
             bounds: CellRect::of_cell(IVec2::ZERO),
         }
     }
@@ -55,11 +57,15 @@ impl Outline {
             points,
             is_full_cell: false,
             cells: Vec::new(),
+            depths: Vec::new(),
             bounds: CellRect::new(
                 (low - TOUCHING).floor().as_ivec2(),
                 (high + TOUCHING).ceil().as_ivec2(),
             ),
         };
+        if outline.area() < 0.0 {
+            outline.points.reverse();
+        }
         if outline.closed
             && low.abs_diff_eq(Vec2::ZERO, FULL_SLACK)
             && high.abs_diff_eq(Vec2::ONE, FULL_SLACK)
@@ -68,6 +74,10 @@ impl Outline {
             return Ok(Self::full_cell());
         }
         outline.cells = outline.find_cells(low, high);
+        outline.depths = outline
+            .edges()
+            .map(|edge| outline.depth_behind(edge))
+            .collect();
         Ok(outline)
     }
 
@@ -86,7 +96,7 @@ impl Outline {
         self.bounds
     }
 
-    /// Its edges, in order.
+    /// Its edges, in order. The inside is toward `(end − start).perp()`.
     pub fn edges(&self) -> impl Iterator<Item = (Vec2, Vec2)> {
         let ends = self.points.iter().cycle().skip(1);
         (self.points.iter().zip(ends))
@@ -100,8 +110,26 @@ impl Outline {
         self.closed && crossings.count() % 2 == 1
     }
 
+    /// Whether it has an inside.
+    pub fn is_closed(&self) -> bool {
+        self.closed
+    }
+
+    /// For each edge, how thick it is behind that edge, up to a cell.
+    pub(crate) fn depths(&self) -> &[f32] {
+        &self.depths
+    }
+
+    fn depth_behind(&self, (start, end): (Vec2, Vec2)) -> f32 {
+        let inward = (end - start).normalize_or_zero().perp() * f32::from(self.closed);
+        // Spread over the points, so that a huge polygon does not cost their square.
+        let points = self.points.iter().step_by(self.points.len() / 64 + 1);
+        let deepest = points.map(|&it| inward.dot(it - start)).fold(0.0, f32::max);
+        (deepest.min(1.0) * 256.0).round() / 256.0
+    }
+
     fn area(&self) -> f32 {
-        (self.edges().map(|(a, b)| a.perp_dot(b)).sum::<f32>() / 2.0).abs()
+        self.edges().map(|(a, b)| a.perp_dot(b)).sum::<f32>() / 2.0
     }
 
     /// Where the edges cross the line that runs along axis `along` at `level` on the other axis.

@@ -1,13 +1,28 @@
-//! The light of a view, as texels for an engine to draw.
+//! The light of a view, as textures for an engine's shaders to draw.
 
+mod cell_lists;
+mod listing;
+mod point;
 mod smooth;
+mod tables;
 
+pub use cell_lists::LIST_WIDTH;
+pub use point::{Sampler, Tone};
 pub use smooth::TEXELS_A_CELL;
+pub use tables::Tables;
 
-use glam::{IVec2, Vec3, Vec3A};
+use glam::{IVec2, Vec3, Vec3A, Vec4};
 
 use crate::grid::CellRect;
 use crate::scene::Scene;
+use cell_lists::CellLists;
+use listing::Lister;
+use smooth::Smoother;
+
+/// A texel's light is its colour, from 0 to 1, times its alpha's byte over this.
+pub const ALPHA_OF_ONE: f32 = 8.0;
+/// The most that a picture's `max_brightness` can be.
+pub const MAX_BRIGHTNESS: f32 = 16.0;
 
 /// How texels stand for cells.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -17,6 +32,8 @@ pub enum Detail {
     /// [`TEXELS_A_CELL`] texels a side for each cell, to be blended within the cell: its corners,
     /// the middles of its sides and its centre.
     Smooth,
+    /// Texels as for `Smooth`, and for each cell a list of the lights to work out at every pixel.
+    Pixels,
 }
 
 /// Everything but the scene that decides a picture.
@@ -26,69 +43,172 @@ pub struct Framing {
     pub area: CellRect,
     /// How texels stand for cells.
     pub detail: Detail,
-    /// Whether the ambient light is included.
-    pub with_ambient: bool,
+    /// The light that every cell has.
+    pub ambient: Vec3,
+    /// Light above this will not be shown.
+    pub max_brightness: f32,
+    /// Whether the lists hold every light with its height, for normal maps.
+    pub for_materials: bool,
+    /// Whether [`Detail::Pixels`] puts a light into the texels wherever they show it as well.
+    pub sums_even_light: bool,
 }
 
 impl Framing {
+    /// The cells along each side of a block.
+    pub fn block_side(&self) -> i32 {
+        if let Detail::Blocks(side) = self.detail {
+            side
+        } else {
+            1
+        }
+    }
+
+    /// The texels along each side of a block.
+    pub fn block_texels(&self) -> i32 {
+        if matches!(self.detail, Detail::Blocks(_)) {
+            1
+        } else {
+            TEXELS_A_CELL
+        }
+    }
+
     /// The width and height in texels.
     pub fn size(&self) -> IVec2 {
-        match self.detail {
-            Detail::Blocks(side) => self.area.size() / side,
-            Detail::Smooth => self.area.size() * TEXELS_A_CELL,
-        }
+        self.area.size() / self.block_side() * self.block_texels()
+    }
+
+    /// Whether each cell has a list of lights.
+    pub fn has_lists(&self) -> bool {
+        self.detail == Detail::Pixels || self.for_materials && self.block_side() == 1
     }
 }
 
-/// Turns a scene's light into texels. It keeps its buffers from call to call.
+/// One view's light. It is kept from frame to frame, and only what changed is painted again.
 #[derive(Clone, Debug, Default)]
-pub struct Painter {
-    smoother: smooth::Smoother,
+pub struct Picture {
+    framing: Option<Framing>,
+    texels: Vec<[u8; 4]>,
+    lists: CellLists,
+    lister: Lister,
+    smoother: Smoother,
 }
 
-impl Painter {
-    /// Calls `put` with the place and the light of each texel that shows a cell of `changed`.
-    pub fn paint(
+impl Picture {
+    /// Its RGBA texels, row by row.
+    pub fn texels(&self) -> &[[u8; 4]] {
+        &self.texels
+    }
+
+    /// Appends a header for each cell, and then the lists. `light.gdshaderinc` gives the format.
+    pub fn write_lists(&self, out: &mut Vec<Vec4>) {
+        self.lists.write(out);
+    }
+
+    /// Paints the cells of `changed` again, or all for a new framing. Tells whether it painted any.
+    pub fn update(
         &mut self,
         scene: &mut Scene,
         framing: Framing,
         changed: CellRect,
-        mut put: impl FnMut(IVec2, Vec3A),
-    ) {
-        let ambient = Vec3A::from(scene.ambient()) * f32::from(framing.with_ambient);
-        let mut put = |texel, added: Vec3A| put(texel, (ambient + added).max(Vec3A::ZERO));
-        let Framing { area, detail, .. } = framing;
-        match detail {
-            Detail::Blocks(1) => {
-                scene.read_added_light(changed.intersection(area), |start, run| {
-                    for (&light, x) in run.iter().zip(0..) {
-                        put(start - area.min + IVec2::X * x, light.into());
-                    }
-                });
-            }
-            Detail::Blocks(side) => {
-                let blocks = changed.intersection(area).blocks(side);
-                for (_, part) in blocks.by_chunk() {
-                    let lit = scene.may_be_lit(CellRect::new(part.min * side, part.max * side));
-                    for block in part.cells() {
-                        let middle = block * side + side / 2;
-                        let light = if lit {
-                            scene.added_light(middle)
-                        } else {
-                            Vec3::ZERO
-                        };
-                        put(block - area.min / side, light.into());
-                    }
+        tables: &mut Tables,
+    ) -> bool {
+        let mut cells = changed.grown(1).intersection(framing.area);
+        if self.framing.replace(framing) != Some(framing) {
+            cells = framing.area;
+            self.texels
+                .resize(framing.size().element_product() as usize, [0; 4]);
+            self.lists.reframe(if framing.has_lists() {
+                cells
+            } else {
+                CellRect::EMPTY
+            });
+        }
+        if cells.is_empty() {
+            return false;
+        }
+        if framing.has_lists() {
+            self.lister
+                .list(scene, &framing, cells, &mut self.lists, tables);
+        }
+        let mut canvas = Canvas {
+            framing,
+            width: framing.size().x,
+            texels: &mut self.texels,
+        };
+        match framing.detail {
+            Detail::Blocks(1) => scene.read_added_light(cells, |start, run| {
+                for (&light, x) in run.iter().zip(0..) {
+                    canvas.put(start - framing.area.min + IVec2::X * x, [[light.into()]]);
+                }
+            }),
+            Detail::Blocks(side) => canvas.sample_blocks(scene, cells.blocks(side), side),
+            Detail::Smooth => {
+                self.smoother.read_scene(scene, cells);
+                for cell in cells.cells() {
+                    canvas.put(cell - framing.area.min, self.smoother.texels_of(cell));
                 }
             }
-            Detail::Smooth => {
-                let cells = changed.grown(1).intersection(area);
-                self.smoother.read(scene, cells);
+            Detail::Pixels => {
                 for cell in cells.cells() {
-                    let corner = (cell - area.min) * TEXELS_A_CELL;
-                    (self.smoother).paint_cell(cell, |offset, light| put(corner + offset, light));
+                    canvas.put(cell - framing.area.min, self.lister.summed(cell));
                 }
             }
         }
+        true
     }
+}
+
+struct Canvas<'a> {
+    framing: Framing,
+    width: i32,
+    texels: &'a mut [[u8; 4]],
+}
+
+impl Canvas<'_> {
+    /// Writes a block from what the lights add to it. Its texels share one alpha, so they blend.
+    #[inline]
+    fn put<const SIDE: usize>(&mut self, block: IVec2, added: [[Vec3A; SIDE]; SIDE]) {
+        let Framing {
+            ambient,
+            max_brightness,
+            ..
+        } = self.framing;
+        let limit = Vec3A::splat(texel_limit(max_brightness, SIDE > 1));
+        let light =
+            added.map(|row| row.map(|it| (Vec3A::from(ambient) + it).max(Vec3A::ZERO).min(limit)));
+        let brightest = light
+            .as_flattened()
+            .iter()
+            .fold(Vec3A::ZERO, |most, &it| most.max(it));
+        let alpha = (brightest.max_element() * ALPHA_OF_ONE + 0.999) as u8;
+        let scale = 255.0 * ALPHA_OF_ONE / f32::from(alpha.max(1));
+        let corner = block * SIDE as i32;
+        for (row, y) in light.into_iter().zip(corner.y..) {
+            for (texel, light) in self.texels[(y * self.width + corner.x) as usize..]
+                .iter_mut()
+                .zip(row)
+            {
+                *texel = (light * scale + 0.5).as_u8vec3().extend(alpha).to_array();
+            }
+        }
+    }
+
+    fn sample_blocks(&mut self, scene: &mut Scene, blocks: CellRect, side: i32) {
+        for (_, part) in blocks.by_chunk() {
+            let is_lit = scene.may_be_lit(CellRect::new(part.min * side, part.max * side));
+            for block in part.cells() {
+                let light = if is_lit {
+                    scene.added_light(block * side + side / 2)
+                } else {
+                    Vec3::ZERO
+                };
+                self.put(block - self.framing.area.min / side, [[light.into()]]);
+            }
+        }
+    }
+}
+
+/// Texels that are blended need room above the limit, or the blend would fall below it too soon.
+fn texel_limit(max_brightness: f32, blends: bool) -> f32 {
+    (max_brightness * if blends { 4.0 } else { 1.0 }).min(255.0 / ALPHA_OF_ONE)
 }

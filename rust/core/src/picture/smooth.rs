@@ -1,12 +1,14 @@
 //! Blends cell light with its neighbours', without carrying it through a wall.
 
-use glam::{IVec2, Vec3A};
+use glam::{IVec2, Vec3, Vec3A};
 
-use crate::grid::CellRect;
+use crate::grid::{BitGrid, CellRect};
 use crate::scene::Scene;
 
 /// The texels along each side of a cell in a smooth picture.
 pub const TEXELS_A_CELL: i32 = 3;
+
+pub type CellTexels = [[Vec3A; TEXELS_A_CELL as usize]; TEXELS_A_CELL as usize];
 
 #[derive(Clone, Copy, Debug, Default)]
 struct Cell {
@@ -23,38 +25,53 @@ pub struct Smoother {
 }
 
 impl Smoother {
-    pub fn read(&mut self, scene: &mut Scene, area: CellRect) {
+    /// Makes ready for the texels of `area`, with no light.
+    pub fn reset(&mut self, obstacles: &BitGrid, area: CellRect) {
         self.area = area.grown(1);
         self.cells.clear();
-        let obstacles = scene.obstacles().cells();
         self.cells.extend(self.area.cells().map(|cell| Cell {
             light: Vec3A::ZERO,
             open: f32::from(!obstacles.contains(cell)),
         }));
+    }
+
+    /// Sets the light of a run of cells in one row.
+    #[inline]
+    pub fn set_run(&mut self, start: IVec2, run: impl Iterator<Item = Vec3>) {
+        let width = (self.area.max.x - start.x) as usize;
+        for (cell, light) in self.cells[self.area.index_of(start)..][..width]
+            .iter_mut()
+            .zip(run)
+        {
+            cell.light = light.into();
+        }
+    }
+
+    pub fn read_scene(&mut self, scene: &mut Scene, area: CellRect) {
+        self.reset(scene.obstacles().cells(), area);
         scene.read_added_light(self.area, |start, run| {
-            for (cell, &light) in self.cells[self.area.index_of(start)..].iter_mut().zip(run) {
-                cell.light = light.into();
-            }
+            self.set_run(start, run.iter().copied())
         });
     }
 
-    /// Calls `put` with each texel of `cell`, which must be among those read.
     #[inline]
-    pub fn paint_cell(&self, cell: IVec2, mut put: impl FnMut(IVec2, Vec3A)) {
+    pub fn texels_of(&self, cell: IVec2) -> CellTexels {
+        [-1, 0, 1].map(|y| [-1, 0, 1].map(|x| self.texel(cell, IVec2::new(x, y))))
+    }
+
+    /// The texel of `cell` that lies toward `side`.
+    #[inline(always)]
+    pub fn texel(&self, cell: IVec2, side: IVec2) -> Vec3A {
         let at = |offset| self.cells[self.area.index_of(cell + offset)];
-        let own = at(IVec2::ZERO);
-        for y in -1..=1 {
-            for x in -1..=1 {
-                // The cells that touch the texel. On a side or in the centre, some are the same.
-                let offset = IVec2::new(x, y);
-                let others = [at(offset.with_y(0)), at(offset.with_x(0)), at(offset)];
-                let blend = if own.open > 0.0 {
-                    blend_floor
-                } else {
-                    blend_wall
-                };
-                put(offset + 1, blend(own.light, others));
-            }
+        // The cells that touch the texel. On a side or in the centre, some are the same.
+        let (own, others) = (
+            at(IVec2::ZERO),
+            [at(side.with_y(0)), at(side.with_x(0)), at(side)],
+        );
+        if own.open > 0.0 {
+            blend_floor(own.light, others)
+        } else {
+            blend_wall(own.light, others)
         }
     }
 }

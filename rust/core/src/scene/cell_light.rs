@@ -5,6 +5,7 @@ use glam::{IVec2, Vec3};
 use super::Scene;
 use super::cache::LightCache;
 use crate::grid::{CHUNK_SIDE, CellRect, chunk_of, within_chunk};
+use crate::light::Planes;
 
 /// The side of the largest square that is lit in one pass. Its planes fit a core's cache.
 pub(crate) const PASS_SIDE: i32 = 8 * CHUNK_SIDE;
@@ -27,6 +28,13 @@ impl Scene {
             }
             self.light_missing(CellRect::of_cell(cell));
         }
+    }
+
+    /// The light of `area` that comes from no direction.
+    pub(crate) fn undirected_light(&mut self, area: CellRect) -> &Planes {
+        self.planes.reset(area);
+        (self.snapshots).shine(area, &mut self.sightlines, self.overlap, &mut self.planes);
+        &self.planes
     }
 
     /// Whether any light reaches as far as `area`.
@@ -85,10 +93,8 @@ impl Scene {
 
     fn light_chunks(&mut self, chunks: CellRect) {
         let area = CellRect::new(chunks.min * CHUNK_SIDE, chunks.max * CHUNK_SIDE);
-        self.planes.reset(area);
-        for set in [&mut self.snapshots, &mut self.lights] {
-            set.shine(area, &mut self.sightlines, self.overlap, &mut self.planes);
-        }
+        self.undirected_light(area);
+        (self.lights).shine(area, &mut self.sightlines, self.overlap, &mut self.planes);
         for chunk in chunks.cells() {
             self.results.cache.store(chunk, &self.planes);
         }

@@ -4,6 +4,7 @@
 
 mod cache;
 mod cell_light;
+mod rounds;
 mod snapshots;
 
 use glam::{DVec2, IVec2, Vec3};
@@ -20,8 +21,8 @@ const EVERYWHERE: CellRect = CellRect::new(IVec2::splat(-1 << 29), IVec2::splat(
 /// Obstacles, lights and the rules that join them. Keep its inputs within [`crate::limits`].
 #[derive(Clone, Debug, Default)]
 pub struct Scene {
-    sightlines: Sightlines,
-    lights: LightSet,
+    pub(crate) sightlines: Sightlines,
+    pub(crate) lights: LightSet,
     snapshots: LightSet,
     ambient: Vec3,
     overlap: Overlap,
@@ -154,12 +155,20 @@ impl Scene {
         let mut covered = CellRect::EMPTY;
         self.lights.each_reaching(area, |bounds| {
             let source = CellRect::of_cell((bounds.min + bounds.max) >> 1);
-            let between = area.intersection(bounds).union(source).grown(1);
+            let between = area.intersection(bounds).union(source).grown(2);
             if !covered.encloses(between) {
                 patches.add(between);
                 covered = between;
             }
         });
+    }
+
+    /// About how many pairs there are of a cell of `area` and a light that may reach it.
+    pub fn light_cell_pairs(&self, area: CellRect) -> u64 {
+        let mut pairs = 0;
+        self.lights
+            .each_reaching(area, |bounds| pairs += bounds.intersection(area).area());
+        pairs
     }
 
     /// A rectangle around the cells whose light or obstacles changed since the last call.
@@ -169,13 +178,14 @@ impl Scene {
     }
 
     #[inline]
-    fn follow_obstacles(&mut self) {
+    pub(crate) fn follow_obstacles(&mut self) {
         let changed = &mut self.sightlines.obstacles.changed;
         if changed.is_empty() {
             return;
         }
         for area in changed.iter() {
             self.results.changed = self.results.changed.union(area);
+            self.sightlines.shadow_caster.edge_map.forget(area);
             (self.lights).recast_reaching(area, |bounds| self.results.outdate(bounds));
         }
         changed.clear();

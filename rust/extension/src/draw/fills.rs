@@ -62,7 +62,7 @@ impl Fills {
                 texture
             });
             let rect = Rect2i::new(vector2i(chunk * size), vector2i(size)).to_rect2();
-            server.canvas_item_add_texture_rect(item.rid(), rect, texture.resource().get_rid());
+            server.canvas_item_add_texture_rect(item.rid(), rect, texture.rid());
         }
     }
 }

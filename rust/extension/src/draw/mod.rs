@@ -5,96 +5,62 @@
 
 mod fills;
 mod item;
-mod light_atlas;
-mod shader;
+mod look;
+mod materials;
+mod overlay;
+pub mod shader;
 mod texture;
+mod uploads;
 mod view;
 
 pub use fills::Fills;
+pub use look::{Blend, Look};
+pub use materials::Materials;
 
-use godot::classes::{RenderingServer, ShaderMaterial};
+use godot::classes::RenderingServer;
 use godot::prelude::*;
-use tile_lighter_core::picture::Detail;
+use tile_lighter_core::glam::Vec4;
+use tile_lighter_core::light::Overlap;
 
-use crate::lattice::transform2d;
 use crate::world::World;
-use item::Item;
-use light_atlas::LightAtlas;
-use shader::Variant;
+use overlay::Overlay;
+use uploads::Uploads;
 use view::View;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Style {
-    Cells,
-    Smooth,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Blend {
-    Multiply,
-    Over,
-}
-
-/// The lighter's properties that only the picture depends on.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Look {
-    pub style: Style,
-    pub blend: Blend,
-    pub z_index: i32,
-}
-
-/// Where the overlay hangs.
-#[derive(Clone, Copy, PartialEq)]
-struct Mount {
-    canvas: Rid,
-    z_index: i32,
-    visibility_layer: u32,
-}
 
 /// The server is told only what changed, so that a still scene lets the editor sleep.
 pub struct Renderer {
-    overlay: Item,
-    fills: Item,
-    material: Gd<ShaderMaterial>,
-    atlas: LightAtlas,
-    mount: Option<Mount>,
-    variant: Option<Variant>,
-    grid: Option<Transform2D>,
-    view_uniform: Vec<Vector4>,
+    lighter: InstanceId,
+    overlay: Overlay,
+    uploads: Uploads,
+    /// The uniform `tile_data`, as it was last sent.
+    data: Vec<Vec4>,
 }
 
 impl Renderer {
-    pub fn new() -> Self {
-        let (overlay, fills) = (Item::new(), Item::new());
-        let material = ShaderMaterial::new_gd();
-        let mut server = RenderingServer::singleton();
-        // The shader stretches this square over the viewport, so it must never be culled.
-        let square = Rect2::new(-Vector2::ONE, Vector2::splat(2.0));
-        server.canvas_item_add_rect(overlay.rid(), square, Color::WHITE);
-        (server.canvas_item_set_custom_rect_ex(overlay.rid(), true))
-            .rect(square.grow(1e9))
-            .done();
-        server.canvas_item_set_draw_index(overlay.rid(), -1);
-        server.canvas_item_set_parent(fills.rid(), overlay.rid());
+    pub fn new(lighter: InstanceId) -> Self {
         Self {
-            overlay,
-            fills,
-            material,
-            atlas: LightAtlas::default(),
-            mount: None,
-            variant: None,
-            grid: None,
-            view_uniform: Vec::new(),
+            lighter,
+            overlay: Overlay::new(),
+            uploads: Uploads::default(),
+            data: Vec::new(),
         }
     }
 
     pub fn hide(&mut self) {
-        if self.mount.take().is_some() {
-            RenderingServer::singleton().canvas_item_set_parent(self.overlay.rid(), Rid::Invalid);
+        self.overlay.hide();
+        if !std::mem::take(&mut self.data).is_empty() {
+            Materials::release(self.lighter, &self.uploads.textures());
         }
     }
 
-    pub fn draw(&mut self, lighter: &Gd<Node2D>, look: Look, world: &mut World, fills: &mut Fills) {
+    pub fn draw(
+        &mut self,
+        lighter: &Gd<Node2D>,
+        look: &Look,
+        world: &mut World,
+        fills: &mut Fills,
+    ) {
+        world.search_materials();
         let views = View::all(lighter, world, look);
         if views.is_empty() {
             return self.hide();
@@ -102,67 +68,60 @@ impl Renderer {
         for view in &views {
             world.check_tiles_shading(view.framing.area);
         }
-        self.atlas.paint(&mut world.scene, &views);
-        self.set_variant(Variant {
-            blend: look.blend,
-            smooth: views.iter().any(|it| it.framing.detail == Detail::Smooth),
-            reads_screen: views.iter().any(|it| it.is_linear),
-        });
-        self.set_views(&views);
-        self.set_mount(Mount {
-            canvas: lighter.get_canvas(),
-            z_index: look.z_index,
-            visibility_layer: lighter.get_visibility_layer(),
-        });
+        self.uploads.update(&mut world.scene, &views);
 
-        fills.draw(&self.fills);
-        let grid = transform2d(world.lattice().cells_to_global());
-        if self.grid.replace(grid) != Some(grid) {
-            RenderingServer::singleton().canvas_item_set_transform(self.fills.rid(), grid);
-        }
-    }
-
-    fn set_variant(&mut self, variant: Variant) {
-        if self.variant.replace(variant) == Some(variant) {
-            return;
-        }
-        self.material.set_shader(&shader::overlay(variant));
-        (self.material).set_shader_parameter("tile_cell_light", &self.atlas.texture().to_variant());
-        let mut server = RenderingServer::singleton();
-        server.canvas_item_set_material(self.overlay.rid(), self.material.get_rid());
-        // Otherwise an item that read the screen earlier would leave us its stale copy.
-        server.canvas_item_set_copy_to_backbuffer(
-            self.overlay.rid(),
-            variant.reads_screen,
-            Rect2::default(),
-        );
-    }
-
-    fn set_views(&mut self, views: &[View]) {
-        let rows = views
+        let data = self.data_for(look, world, &views);
+        let has_changed = data != self.data;
+        self.data = data;
+        let rows = self
+            .data
             .iter()
-            .enumerate()
-            .flat_map(|(index, view)| view.uniform(self.atlas.top_of(index)));
-        if !rows.clone().eq(self.view_uniform.iter().copied()) {
-            self.view_uniform = rows.collect();
-            let rows = PackedVector4Array::from(&self.view_uniform[..]);
-            self.material
-                .set_shader_parameter("tile_views", &rows.to_variant());
-            (self.material)
-                .set_shader_parameter("tile_view_count", &(views.len() as i32).to_variant());
-        }
+            .map(|it| Vector4::from_array(it.to_array()));
+        let data = rows.collect::<PackedVector4Array>().to_variant();
+        let mut server = RenderingServer::singleton();
+        let mut write = |material: Rid, is_new: bool| {
+            for (name, texture) in self.uploads.textures().into_iter().filter(|_| is_new) {
+                server.material_set_param(material, name, &texture.to_variant());
+            }
+            if is_new || has_changed {
+                server.material_set_param(material, "tile_data", &data);
+            }
+        };
+        self.overlay.draw(lighter, look, &views, &mut write);
+        self.overlay.draw_fills(fills, world.lattice());
+        world.materials.write(self.lighter, write);
     }
 
-    fn set_mount(&mut self, mount: Mount) {
-        if self.mount.replace(mount) == Some(mount) {
-            return;
-        }
-        let mut server = RenderingServer::singleton();
-        // At the root of the canvas, no ancestor's order, y-sort or modulate reaches it.
-        server.canvas_item_set_parent(self.overlay.rid(), mount.canvas);
-        server.canvas_item_set_z_index(self.overlay.rid(), mount.z_index);
-        for item in [&self.overlay, &self.fills] {
-            server.canvas_item_set_visibility_layer(item.rid(), mount.visibility_layer);
-        }
+    /// The rows that `view.gdshaderinc` describes.
+    fn data_for(&self, look: &Look, world: &World, views: &[View]) -> Vec<Vec4> {
+        let overlap = match world.scene.overlap() {
+            Overlap::Add => 0.0,
+            Overlap::Screen => 1.0,
+            Overlap::Max => 2.0,
+        };
+        let material_job = match look.blend {
+            Blend::Over => 0.0,
+            Blend::Multiply => 1.0,
+            Blend::Material => 2.0,
+        };
+        let tone = look.drawn_tone();
+        let mut rows = vec![
+            tone.ambient.extend(tone.max_brightness),
+            Vec4::new(tone.bands as f32, overlap, material_job, views.len() as f32),
+            world.lattice().metric().to_cols_array().into(),
+        ];
+        rows.extend(
+            views
+                .iter()
+                .zip(self.uploads.starts())
+                .flat_map(|(view, &start)| view.rows(start)),
+        );
+        rows
+    }
+}
+
+impl Drop for Renderer {
+    fn drop(&mut self) {
+        self.hide();
     }
 }

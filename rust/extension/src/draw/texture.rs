@@ -1,35 +1,62 @@
 use godot::classes::image::Format;
 use godot::classes::{Image, ImageTexture};
 use godot::prelude::*;
-use tile_lighter_core::glam::IVec2;
+use tile_lighter_core::glam::{IVec2, Vec4};
 
 /// A texture that is written whole, and keeps its RID when its size changes.
 pub struct Texture {
     resource: Gd<ImageTexture>,
-    shape: Option<(IVec2, Format)>,
+    size: IVec2,
+    room: IVec2,
 }
 
 impl Default for Texture {
     fn default() -> Self {
         Self {
             resource: ImageTexture::new_gd(),
-            shape: None,
+            size: IVec2::ZERO,
+            room: IVec2::ZERO,
         }
     }
 }
 
 impl Texture {
-    pub fn resource(&self) -> &Gd<ImageTexture> {
-        &self.resource
+    pub fn rid(&self) -> Rid {
+        self.resource.get_rid()
     }
 
+    /// A size that holds `needed`. A new size makes a new texture, so this one seldom changes.
+    pub fn size_for(&mut self, needed: IVec2) -> IVec2 {
+        let roomy = needed + needed / 8 + 4;
+        if needed.cmpgt(self.room).any() || (roomy * 5 / 4).cmplt(self.room).any() {
+            self.room = roomy;
+        }
+        self.room
+    }
+
+    /// Every upload to one texture must have the same format.
     pub fn upload(&mut self, size: IVec2, format: Format, bytes: &[u8]) {
+        self.upload_as(size, format, format, bytes);
+    }
+
+    /// Half floats can be filtered on every GPU.
+    pub fn upload_as_halves(&mut self, size: IVec2, texels: &[Vec4]) {
+        self.upload_as(
+            size,
+            Format::RGBAF,
+            Format::RGBAH,
+            bytemuck::cast_slice(texels),
+        );
+    }
+
+    fn upload_as(&mut self, size: IVec2, given: Format, stored: Format, bytes: &[u8]) {
         // A render thread may still be reading the last image, so each upload has its own.
-        let Some(image) = Image::create_from_data(size.x, size.y, false, format, &bytes.into())
+        let Some(mut image) = Image::create_from_data(size.x, size.y, false, given, &bytes.into())
         else {
             return;
         };
-        if self.shape.replace((size, format)) == Some((size, format)) {
+        image.convert(stored);
+        if std::mem::replace(&mut self.size, size) == size {
             self.resource.update(&image);
         } else {
             self.resource.set_image(&image);

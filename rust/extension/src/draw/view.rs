@@ -2,48 +2,73 @@
 
 use godot::classes::{RenderingServer, SubViewport, Viewport};
 use godot::prelude::*;
-use tile_lighter_core::glam::{DAffine2, DVec2, IVec2};
+use tile_lighter_core::glam::{DAffine2, DVec2, Vec4};
 use tile_lighter_core::grid::CellRect;
 use tile_lighter_core::limits::{MAX_CELL, MAX_RADIUS};
 use tile_lighter_core::picture::{Detail, Framing, TEXELS_A_CELL};
+use tile_lighter_core::shadow::MAX_PIXEL_RADIUS;
 
-use super::{Blend, Look, Style};
+use super::uploads::Start;
+use super::{Blend, Look};
 use crate::input::dvec2;
 use crate::lattice::{Lattice, affine};
 use crate::tree::Role;
 use crate::world::World;
 
 /// As in `view.gdshaderinc`.
-pub const MAX_VIEWS: usize = 16;
+const MAX_VIEWS: usize = 16;
 /// A view's cells are rounded out to squares of this side, so a slow pan seldom repaints them.
 const SNAP: i32 = 4;
+/// With more pairs of a light and a cell than this, the views' lists would outgrow a texture.
+const MAX_LISTED: u64 = 2 << 20;
 
 pub struct View {
     pub framing: Framing,
     /// Whether the viewport holds linear colour.
     pub is_linear: bool,
     /// The centre and half size of the box around the view, on the canvas.
-    signature: [DVec2; 2],
+    on_canvas: [DVec2; 2],
     /// From the canvas to the cells or blocks of the framing.
     to_frame: DAffine2,
+    /// The least width of a cell on the screen.
+    cell_pixels: f64,
+    texels_a_cell: Option<DVec2>,
 }
 
 impl View {
-    pub fn all(lighter: &Gd<Node2D>, world: &World, look: Look) -> Vec<Self> {
-        let of = |(viewport, canvas)| Self::of(&viewport, canvas, world.lattice(), look);
-        viewports(lighter, world)
+    pub fn all(lighter: &Gd<Node2D>, world: &World, look: &Look) -> Vec<Self> {
+        let of = |(viewport, canvas)| Self::of(&viewport, canvas, world, look);
+        let mut views: Vec<_> = viewports(lighter, world)
             .into_iter()
             .filter_map(of)
             .take(MAX_VIEWS)
-            .collect()
+            .collect();
+        let mut listed = 0;
+        for framing in views
+            .iter_mut()
+            .map(|it| &mut it.framing)
+            .filter(|it| it.has_lists())
+        {
+            listed += world.scene.light_cell_pairs(framing.area);
+            if listed > MAX_LISTED {
+                framing.for_materials = false;
+                framing.detail = if framing.detail == Detail::Pixels {
+                    Detail::Smooth
+                } else {
+                    framing.detail
+                };
+            }
+        }
+        views
     }
 
     fn of(
         viewport: &Gd<Viewport>,
         canvas: Transform2D,
-        lattice: &Lattice,
-        look: Look,
+        world: &World,
+        look: &Look,
     ) -> Option<Self> {
+        let lattice = world.lattice();
         let to_pixels = affine(viewport.get_final_transform() * canvas);
         let (screen, to_screen) = match viewport.clone().try_cast::<SubViewport>() {
             Ok(sub) => (sub.get_size().to_vector2(), to_pixels),
@@ -62,76 +87,89 @@ impl View {
         if !(centre + reach).is_finite() {
             return None;
         }
+        let cell = Lattice::new(to_pixels * lattice.cells_to_global());
+        let cell_pixels =
+            cell.cells_to_global().matrix2.determinant().abs() / cell.cell_size().max_element();
+        let is_near = cell_pixels >= TEXELS_A_CELL.into();
+        let texels_a_cell = look.texels_a_cell(lattice).filter(|_| is_near);
+        let mut framing = Framing {
+            area: CellRect::EMPTY,
+            detail: if is_near {
+                look.detail
+            } else {
+                blocks_for(cell_pixels)
+            },
+            ambient: look.drawn_tone().ambient,
+            max_brightness: look.drawn_tone().max_brightness,
+            for_materials: is_near && look.blend != Blend::Over && !world.materials.is_empty(),
+            // Bands would show the small errors of the sums as wavy lines.
+            sums_even_light: look.blend != Blend::Material && look.tone.bands == 0,
+        };
+        let side = framing.block_side();
+        let reach = reach + texels_a_cell.map_or(DVec2::ZERO, DVec2::recip);
         let lit = DVec2::splat(f64::from(MAX_CELL + 2 * MAX_RADIUS));
         let [min, max] =
             [centre - reach, centre + reach].map(|it| it.clamp(-lit, lit).floor().as_ivec2());
-
-        let cell = (to_pixels * lattice.cells_to_global()).matrix2;
-        let detail = detail_for(
-            look.style,
-            cell.determinant().abs() / cell.x_axis.length().max(cell.y_axis.length()),
-        );
-        let side = if let Detail::Blocks(side) = detail {
-            side
-        } else {
-            1
-        };
         let squares = CellRect::new(min, max + 1).grown(side).blocks(SNAP * side);
-        let area = CellRect::new(squares.min * SNAP * side, squares.max * SNAP * side);
-        let to_frame = DAffine2::from_scale(DVec2::splat(1.0 / f64::from(side)))
-            * DAffine2::from_translation(-area.min.as_dvec2())
-            * lattice.global_to_cells();
-        let is_linear = viewport.is_using_hdr_2d()
-            && RenderingServer::singleton().get_current_rendering_method() != "gl_compatibility";
+        framing.area = CellRect::new(squares.min * SNAP * side, squares.max * SNAP * side);
         Some(Self {
-            framing: Framing {
-                area,
-                detail,
-                with_ambient: look.blend != Blend::Over,
-            },
-            is_linear,
-            signature: box_in(to_canvas),
-            to_frame,
+            framing,
+            is_linear: viewport.is_using_hdr_2d()
+                && RenderingServer::singleton().get_current_rendering_method()
+                    != "gl_compatibility",
+            on_canvas: box_in(to_canvas),
+            to_frame: DAffine2::from_scale(DVec2::splat(1.0 / f64::from(side)))
+                * DAffine2::from_translation(-framing.area.min.as_dvec2())
+                * lattice.global_to_cells(),
+            cell_pixels,
+            texels_a_cell,
         })
     }
 
-    /// The rows of `tile_views`, for a picture that starts at row `top` of the atlas.
-    pub fn uniform(&self, top: i32) -> [Vector4; 4] {
-        let texels = if self.framing.detail == Detail::Smooth {
-            TEXELS_A_CELL
-        } else {
-            1
-        };
+    /// Its rows of the uniform `tile_data`.
+    pub fn rows(&self, start: Start) -> [Vec4; 6] {
+        let Framing { area, detail, .. } = self.framing;
         let DAffine2 {
             matrix2,
             translation,
         } = self.to_frame;
+        let size = (area.size() / self.framing.block_side()).as_dvec2();
+        let blur = if self.texels_a_cell.is_some() {
+            0.0
+        } else {
+            (0.5 / self.cell_pixels).min(MAX_PIXEL_RADIUS.into())
+        };
+        let snap = self.texels_a_cell.unwrap_or_default();
         [
-            self.signature,
+            self.on_canvas,
             [matrix2.x_axis, matrix2.y_axis],
-            [translation, (self.framing.size() / texels).as_dvec2()],
+            [translation, size],
             [
-                IVec2::new(top, texels).as_dvec2(),
-                DVec2::new(self.is_linear.into(), 0.0),
+                DVec2::new(start.row.into(), self.framing.block_texels().into()),
+                DVec2::new(self.is_linear.into(), blur),
             ],
+            [
+                DVec2::new(start.header.map_or(-1.0, |it| it as f64), size.x),
+                DVec2::X * f64::from(detail == Detail::Pixels),
+            ],
+            [snap, (area.min.as_dvec2() * snap).fract_gl()],
         ]
-        .map(|[a, b]| Vector4::new(a.x as f32, a.y as f32, b.x as f32, b.y as f32))
+        .map(|[first, second]| (first.as_vec2(), second.as_vec2()).into())
     }
 }
 
 /// No finer than the screen can show, so that the cost stays bounded however far a view zooms out.
-fn detail_for(style: Style, cell_pixels: f64) -> Detail {
-    if style == Style::Smooth && cell_pixels >= TEXELS_A_CELL.into() {
-        Detail::Smooth
-    } else if cell_pixels >= 0.99 {
-        Detail::Blocks(1)
+fn blocks_for(cell_pixels: f64) -> Detail {
+    let side = if cell_pixels >= 0.99 {
+        1.0
     } else {
-        Detail::Blocks(((2.0 / cell_pixels).min(MAX_CELL.into()) as u32).next_power_of_two() as i32)
-    }
+        (2.0 / cell_pixels).min(MAX_CELL.into())
+    };
+    Detail::Blocks((side as u32).next_power_of_two() as i32)
 }
 
 /// Each viewport that shows the lighter's canvas, with that canvas's transform in it.
-pub fn viewports(lighter: &Gd<Node2D>, world: &World) -> Vec<(Gd<Viewport>, Transform2D)> {
+fn viewports(lighter: &Gd<Node2D>, world: &World) -> Vec<(Gd<Viewport>, Transform2D)> {
     if let Some(layer) = lighter.get_canvas_layer_node() {
         let custom = layer
             .get_custom_viewport()

@@ -3,10 +3,11 @@
 use godot::classes::Engine;
 use godot::classes::notify::CanvasItemNotification;
 use godot::prelude::*;
+use tile_lighter_core::picture::Tone;
 use tile_lighter_core::scene::Scene;
 
 use super::TileLighter;
-use crate::draw::{Blend, Look, Renderer, Style};
+use crate::draw::{Look, Renderer};
 use crate::world::World;
 
 impl TileLighter {
@@ -26,18 +27,26 @@ impl TileLighter {
         }
         if wanted && self.world.lattice().is_usable() && !self.world.tiles.has_unsupported_grid() {
             let look = self.look();
-            let renderer = self.renderer.get_or_insert_with(Renderer::new);
-            renderer.draw(&node, look, &mut self.world, &mut self.fills);
+            let renderer = self
+                .renderer
+                .get_or_insert_with(|| Renderer::new(node.instance_id()));
+            renderer.draw(&node, &look, &mut self.world, &mut self.fills);
         } else if let Some(renderer) = &mut self.renderer {
             renderer.hide();
         }
     }
 
-    fn look(&self) -> Look {
+    pub(super) fn look(&self) -> Look {
         Look {
-            style: [Style::Cells, Style::Smooth][self.style as usize],
-            blend: [Blend::Multiply, Blend::Over][self.blend_mode as usize],
+            detail: Self::STYLES[self.style as usize].1,
+            blend: Self::BLENDS[self.blend_mode as usize].1,
             z_index: self.overlay_z_index as i32,
+            tone: Tone {
+                ambient: self.world.scene.ambient(),
+                max_brightness: self.max_brightness as f32,
+                bands: self.bands as u32,
+            },
+            texel_size: self.texel_size,
         }
     }
 

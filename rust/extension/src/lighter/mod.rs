@@ -4,17 +4,22 @@
 mod grid;
 mod layers;
 mod lifecycle;
+mod materials;
 mod queries;
 mod snapshots;
 mod warnings;
 
+use std::fmt::Display;
+
 use godot::classes::TileMapLayer;
 use godot::prelude::*;
 use tile_lighter_core::light::Overlap;
+use tile_lighter_core::limits::check_number;
+use tile_lighter_core::picture::{Detail, MAX_BRIGHTNESS, Sampler};
 use tile_lighter_core::sight::SightRules;
 
-use crate::draw::{Fills, Renderer};
-use crate::input::{check_choice, check_color, check_integer, guarded, rgb};
+use crate::draw::{Blend, Fills, Renderer};
+use crate::input::{check_choice, check_color, check_integer, rgb};
 use crate::tiles::ShapeSource;
 use crate::world::World;
 
@@ -39,7 +44,7 @@ pub struct TileLighter {
     ambient_color: Color,
 
     /// How finely light is drawn: one of the `STYLE_` constants.
-    #[export(enum = (Cells, Smooth))]
+    #[export(enum = (Cells, Smooth, Pixels))]
     #[var(set)]
     style: i64,
 
@@ -51,7 +56,7 @@ pub struct TileLighter {
 
     /// How light meets the scene: one of the `BLEND_` constants.
     #[export_group(name = "Blending")]
-    #[export(enum = (Multiply, Over))]
+    #[export(enum = (Multiply, Material, Over))]
     #[var(set)]
     blend_mode: i64,
 
@@ -65,6 +70,23 @@ pub struct TileLighter {
     #[var(set)]
     #[init(val = 1000)]
     overlay_z_index: i64,
+
+    /// Where drawn light stops. Above 1, bright light makes things lighter than their own colour.
+    #[export_group(name = "Art")]
+    #[export(range = (0.0, 4.0, 0.01, or_greater))]
+    #[var(set)]
+    #[init(val = 1.0)]
+    max_brightness: f64,
+
+    /// If above 0, light is drawn in squares of this many global pixels, to match pixel art.
+    #[export(range = (0.0, 16.0, 0.25, or_greater, suffix = "px"))]
+    #[var(set)]
+    texel_size: f64,
+
+    /// If above 0, light is drawn in this many steps from dark to full brightness.
+    #[export(range = (0.0, 32.0, or_greater))]
+    #[var(set)]
+    bands: i64,
 
     /// The layers whose tiles block light. If empty: the parent if it is a layer, and else every
     /// layer under the parent. The first gives the grid, and the others must be whole cells from it.
@@ -104,6 +126,7 @@ pub struct TileLighter {
     #[init(val = new_world())]
     world: World,
     fills: Fills,
+    sampler: Sampler,
     /// Made for the first frame, so a server never has one.
     renderer: Option<Renderer>,
     last_parent: Option<InstanceId>,
@@ -117,6 +140,35 @@ fn new_world() -> World {
     world
 }
 
+impl TileLighter {
+    const STYLES: [(&str, Detail); 3] = [
+        ("STYLE_CELLS", Detail::Blocks(1)),
+        ("STYLE_SMOOTH", Detail::Smooth),
+        ("STYLE_PIXELS", Detail::Pixels),
+    ];
+    const BLENDS: [(&str, Blend); 3] = [
+        ("BLEND_MULTIPLY", Blend::Multiply),
+        ("BLEND_MATERIAL", Blend::Material),
+        ("BLEND_OVER", Blend::Over),
+    ];
+
+    /// The body of a setter. `set` is given the value that passed the check.
+    fn set_checked<T>(
+        &mut self,
+        property: &str,
+        check: Result<T, impl Display>,
+        set: impl FnOnce(&mut Self, T),
+    ) {
+        match check {
+            Ok(value) => {
+                set(self, value);
+                self.request_frame();
+            }
+            Err(refusal) => godot_error!("TileLighter.{property}: {refusal}."),
+        }
+    }
+}
+
 #[godot_api]
 impl TileLighter {
     /// Each cell has one flat colour.
@@ -125,13 +177,19 @@ impl TileLighter {
     /// Cell light, blended between cells and never through a wall.
     #[constant]
     const STYLE_SMOOTH: i64 = 1;
+    /// Light and shadow for each pixel, from the lights' exact positions and the obstacles' real shapes.
+    #[constant]
+    const STYLE_PIXELS: i64 = 2;
 
     /// Multiplies everything beneath `overlay_z_index` by the light.
     #[constant]
     const BLEND_MULTIPLY: i64 = 0;
+    /// Lights only the items that have a TileLitMaterial or its shader include.
+    #[constant]
+    const BLEND_MATERIAL: i64 = 1;
     /// Paints the light over the scene, with its brightness as alpha. Nothing is darkened.
     #[constant]
-    const BLEND_OVER: i64 = 1;
+    const BLEND_OVER: i64 = 2;
 
     /// Lights add up.
     #[constant]
@@ -158,19 +216,17 @@ impl TileLighter {
 
     #[func]
     fn set_ambient_color(&mut self, color: Color) {
-        if let Some(ambient) = guarded("TileLighter.ambient_color", || check_color(color)) {
-            self.ambient_color = color;
-            self.edited().set_ambient(ambient);
-        }
+        self.set_checked("ambient_color", check_color(color), |it, ambient| {
+            it.ambient_color = color;
+            it.world.scene.set_ambient(ambient);
+        });
     }
 
     #[func]
     fn set_style(&mut self, style: i64) {
-        let options = [("STYLE_CELLS", ()), ("STYLE_SMOOTH", ())];
-        if guarded("TileLighter.style", || check_choice(style, &options)).is_some() {
-            self.style = style;
-            self.request_frame();
-        }
+        self.set_checked("style", check_choice(style, &Self::STYLES), |it, _| {
+            it.style = style
+        });
     }
 
     #[func]
@@ -181,11 +237,9 @@ impl TileLighter {
 
     #[func]
     fn set_blend_mode(&mut self, mode: i64) {
-        let options = [("BLEND_MULTIPLY", ()), ("BLEND_OVER", ())];
-        if guarded("TileLighter.blend_mode", || check_choice(mode, &options)).is_some() {
-            self.blend_mode = mode;
-            self.request_frame();
-        }
+        self.set_checked("blend_mode", check_choice(mode, &Self::BLENDS), |it, _| {
+            it.blend_mode = mode
+        });
     }
 
     #[func]
@@ -195,19 +249,44 @@ impl TileLighter {
             ("OVERLAP_SCREEN", Overlap::Screen),
             ("OVERLAP_MAX", Overlap::Max),
         ];
-        if let Some(chosen) = guarded("TileLighter.overlap", || check_choice(overlap, &options)) {
-            self.overlap = overlap;
-            self.edited().set_overlap(chosen);
-        }
+        self.set_checked("overlap", check_choice(overlap, &options), |it, chosen| {
+            it.overlap = overlap;
+            it.world.scene.set_overlap(chosen);
+        });
     }
 
     #[func]
     fn set_overlay_z_index(&mut self, z_index: i64) {
-        let check = || check_integer("the value", z_index, -4096, 4096);
-        if guarded("TileLighter.overlay_z_index", check).is_some() {
-            self.overlay_z_index = z_index;
-            self.request_frame();
-        }
+        let check = check_integer("the value", z_index, -4096, 4096);
+        self.set_checked("overlay_z_index", check, |it, _| {
+            it.overlay_z_index = z_index
+        });
+    }
+
+    #[func]
+    fn set_max_brightness(&mut self, brightness: f64) {
+        let check = check_number("the value", brightness, MAX_BRIGHTNESS);
+        self.set_checked("max_brightness", check, |it, _| {
+            it.max_brightness = brightness
+        });
+    }
+
+    #[func]
+    fn set_texel_size(&mut self, size: f64) {
+        self.set_checked(
+            "texel_size",
+            check_number("the size", size, 1024.0),
+            |it, _| it.texel_size = size,
+        );
+    }
+
+    #[func]
+    fn set_bands(&mut self, bands: i64) {
+        self.set_checked(
+            "bands",
+            check_integer("the value", bands, 0, 256),
+            |it, _| it.bands = bands,
+        );
     }
 
     #[func]
@@ -230,13 +309,15 @@ impl TileLighter {
             ("SOURCE_COLLISION", ShapeSource::Collision),
             ("SOURCE_ANY_TILE", ShapeSource::AnyTile),
         ];
-        if let Some(chosen) = guarded("TileLighter.obstacle_source", || {
-            check_choice(source, &options)
-        }) {
-            self.obstacle_source = source;
-            self.world.tiles.set_source(chosen);
-            self.layers_changed();
-        }
+        self.set_checked(
+            "obstacle_source",
+            check_choice(source, &options),
+            |it, chosen| {
+                it.obstacle_source = source;
+                it.world.tiles.set_source(chosen);
+                it.world.outdate();
+            },
+        );
     }
 
     #[func]
@@ -248,14 +329,16 @@ impl TileLighter {
 
     #[func]
     fn set_cell_size(&mut self, size: i64) {
-        let check = || check_integer("the value", size, 1, 1 << 16);
-        if let Some(checked) = guarded("TileLighter.cell_size", check) {
-            self.cell_size = size;
-            self.world.cell_size = checked;
-            self.world.tiles.grid.forget_absent_layer();
-            self.world.outdate();
-            self.request_frame();
-        }
+        self.set_checked(
+            "cell_size",
+            check_integer("the size", size, 1, 1 << 16),
+            |it, checked| {
+                it.cell_size = size;
+                it.world.cell_size = checked;
+                it.world.tiles.grid.forget_absent_layer();
+                it.world.outdate();
+            },
+        );
     }
 
     #[func]

@@ -4,11 +4,11 @@ use std::iter::once;
 
 use godot::prelude::*;
 use tile_lighter_core::glam::{IVec2, Vec3};
-use tile_lighter_core::grid::CellRect;
-use tile_lighter_core::limits::check_length;
+use tile_lighter_core::grid::{CellRect, cell_at};
+use tile_lighter_core::limits::{check_length, check_position};
 
 use super::TileLighter;
-use crate::input::{check_cell, color, guarded, vector2i};
+use crate::input::{check_cell, color, dvec2, guarded, vector2i};
 
 #[godot_api(secondary)]
 impl TileLighter {
@@ -23,6 +23,22 @@ impl TileLighter {
     fn get_cell_brightness(&mut self, cell: Vector2i) -> f32 {
         self.cell_light("TileLighter.get_cell_brightness", cell)
             .max_element()
+    }
+
+    /// The light at a global `position`, as the style draws it on a flat white surface: with
+    /// `texel_size`, `bands` and `max_brightness`. It needs no renderer.
+    #[func]
+    pub fn get_light_at(&mut self, position: Vector2) -> Color {
+        let light = guarded("TileLighter.get_light_at", || {
+            let look = self.look();
+            let lattice = self.synced().lattice();
+let position = look.snap(check_position(lattice.position_of(dvec2(position)))?, lattice);
+            self.world.check_tiles_shading_cell(cell_at(position));
+            Ok(self
+                .sampler
+                .light_at(&mut self.world.scene, position, look.detail, &look.tone))
+        });
+        color(light.unwrap_or_default())
     }
 
     /// Whether the line between the centres of two cells crosses no obstacle. The two cells do

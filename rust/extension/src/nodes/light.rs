@@ -5,7 +5,7 @@ use tile_lighter_core::light::{self, Falloff, Light, LightId};
 use tile_lighter_core::limits::{MAX_INTENSITY, check_length, check_number};
 use tile_lighter_core::scene::Scene;
 
-use crate::input::{Checked, check_choice, check_color, guarded, rgb};
+use crate::input::{check_choice, check_color, rgb};
 use crate::lighter::TileLighter;
 use crate::tree::{Link, Member, Pose, Role};
 
@@ -56,11 +56,17 @@ pub struct TileLight {
     #[var(set)]
     falloff_curve: Option<Gd<Curve>>,
 
-    /// How far above the tiles it stands. `FALLOFF_SMOOTH` counts this in the distance.
+    /// How far above the tiles it stands, for normal maps and for `FALLOFF_SMOOTH`.
+    #[export_group(name = "Source")]
     #[export(range = (0.0, 16.0, 0.1, or_greater, suffix = "cells"))]
     #[var(set)]
     #[init(val = 2.0)]
     height: f64,
+
+    /// The size of the flame or bulb. In `STYLE_PIXELS`, shadows grow softer with it.
+    #[export(range = (0.0, 2.0, 0.01, or_greater, suffix = "cells"))]
+    #[var(set)]
+    source_radius: f64,
 
     /// The lighter to shine in, if not the nearest.
     #[export_group(name = "")]
@@ -97,19 +103,19 @@ impl TileLight {
 
     #[func]
     fn set_color(&mut self, color: Color) {
-        self.set_checked("TileLight.color", check_color(color), |it| it.color = color);
+        self.set_checked("color", check_color(color), |it| it.color = color);
     }
 
     #[func]
     fn set_energy(&mut self, energy: f64) {
-        let check = check_number("energy", energy, MAX_INTENSITY).map_err(Into::into);
-        self.set_checked("TileLight.energy", check, |it| it.energy = energy);
+        let check = check_number("energy", energy, MAX_INTENSITY);
+        self.set_checked("energy", check, |it| it.energy = energy);
     }
 
     #[func]
     fn set_radius(&mut self, radius: f64) {
-        let check = check_length("radius", radius).map_err(Into::into);
-        self.set_checked("TileLight.radius", check, |it| it.radius = radius);
+        let check = check_length("radius", radius);
+        self.set_checked("radius", check, |it| it.radius = radius);
     }
 
     #[func]
@@ -121,13 +127,13 @@ impl TileLight {
             "FALLOFF_CURVE",
         ];
         let check = check_choice(falloff, &names.map(|name| (name, ())));
-        self.set_checked("TileLight.falloff", check, |it| it.falloff = falloff);
+        self.set_checked("falloff", check, |it| it.falloff = falloff);
     }
 
     #[func]
     fn set_inner_radius(&mut self, inner_radius: f64) {
-        let check = check_length("inner_radius", inner_radius).map_err(Into::into);
-        self.set_checked("TileLight.inner_radius", check, |it| {
+        let check = check_length("inner_radius", inner_radius);
+        self.set_checked("inner_radius", check, |it| {
             it.inner_radius = inner_radius;
         });
     }
@@ -151,8 +157,15 @@ impl TileLight {
 
     #[func]
     fn set_height(&mut self, height: f64) {
-        let check = check_length("height", height).map_err(Into::into);
-        self.set_checked("TileLight.height", check, |it| it.height = height);
+        let check = check_length("height", height);
+        self.set_checked("height", check, |it| it.height = height);
+    }
+
+    #[func]
+    fn set_source_radius(&mut self, radius: f64) {
+        self.set_checked("source_radius", check_length("the radius", radius), |it| {
+            it.source_radius = radius
+        });
     }
 
     #[func]
@@ -174,33 +187,12 @@ impl TileLight {
         });
         self.changed();
     }
-
-    fn set_checked<T>(&mut self, property: &str, check: Checked<T>, set: impl FnOnce(&mut Self)) {
-        if guarded(property, || check).is_some() {
-            set(self);
-            self.changed();
-        }
-    }
-
-    fn changed(&mut self) {
-        self.link.touch(self.base().instance_id());
-        let mut node = self.base_mut();
-        // In the editor and in low-processor mode, a frame is drawn only if something asks for one.
-        node.queue_redraw();
-        node.update_configuration_warnings();
-    }
 }
 
 #[godot_api]
 impl INode2D for TileLight {
-    fn enter_tree(&mut self) {
-        self.base_mut().set_notify_local_transform(true);
-    }
-
     fn on_notification(&mut self, what: CanvasItemNotification) {
-        if self.link.notice(what) {
-            self.link.touch(self.base().instance_id());
-        }
+        self.notice(what);
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
@@ -216,10 +208,7 @@ impl INode2D for TileLight {
             }
             _ => None,
         };
-        own.into_iter()
-            .chain(self.link.warning(&self.base()))
-            .map(GString::from)
-            .collect()
+        self.warnings(own)
     }
 }
 
@@ -234,8 +223,8 @@ impl Member for TileLight {
         &mut self.link
     }
 
-    fn is_on(&self) -> bool {
-        self.enabled && self.base().is_visible_in_tree()
+    fn is_enabled(&self) -> bool {
+        self.enabled
     }
 
     fn put(&self, scene: &mut Scene, id: Option<LightId>, pose: &Pose) -> LightId {
@@ -252,6 +241,7 @@ impl Member for TileLight {
                 _ => Falloff::Linear,
             },
             height: self.height as f32,
+            source_radius: self.source_radius as f32,
         };
         let Some(id) = id else {
             return scene.add_light(light);

@@ -10,7 +10,7 @@ pub use tile_table::ShapeSource;
 use std::rc::Rc;
 
 use godot::classes::tile_set::TileShape;
-use godot::classes::{TileMapLayer, TileSet};
+use godot::classes::{Material, TileMapLayer, TileSet};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use tile_lighter_core::grid::CellRect;
@@ -76,6 +76,11 @@ impl Tiles {
             "No tile blocks light. Give the walls occlusion polygons in the TileSet, or set Obstacle \
              Source to Collision or Any Tile.",
         )
+    }
+
+    /// The materials that tiles have of their own.
+    pub fn materials(&self) -> impl Iterator<Item = &Gd<Material>> {
+        self.tables.values().flat_map(|table| table.materials())
     }
 
     /// The layers of `listed` that are still alive.

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use godot::classes::{TileData, TileSet, TileSetAtlasSource};
+use godot::classes::{Material, TileData, TileSet, TileSetAtlasSource};
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use tile_lighter_core::glam::Vec2;
@@ -53,6 +53,7 @@ pub struct TileTable {
     outlines: Vec<Vec<Arc<Outline>>>,
     /// The cells, from a tile's own, that an outline can block.
     reach: CellRect,
+    materials: Vec<Gd<Material>>,
     warnings: Vec<String>,
 }
 
@@ -79,10 +80,15 @@ impl TileTable {
             exceptional_coords: FxHashSet::default(),
             outlines: vec![Vec::new(), vec![Arc::new(Outline::full_cell())]],
             reach: CellRect::new([0, 0].into(), [1, 1].into()),
+            materials: Vec::new(),
             warnings,
         };
         let mut kinds = FxHashMap::default();
         for (tile, data) in tiles_of(tile_set) {
+            let material = data
+                .get_material()
+                .filter(|it| !table.materials.contains(it));
+            table.materials.extend(material);
             let polygons = table.polygons_of(tile_set, &data);
             for flips in 0..8 {
                 let kind = if custom.passes_light(&data) {
@@ -123,6 +129,10 @@ impl TileTable {
 
     pub fn reach(&self) -> CellRect {
         self.reach
+    }
+
+    pub fn materials(&self) -> &[Gd<Material>] {
+        &self.materials
     }
 
     pub fn warnings(&self) -> &[String] {

@@ -8,11 +8,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Role {
     Light,
+    Round,
     Occluder,
     Layer,
     Viewport,
     /// Godot's own lighting, which the overlay would compound with.
     BuiltInLighting,
+    /// Anything on the lighter's canvas, as it may have a lit material.
+    Item,
 }
 
 #[derive(Default)]
@@ -84,10 +87,13 @@ impl Inbox {
     }
 
     /// The nodes in the tree that have this role.
-    pub fn present<T: GodotClass>(&self, role: Role) -> Vec<Gd<T>> {
-        let contents = self.lock();
-        let ids = contents.present.get(&role).into_iter().flatten();
-        ids.filter_map(|&id| Gd::try_from_instance_id(id).ok())
+    pub fn present(&self, role: Role) -> Vec<InstanceId> {
+        self.lock()
+            .present
+            .get(&role)
+            .into_iter()
+            .flatten()
+            .copied()
             .collect()
     }
 

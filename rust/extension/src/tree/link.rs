@@ -1,6 +1,5 @@
 use std::sync::{Arc, Weak};
 
-use godot::classes::notify::CanvasItemNotification;
 use godot::prelude::*;
 
 use super::{Inbox, Role};
@@ -37,18 +36,8 @@ impl Link {
         }
     }
 
-    /// Takes in one of the node's notifications, and tells whether the node has changed.
-    pub fn notice(&mut self, what: CanvasItemNotification) -> bool {
-        match what {
-            CanvasItemNotification::RESET_PHYSICS_INTERPOLATION => {
-                self.teleports = self.teleports.wrapping_add(1);
-                true
-            }
-            CanvasItemNotification::LOCAL_TRANSFORM_CHANGED
-            | CanvasItemNotification::VISIBILITY_CHANGED
-            | CanvasItemNotification::WORLD_2D_CHANGED => true,
-            _ => false,
-        }
+    pub fn teleport(&mut self) {
+        self.teleports = self.teleports.wrapping_add(1);
     }
 
     /// How often the node's physics interpolation was reset.

@@ -1,35 +1,11 @@
-use godot::obj::{Bounds, bounds};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
-use tile_lighter_core::glam::DVec2;
 use tile_lighter_core::limits::check_position;
 use tile_lighter_core::scene::Scene;
 
-use super::Link;
+use super::{Member, Pose};
 use crate::input::dvec2;
 use crate::lattice::Lattice;
-
-/// Where a node stands among the cells.
-pub struct Pose {
-    pub position: DVec2,
-}
-
-/// A node that puts something into its lighter's scene.
-pub trait Member: Inherits<Node2D> + Bounds<Declarer = bounds::DeclUser> {
-    type Id: Copy;
-
-    fn link(&self) -> &Link;
-
-    fn link_mut(&mut self) -> &mut Link;
-
-    /// Whether it has any effect now.
-    fn is_on(&self) -> bool;
-
-    /// Adds its thing to `scene`, or updates the one that it added as `id`.
-    fn put(&self, scene: &mut Scene, id: Option<Self::Id>, pose: &Pose) -> Self::Id;
-
-    fn remove(scene: &mut Scene, id: Self::Id);
-}
 
 struct Followed<T: Member> {
     node: Gd<T>,
@@ -65,7 +41,9 @@ impl<T: Member> Members<T> {
     ) {
         let node = Gd::<T>::try_from_instance_id(id).ok().filter(|node| {
             let member = node.bind();
-            member.link().lighter(node.upcast_ref()) == Some(lighter) && member.is_on()
+            member.link().lighter(node.upcast_ref()) == Some(lighter)
+                && member.is_enabled()
+                && member.base().is_visible_in_tree()
         });
         let Some(node) = node else {
             if let Some(id) = self.followed.remove(&id).and_then(|it| it.id) {
@@ -93,24 +71,20 @@ impl<T: Member> Members<T> {
         }
     }
 
-    /// Follows the nodes' moves, and tells whether there were any. With a `tick_fraction`, puts
-    /// each node where physics interpolation draws it.
+    /// Follows the nodes' moves. With a `tick_fraction`, puts each where physics interpolation draws it.
     pub fn follow_moves(
         &mut self,
         lattice: &Lattice,
         lattice_moved: bool,
         tick_fraction: Option<f32>,
         scene: &mut Scene,
-    ) -> bool {
-        let mut any_moved = false;
+    ) {
         for followed in self.followed.values_mut() {
             let transform = interpolated(followed.before_tick, followed.transform(), tick_fraction);
             if lattice_moved || transform != followed.placed {
                 followed.place(transform, lattice, scene);
-                any_moved = true;
             }
         }
-        any_moved
     }
 
     pub fn begin_tick(&mut self) {
@@ -132,7 +106,11 @@ impl<T: Member> Followed<T> {
     fn place(&mut self, transform: Transform2D, lattice: &Lattice, scene: &mut Scene) {
         self.placed = transform;
         if let Ok(position) = check_position(lattice.position_of(dvec2(transform.origin))) {
-            self.id = Some(self.node.bind().put(scene, self.id, &Pose { position }));
+            self.id = Some(
+                self.node
+                    .bind()
+                    .put(scene, self.id, &Pose { position, lattice }),
+            );
         } else if let Some(id) = self.id.take() {
             T::remove(scene, id);
         }

@@ -2,10 +2,12 @@
 
 mod inbox;
 mod link;
+mod member;
 mod members;
 mod watcher;
 
 pub use inbox::{Inbox, Role};
 pub use link::Link;
-pub use members::{Member, Members, Pose, interpolated};
+pub use member::{Member, Pose};
+pub use members::{Members, interpolated};
 pub use watcher::Watcher;

@@ -1,19 +1,20 @@
 use std::sync::Arc;
 
 use godot::classes::{
-    CanvasModulate, Light2D, LightOccluder2D, RenderingServer, TileMapLayer, Viewport,
+    CanvasItem, CanvasModulate, Light2D, LightOccluder2D, RenderingServer, TileMapLayer, Viewport,
 };
 use godot::prelude::*;
 
 use super::{Inbox, Member, Role};
 use crate::lighter::TileLighter;
-use crate::nodes::TileLight;
+use crate::nodes::{TileLight, TileRoundOccluder};
 
 /// Hears the engine's signals for a lighter that is in the tree. Freeing it disconnects them all.
 #[derive(GodotClass)]
 #[class(init, tool, internal, base = RefCounted, rename = TileLighterWatcher)]
 pub struct Watcher {
     inbox: Option<Arc<Inbox>>,
+    canvas: Option<Rid>,
 }
 
 #[godot_api]
@@ -44,8 +45,12 @@ impl Watcher {
 }
 
 impl Watcher {
-    pub fn start(mut tree: Gd<SceneTree>, inbox: Arc<Inbox>) -> Gd<Self> {
-        let watcher = Gd::from_object(Self { inbox: Some(inbox) });
+    pub fn start(lighter: &Gd<Node2D>, inbox: Arc<Inbox>) -> Gd<Self> {
+        let mut tree = lighter.get_tree();
+        let watcher = Gd::from_object(Self {
+            inbox: Some(inbox),
+            canvas: Some(lighter.get_canvas()),
+        });
         tree.connect("node_added", &watcher.callable("on_node_added"));
         tree.connect("node_removed", &watcher.callable("on_node_removed"));
         tree.connect("physics_frame", &watcher.callable("on_physics_frame"));
@@ -67,17 +72,6 @@ impl Watcher {
         watcher
     }
 
-    /// Has every member choose its lighter again, as one came, went or was hidden.
-    pub fn stir_members(lights: &[Gd<TileLight>]) {
-        for light in lights {
-            light.bind().link().touch(light.instance_id());
-            light
-                .clone()
-                .upcast::<Node>()
-                .update_configuration_warnings();
-        }
-    }
-
     fn lighter(&self) -> Option<Gd<TileLighter>> {
         Gd::try_from_instance_id(self.inbox.as_ref()?.lighter()).ok()
     }
@@ -87,12 +81,19 @@ impl Watcher {
             node.clone().try_cast::<T>().is_ok()
         }
         let Some(inbox) = &self.inbox else { return };
+        if let Ok(item) = node.clone().try_cast::<CanvasItem>()
+            && (!present || Some(item.get_canvas()) == self.canvas)
+        {
+            inbox.set_present(Role::Item, node.instance_id(), present);
+        }
         let role = if is::<Viewport>(node) {
             Role::Viewport
         } else if !is::<Node2D>(node) {
             return;
         } else if greet::<TileLight>(node, inbox) {
             Role::Light
+        } else if greet::<TileRoundOccluder>(node, inbox) {
+            Role::Round
         } else if is::<TileMapLayer>(node) {
             Role::Layer
         } else if is::<LightOccluder2D>(node) {
@@ -107,7 +108,7 @@ impl Watcher {
 }
 
 /// Gives `node` the inbox, if it is a `T`.
-fn greet<T: Member + Inherits<Node>>(node: &Gd<Node>, inbox: &Arc<Inbox>) -> bool {
+fn greet<T: Member>(node: &Gd<Node>, inbox: &Arc<Inbox>) -> bool {
     let member = node.clone().try_cast::<T>();
     member
         .map(|mut it| it.bind_mut().link_mut().subscribe(inbox))

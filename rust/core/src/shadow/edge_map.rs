@@ -1,0 +1,155 @@
+//! The outer edges of the obstacles, by chunk.
+
+use glam::{DVec2, IVec2, Vec2};
+use rustc_hash::FxHashMap;
+
+use super::merge::{ExactEdge, Merger, UNIT};
+use crate::grid::{
+    CHUNK_SIDE, CellRect, ChunkBits, cell_at, cells_of_rows, chunk_of, within_chunk,
+};
+use crate::obstacles::{Obstacles, Placed};
+
+/// More chunks than this are dropped, to be made again when needed.
+const CAPACITY: usize = 1 << 14;
+
+/// How much of a cell the obstacles fill.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Filling {
+    Nothing,
+    /// It may hold a part of a polygon.
+    Part,
+    Whole,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Chunk {
+    edges: Vec<ExactEdge>,
+    whole: ChunkBits,
+    part: ChunkBits,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct EdgeMap {
+    chunks: FxHashMap<IVec2, Chunk>,
+    merger: Merger,
+}
+
+impl EdgeMap {
+    /// Forgets what depends on the obstacles of `area`.
+    pub fn forget(&mut self, area: CellRect) {
+        for chunk in area.grown(1).blocks(CHUNK_SIDE).cells() {
+            self.chunks.remove(&chunk);
+        }
+    }
+
+    /// Visits the edges of the chunks that `area` touches, less those of whatever contains `source`.
+    pub fn each_edge(
+        &mut self,
+        obstacles: &Obstacles,
+        area: CellRect,
+        source: DVec2,
+        mut visit: impl FnMut(&ExactEdge),
+    ) {
+        if self.chunks.len() > CAPACITY {
+            self.chunks.clear();
+        }
+        let own_cell = CellRect::of_cell(cell_at(source));
+        let mut opened = if obstacles.is_full(own_cell.min) {
+            own_cell
+        } else {
+            CellRect::EMPTY
+        };
+        obstacles.each_shape(own_cell, |bounds, shape| {
+            if shape.contains(source) {
+                opened = opened.union(bounds);
+            }
+        });
+        for (chunk, part) in area.by_chunk() {
+            let whole = CellRect::of_block(chunk, CHUNK_SIDE);
+            let shared = (self.chunks.entry(chunk))
+                .or_insert_with(|| build(obstacles, whole, None, &mut self.merger));
+            if opened.grown(1).intersects(whole) {
+                build(obstacles, part, Some(source), &mut self.merger)
+                    .edges
+                    .iter()
+                    .for_each(&mut visit);
+            } else {
+                shared.edges.iter().for_each(&mut visit);
+            }
+        }
+    }
+
+    /// For a cell whose chunk [`Self::each_edge`] has just visited.
+    #[inline]
+    pub fn filling(&self, cell: IVec2) -> Filling {
+        let (x, y) = within_chunk(cell);
+        match self.chunks.get(&chunk_of(cell)) {
+            Some(chunk) if chunk.whole[y] >> x & 1 != 0 => Filling::Whole,
+            Some(chunk) if chunk.part[y] >> x & 1 != 0 => Filling::Part,
+            _ => Filling::Nothing,
+        }
+    }
+}
+
+/// The edges in `area`, which lies in one chunk.
+fn build(
+    obstacles: &Obstacles,
+    area: CellRect,
+    source: Option<DVec2>,
+    merger: &mut Merger,
+) -> Chunk {
+    let mut chunk = Chunk::default();
+    let corner = chunk_of(area.min) * CHUNK_SIDE;
+    let is_full = |cell| Some(cell) != source.map(cell_at) && obstacles.is_full(cell);
+    // A cell's left and top sides are its own, so its neighbours there count too.
+    let solid =
+        [IVec2::ZERO, IVec2::X, IVec2::Y].map(|back| obstacles.cells().window(corner - back));
+    let near_solid: ChunkBits = std::array::from_fn(|y| solid[0][y] | solid[1][y] | solid[2][y]);
+    for cell in cells_of_rows(corner, &near_solid).filter(|&cell| area.contains(cell)) {
+        let (x, y) = within_chunk(cell);
+        let is_whole = is_full(cell);
+        chunk.whole[y] |= u32::from(is_whole) << x;
+        for (back, start, end) in [
+            (IVec2::Y, IVec2::ZERO, IVec2::X),
+            (IVec2::X, IVec2::Y, IVec2::ZERO),
+        ] {
+            if is_full(cell - back) != is_whole {
+                let side = ExactEdge {
+                    start: (cell + start) * UNIT,
+                    end: (cell + end) * UNIT,
+                    depth: 1.0,
+                };
+                merger.add(if is_whole { side } else { side.reversed() });
+            }
+        }
+    }
+    obstacles.each_shape(area, |bounds, shape| {
+        if source.is_some_and(|it| shape.contains(it)) {
+            return;
+        }
+        let edges = exact_edges(shape).filter_map(|edge| edge.clipped(area));
+        if !shape.outline.is_closed() {
+            // A line has two faces and no inside.
+            return chunk
+                .edges
+                .extend(edges.flat_map(|edge| [edge, edge.reversed()]));
+        }
+        edges.for_each(|edge| merger.add(edge));
+        for (x, y) in bounds.intersection(area).cells().map(within_chunk) {
+            chunk.part[y] |= 1 << x;
+        }
+    });
+    merger.finish(&mut chunk.edges);
+    chunk
+}
+
+fn exact_edges(shape: &Placed) -> impl Iterator<Item = ExactEdge> {
+    let exact = |point: Vec2| shape.anchor * UNIT + (point * UNIT as f32).round().as_ivec2();
+    (shape.outline.edges().zip(shape.outline.depths())).map(move |((start, end), &depth)| {
+        ExactEdge {
+            start: exact(start),
+            end: exact(end),
+            depth,
+        }
+    })
+}

@@ -1,0 +1,185 @@
+//! The shadows of round bodies. `light.gdshaderinc` has the same formula.
+
+use fearless_simd::f32x16;
+use fearless_simd::prelude::*;
+use glam::{DVec2, Mat2, Vec2};
+use slotmap::SlotMap;
+
+use super::Points;
+use crate::grid::{AreaIndex, CellRect, cell_at};
+use crate::light::Light;
+
+slotmap::new_key_type! {
+    /// Names a round occluder of a scene. Once that is removed, its id names no other.
+    pub struct RoundId;
+}
+
+/// A disc that casts a shadow and is not itself shaded. It does not block sight.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Round {
+    /// Its centre.
+    pub position: DVec2,
+    /// In the units of [`crate::scene::Scene::set_metric`].
+    pub radius: f32,
+    /// The share of the light that the middle of its shadow takes, from 0 to 1.
+    pub opacity: f32,
+    /// The exponent of the fade toward the shadow's sides. 0 is hard.
+    pub smoothness: f32,
+}
+
+/// One round's shadow from one light, in the metric's space with the light at the origin.
+#[derive(Clone, Copy, Debug)]
+pub struct RoundShadow {
+    pub centre: Vec2,
+    pub round: Round,
+    metric: Mat2,
+    distance: f32,
+    /// The cosine and sine of the angle between the centre and a tangent.
+    tangent: Vec2,
+}
+
+impl RoundShadow {
+    /// Whether it can touch the cell with this centre, given from the light. A wall takes its
+    /// light from up to `margin` cells away.
+    #[inline]
+    pub fn may_touch(&self, cell_centre: Vec2, margin: f32) -> bool {
+        let (point, axis) = (self.metric * cell_centre, self.centre / self.distance);
+        let point = Vec2::new(axis.dot(point), axis.perp_dot(point).abs());
+        let reach = (self.metric.abs() * Vec2::splat(0.57 + margin)).length();
+        point.perp_dot(self.tangent) > -reach
+            && point.dot(self.tangent) > self.distance * self.tangent.x - reach
+    }
+
+    /// The share of the light that gets past it to each point.
+    #[inline(always)]
+    pub fn passed<S: Simd>(&self, simd: S, points: Points<S>) -> f32x16<S> {
+        let Round {
+            radius,
+            opacity,
+            smoothness,
+            ..
+        } = self.round;
+        let (axis, pull_back) = (self.centre / self.distance, self.metric.transpose());
+        let (along, across) = (
+            points.dot(pull_back * axis),
+            points.dot(pull_back * axis.perp()).abs(),
+        );
+        let inside = (along * self.tangent.y - across * self.tangent.x) * (1.0 / radius);
+        let is_beyond = (along * self.tangent.x + across * self.tangent.y)
+            .simd_gt(self.distance * self.tangent.x);
+        let is_shaded = inside.simd_gt(0.0) & is_beyond;
+        let one = f32x16::splat(simd, 1.0);
+        if !is_shaded.any_true() {
+            return one;
+        }
+        let mut sides = inside.min(1.0);
+        let mut fading = (is_shaded & inside.simd_lt(1.0)).to_bitmask();
+        while fading != 0 {
+            let lane = fading.trailing_zeros() as usize;
+            sides[lane] = sides[lane].powf(smoothness);
+            fading &= fading - 1;
+        }
+        let from_centre = Points {
+            x: along - self.distance,
+            y: across,
+        }
+        .length_squared()
+        .sqrt();
+        let off_rim = (from_centre * (10.0 / radius) - 10.0).max(0.0);
+        is_shaded.select(one - sides.min(off_rim) * opacity, one)
+    }
+}
+
+/// Round occluders by place.
+#[derive(Clone, Debug, Default)]
+pub struct Rounds {
+    /// From cells to a space in which circles are round.
+    pub metric: Mat2,
+    entries: SlotMap<RoundId, (Round, CellRect)>,
+    index: AreaIndex<RoundId>,
+    shadows: Vec<RoundShadow>,
+}
+
+impl Rounds {
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+
+    pub fn get(&self, id: RoundId) -> Option<&Round> {
+        self.entries.get(id).map(|(round, _)| round)
+    }
+
+    /// Adds `round`, and gives the cells that it stands on.
+    pub fn insert(&mut self, round: Round) -> (RoundId, CellRect) {
+        let bounds = self.bounds_of(&round);
+        let id = self.entries.insert((round, bounds));
+        self.index.insert(bounds, id);
+        (id, bounds)
+    }
+
+    /// Changes a round, and gives the cells that it stood on and stands on.
+    pub fn replace(&mut self, id: RoundId, round: Round) -> Option<[CellRect; 2]> {
+        let bounds = self.bounds_of(&round);
+        let (_, before) = std::mem::replace(self.entries.get_mut(id)?, (round, bounds));
+        self.index.relocate(before, bounds, &id);
+        Some([before, bounds])
+    }
+
+    pub fn remove(&mut self, id: RoundId) -> Option<CellRect> {
+        let (_, bounds) = self.entries.remove(id)?;
+        self.index.remove(bounds, |&other| other == id);
+        Some(bounds)
+    }
+
+    pub fn set_metric(&mut self, metric: Mat2) {
+        self.metric = metric;
+        for (id, (round, _)) in self.entries.clone() {
+            self.replace(id, round);
+        }
+    }
+
+    /// The shadows that `light` may cast on `area`.
+    #[inline]
+    pub fn shadows_of(&mut self, light: &Light, area: CellRect) -> &[RoundShadow] {
+        self.shadows.clear();
+        if self.is_empty() {
+            return &[];
+        }
+        let source = CellRect::of_cell(cell_at(light.position));
+        let between = area.grown(2).intersection(light.bounds()).union(source);
+        self.index.each_touching(between, |_, &id| {
+            let (round, metric) = (self.entries[id].0, self.metric);
+            let centre = metric * (round.position - light.position).as_vec2();
+            let distance = centre.length();
+            if distance > round.radius && round.radius > 0.0 {
+                let sine = round.radius / distance;
+                let tangent = Vec2::new((1.0 - sine * sine).sqrt(), sine);
+                self.shadows.push(RoundShadow {
+                    centre,
+                    round,
+                    metric,
+                    distance,
+                    tangent,
+                });
+            }
+        });
+        // Products round, so only a fixed order gives one result.
+        self.shadows.sort_unstable_by_key(|it| {
+            it.centre
+                .extend(it.round.radius)
+                .to_array()
+                .map(f32::to_bits)
+        });
+        &self.shadows
+    }
+
+    fn bounds_of(&self, round: &Round) -> CellRect {
+        let to_cells = self.metric.inverse();
+        let half = Vec2::new(to_cells.row(0).length(), to_cells.row(1).length()) * round.radius;
+        let half = DVec2::from(half).min(DVec2::splat(1e6));
+        CellRect::new(
+            cell_at(round.position - half),
+            cell_at(round.position + half) + 1,
+        )
+    }
+}

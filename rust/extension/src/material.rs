@@ -1,0 +1,53 @@
+//! The material for normal-mapped light.
+
+use std::sync::{Mutex, PoisonError};
+
+use godot::classes::{IShaderMaterial, Shader, ShaderMaterial};
+use godot::prelude::*;
+use godot::register::info::{PropertyInfo, PropertyUsageFlags};
+
+use crate::draw::shader;
+
+/// The shader that the living materials share, so that it is compiled once.
+static SHARED_SHADER: Mutex<Option<InstanceId>> = Mutex::new(None);
+
+/// Gives a sprite or a tile layer normal-mapped light from a TileLighter.
+///
+/// It reads the normal and specular maps of a CanvasTexture, and works in every style. Under
+/// `BLEND_MATERIAL`, only items with this material or its shader include are lit. One material can
+/// serve any number of items, but only one lighter at a time.
+#[derive(GodotClass)]
+#[class(tool, base = ShaderMaterial)]
+pub struct TileLitMaterial {
+    base: Base<ShaderMaterial>,
+}
+
+#[godot_api]
+impl IShaderMaterial for TileLitMaterial {
+    fn init(base: Base<ShaderMaterial>) -> Self {
+        let mut shared = SHARED_SHADER.lock().unwrap_or_else(PoisonError::into_inner);
+        let living = shared.and_then(|id| Gd::<Shader>::try_from_instance_id(id).ok());
+        let shader = living.unwrap_or_else(shader::lit);
+        *shared = Some(shader.instance_id());
+        base.to_init_gd().set_shader(&shader);
+        Self { base }
+    }
+
+    /// A scene that stored the shader would keep it when the addon is upgraded.
+    fn on_validate_property(&self, property: &mut PropertyInfo) {
+        let name = property.property_name.to_string();
+        if name == "shader" || name.starts_with("shader_parameter/") {
+            property.usage = PropertyUsageFlags::NONE;
+        }
+    }
+
+    fn get_shader_rid(&self) -> Rid {
+        self.base()
+            .get_shader()
+            .map_or(Rid::Invalid, |it| it.get_rid())
+    }
+
+    fn get_shader_mode(&self) -> godot::classes::shader::Mode {
+        godot::classes::shader::Mode::CANVAS_ITEM
+    }
+}

@@ -1,0 +1,215 @@
+// The light at a point. The core crate has the same formulas, and picture tests hold the two
+// together. Define TILE_SURFACE for normal maps.
+
+#include "view.gdshaderinc"
+
+// The light of cells, as colour times alpha.
+uniform sampler2D tile_cell_light : filter_linear, repeat_disable;
+// Falloff curves, one in each row.
+uniform sampler2D tile_tables : filter_linear, repeat_disable;
+
+// A header for each cell of a frame, and then the cells' lists. Points are in cells.
+//   header:   the list's column (plus 1024 if it has an outline) and row, and the texels of its
+//             exact and of its summed entries
+//   list:     [outline] exact entries, summed entries, the light that has no direction
+//   outline:  a point, its winding number and a count; that many edges
+//   entry:    the cell's corner from the light, the radius, a code; the colour, the source radius;
+//             [details] [face or corners] blocking edges, round occluders
+//   code:     falloff + 4 if it has details + 8 if the next entry is of the same light + 16 × edges
+//   details:  height, inner radius or curve row, round occluders, the face's depth or -1 for corners
+//   round:    the centre from the light, the radius; the opacity, the smoothness
+uniform highp sampler2D tile_lists : filter_nearest, repeat_disable;
+
+struct TileList {
+	int start;
+	int exact_end;
+	int end;
+	bool is_inside;
+};
+
+struct TileSurface {
+	// Zero if it has no normal map.
+	vec3 normal;
+	// Zero if it has no specular map.
+	float shininess;
+};
+
+// What the lights add to the ambient light.
+struct TileSums {
+	vec3 plain;
+	vec3 shaded;
+	vec3 shine;
+};
+
+vec4 tile_fetch(int index) {
+	return texelFetch(tile_lists, ivec2(index & 1023, index >> 10), 0);
+}
+
+float tile_cross(vec2 a, vec2 b) {
+	return a.x * b.y - a.y * b.x;
+}
+
+vec3 tile_decode(vec4 texel) {
+	return texel.rgb * (texel.a * (255.0 / 8.0));
+}
+
+vec3 tile_blended_texels(vec2 place, vec4 frame) {
+	vec2 texel = floor(place) * frame.y + fract(place) * (frame.y - 1.0) + vec2(0.5, frame.x + 0.5);
+	return tile_decode(textureLod(tile_cell_light, texel / vec2(textureSize(tile_cell_light, 0)), 0.0));
+}
+
+vec3 tile_finish(vec3 light) {
+	light = clamp(light, 0.0, TILE_MAX_BRIGHTNESS);
+	if (TILE_BANDS > 0.0) {
+		vec3 added = light - TILE_AMBIENT;
+		float brightness = max(max(abs(added.r), abs(added.g)), max(abs(added.b), 1e-6));
+		added *= floor(brightness * TILE_BANDS + 0.5) / TILE_BANDS / brightness;
+		light = clamp(TILE_AMBIENT + added, 0.0, TILE_MAX_BRIGHTNESS);
+	}
+	return light;
+}
+
+TileList tile_list_at(vec2 place, vec4 lists) {
+	ivec4 header = ivec4(tile_fetch(int(lists.x) + int(place.y) * int(lists.y) + int(place.x)));
+	int start = (header.x & 1023) + (header.y << 10);
+	bool is_inside = true;
+	if (header.x > 1023) {
+		vec4 known = tile_fetch(start);
+		vec2 way = fract(place) - known.xy;
+		start++;
+		for (int end = start + int(known.w); start < end; start++) {
+			vec4 edge = tile_fetch(start) - known.xyxy;
+			vec2 run = edge.zw - edge.xy;
+			if ((tile_cross(way, edge.xy) > 0.0) != (tile_cross(way, edge.zw) > 0.0)) {
+				known.z += step(0.0, tile_cross(run, way - edge.xy)) - step(0.0, tile_cross(run, -edge.xy));
+			}
+		}
+		is_inside = known.z != 0.0;
+	}
+	return TileList(start, start + header.z, start + header.z + header.w, is_inside);
+}
+
+// Moves a point in a wall to the face that lights it, and gives the share of the light that it takes.
+float tile_project(inout vec2 point, vec4 face, float face_depth) {
+	float face_length = distance(face.xy, face.zw);
+	vec2 along = (face.zw - face.xy) / face_length;
+	float place = dot(along, point - face.xy);
+	float depth = tile_cross(along, point - face.xy);
+	point = face.xy + along * max(min(place, face_length - 0.01), 0.01) + vec2(along.y, -along.x) * 0.01;
+	vec2 fades = clamp(2.0 - 2.0 * vec2(depth, max(place - face_length, -place)) / face_depth, 0.0, 1.0);
+	float facing = min(tile_cross(along, face.xy) / (0.05 * length(point)), 1.0);
+	return depth > -0.002 ? facing * fades.x * fades.y : 0.0;
+}
+
+float tile_falloff(int kind, float range, float radius, vec4 details) {
+	float strength = kind == 0 ? 1.0 - range / radius : 1.0;
+	if (kind == 2) {
+		float left = (radius - length(vec2(range, details.x))) / max(radius - details.y, 1e-6);
+		strength = smoothstep(0.0, 1.0, left);
+	} else if (kind == 3) {
+		vec2 texel = vec2(range / radius * 256.0, details.y) + 0.5;
+		strength = textureLod(tile_tables, texel / vec2(textureSize(tile_tables, 0)), 0.0).r;
+	}
+	return range <= radius ? strength : 0.0;
+}
+
+// The share of the light that an edge hides. The beam narrows from the light's disc to the pixel.
+float tile_cover(vec4 edge, vec2 point, float range, float source_radius, float pixel_radius) {
+	vec2 direction = point / range;
+	vec2 along = (direction.x * edge.xz + direction.y * edge.yw) / range;
+	vec2 across = direction.x * edge.yw - direction.y * edge.xz;
+	vec2 within = clamp(along, 0.0, 1.0);
+	across = mix(across, across.yx, min(abs(within - along) / max(abs(along.y - along.x), 1e-9), 1.0));
+	vec2 side = clamp(across / (mix(vec2(source_radius), vec2(pixel_radius), within) + 1e-5), -1.0, 1.0);
+	side *= 0.75 - 0.25 * side * side;
+	vec2 run = edge.zw - edge.xy;
+	bool is_behind = tile_cross(run, point - edge.xy) > 0.002 * length(run);
+	bool is_between = max(along.x, along.y) >= 0.0 && min(along.x, along.y) <= 1.0;
+	return is_behind && is_between ? max(side.x - side.y, 0.0) : 0.0;
+}
+
+float tile_round_shadow(vec2 point, vec3 disc, vec2 look, float pixel_radius) {
+	float range = length(disc.xy);
+	float sine = disc.z / range;
+	float cosine = sqrt(max(1.0 - sine * sine, 0.0));
+	vec2 place = vec2(dot(disc.xy, point), abs(tile_cross(disc.xy, point))) / range;
+	float inside = place.x * sine - place.y * cosine;
+	float sides = pow(clamp(inside / disc.z, 1e-9, 1.0), look.y) * min(inside / (pixel_radius + 1e-6), 1.0);
+	float off_rim = max(10.0 * distance(point, disc.xy) / disc.z - 10.0, 0.0);
+	bool is_shaded = inside > 0.0 && place.x * cosine + place.y * sine > range * cosine;
+	return is_shaded ? look.x * min(sides, off_rim) : 0.0;
+}
+
+vec3 tile_combine(vec3 before, vec3 added) {
+	if (TILE_OVERLAP == 0.0) {
+		return before + added;
+	}
+	return TILE_OVERLAP == 1.0 ? before + min(added, 1.0) * max(1.0 - before, 0.0) : max(before, added);
+}
+
+// Blinn-Phong, scaled as Godot's own lights scale it, so that specular maps carry over.
+float tile_shine(TileSurface surface, vec3 to_light, float facing) {
+	float alignment = max(dot(surface.normal, normalize(to_light + vec3(0.0, 0.0, 1.0))), 1e-6);
+	float peak = (surface.shininess + 8.0) / (8.0 * PI);
+	return pow(alignment, surface.shininess) * peak / max(4.0 * surface.normal.z * facing, 0.75);
+}
+
+// Adds the entries of `list` up to `end` to the light `base`.
+TileSums tile_add_lights(vec3 base, TileList list, int end, vec2 in_cell, float pixel_radius, TileSurface surface) {
+	TileSums sums = TileSums(base, base, vec3(0.0));
+	float strongest = 0.0;
+	int at = list.start;
+	while (at < end) {
+		vec4 source = tile_fetch(at);
+		vec4 color = tile_fetch(at + 1);
+		at += 2;
+		int code = int(source.w);
+		vec2 point = source.xy + in_cell;
+		vec4 details = vec4(0.0);
+		float strength = 1.0;
+		float blur = pixel_radius;
+		if ((code & 4) != 0) {
+			details = tile_fetch(at++);
+			if (details.w != 0.0) {
+				vec4 shape = tile_fetch(at++);
+				strength = list.is_inside ? tile_project(point, shape, details.w) : 0.0;
+				blur = 0.0;
+#ifdef TILE_SURFACE
+				if (details.w < 0.0) {
+					vec2 sides = mix(shape.xz, shape.yw, in_cell.x);
+					strength = mix(sides.x, sides.y, in_cell.y);
+					point = vec2(0.0);
+				}
+#endif
+			}
+		}
+		float range = max(length(point), 1e-6);
+		strength *= tile_falloff(code & 3, range, source.z, details);
+		if (code > 15) {
+			float cover = 0.0;
+			for (int edges_end = at + (code >> 4); at < edges_end; at++) {
+				cover += tile_cover(tile_fetch(at), point, range, color.a, blur);
+			}
+			strength *= max(1.0 - cover, 0.0);
+		}
+		if (details.z > 0.0) {
+			for (int rounds_end = at + 2 * int(details.z); at < rounds_end; at += 2) {
+				strength *= 1.0 - tile_round_shadow(TILE_METRIC * point, tile_fetch(at).xyz, tile_fetch(at + 1).xy, blur);
+			}
+		}
+		strongest = max(strongest, strength);
+		bool has_sibling = (code & 8) != 0;
+		vec3 light = has_sibling ? vec3(0.0) : color.rgb * strongest;
+		strongest = has_sibling ? strongest : 0.0;
+		sums.plain = tile_combine(sums.plain, light);
+#ifdef TILE_SURFACE
+		vec3 to_light = normalize(vec3(TILE_METRIC * -(source.xy + in_cell), details.x + 1e-6));
+		float facing = surface.normal == vec3(0.0) ? 1.0 : max(dot(surface.normal, to_light), 0.0);
+		sums.shaded = tile_combine(sums.shaded, light * facing);
+		if (surface.shininess > 0.0) {
+			sums.shine += light * tile_shine(surface, to_light, facing);
+		}
+#endif
+	}
+	return sums;
+}

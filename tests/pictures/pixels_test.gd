@@ -1,0 +1,172 @@
+extends "res://support/picture_case.gd"
+## Per-pixel light and the art controls, held to `get_light_at`.
+
+const MAP = [
+	"....................",
+	".#####.######...L...",
+	".#..........#...##..",
+	".#..#...'...#.......",
+	"....^^^.....#..^^^..",
+	".#.......L..........",
+	".#..........#...#...",
+	".####.#######....#..",
+	"..................#.",
+	"...LL....#..........",
+]
+
+
+func add_busy_level():
+	add_level(MAP)
+	lighter.style = TileLighter.STYLE_PIXELS
+	lighter.ambient_color = Color(0.05, 0.1, 0.15)
+	layer.set_cell(Vector2i(7, 11), 0, TileSets.SLOPE, TileSetAtlasSource.TRANSFORM_FLIP_V)
+	add_occluder([Vector2(0, 0), Vector2(40, 13), Vector2(9, 31)], Vector2(190, 170))
+	add_occluder([Vector2(0, 0), Vector2(30, 20)], Vector2(20, 180)).occluder.closed = false
+	add_round(Vector2(6.4, 2.2), 6)
+	add_round(Vector2(14.2, 8.7), 11).opacity = 0.6
+	lighter.add_circle_lighter(Vector2i(1, 13), 3, Color.BLUE)
+	return [
+		add_light(Vector2(7.3, 3.4), 12, Color.ORANGE),
+		add_light(Vector2(11.1, 9.8), 9, Color.TEAL),
+		add_light(Vector2(12, 3.2), 5, Color.PURPLE),
+		add_light(Vector2(3.1, 11.3), 6.4, Color.DARK_GREEN),
+	]
+
+
+func test_shadows_and_falloffs():
+	var lights = add_busy_level()
+	shows_light_at(await picture())
+	lights[1].falloff = TileLight.FALLOFF_SMOOTH
+	lights[1].inner_radius = 3
+	lights[2].falloff = TileLight.FALLOFF_NONE
+	lights[3].falloff = TileLight.FALLOFF_CURVE
+	lights[3].falloff_curve = Curve.new()
+	for point in [Vector2(0, 0.2), Vector2(0.5, 1), Vector2(1, 0)]:
+		lights[3].falloff_curve.add_point(point)
+	for light in lights:
+		light.source_radius = 0.4
+	shows_light_at(await picture())
+	lights[0].position += Vector2(-35, 9)
+	layer.erase_cell(Vector2i(4, 3))
+	lighter.set_cell_open(Vector2i(5, 4), true)
+	shows_light_at(await picture())
+
+
+func test_every_style_and_overlap_under_a_turned_view():
+	add_busy_level()
+	viewport.canvas_transform = Transform2D(0.3, Vector2(1.7, 1.7), 0, Vector2(-20, -130))
+	for style in STYLES:
+		for overlap in [
+			TileLighter.OVERLAP_ADD, TileLighter.OVERLAP_SCREEN, TileLighter.OVERLAP_MAX
+		]:
+			lighter.style = style
+			lighter.overlap = overlap
+			shows_light_at(await picture())
+
+
+func test_the_same_light_by_material_alone():
+	add_busy_level()
+	layer.self_modulate.a = 0
+	ground.material = TileLitMaterial.new()
+	lighter.blend_mode = TileLighter.BLEND_MATERIAL
+	for style in STYLES:
+		lighter.style = style
+		viewport.use_hdr_2d = style == TileLighter.STYLE_PIXELS
+		shows_light_at(await picture())
+
+
+func test_a_hard_edge_is_straight_and_blurred_over_about_a_pixel():
+	add_lighter()
+	lighter.style = TileLighter.STYLE_PIXELS
+	lighter.add_obstacle(Vector2i(4, 3))
+	var light = add_light(Vector2(1.2, 1.9), 40)
+	light.falloff = TileLight.FALLOFF_NONE
+	var image = await picture()
+	var ray = Vector2(80, 48) - light.position
+	for x in range(100, 320):
+		var edge = light.position.y + (x + 0.5 - light.position.x) * ray.y / ray.x
+		var column = range(int(edge) - 4, int(edge) + 5).map(
+			func(y): return image.get_pixel(x, y).r
+		)
+		near(int(edge) - 4 + column.reduce(func(sum, value): return sum + value), edge, 0.1, x)
+		check(column.filter(func(value): return value > 0.02 and value < 0.98).size() <= 2, x)
+
+
+func test_nothing_leaks_through_a_diagonal_wall_or_between_thin_tiles():
+	add_level([])
+	lighter.style = TileLighter.STYLE_PIXELS
+	for x in range(-20, 40):
+		layer.set_cell(Vector2i(x, 12 - x), 0, TileSets.WALL)
+		layer.set_cell(Vector2i(x, 8), 0, TileSets.THIN)
+	var light = add_light(Vector2(2.5, 2.5), 30, Color.RED)
+	for source_radius in [0, 0.5]:
+		light.source_radius = source_radius
+		var image = await picture()
+		check(image.get_pixel(20, 128).r > 0.5, "the thin wall's face")
+		for pixel in cells(Rect2i(0, 0, 320, 240)):
+			if pixel.y >= 130 or pixel.x / 16 + pixel.y / 16 > 13:
+				check(image.get_pixelv(pixel).r == 0, pixel)
+
+
+func test_each_art_pixel_has_one_colour():
+	var art = Image.create(160, 120, false, Image.FORMAT_RGBA8)
+	for pixel in cells(Rect2i(0, 0, 160, 120)):
+		art.set_pixelv(pixel, Color(1, pixel.x % 2, pixel.y % 2))
+	var sprite = Sprite2D.new()
+	sprite.texture = ImageTexture.create_from_image(art)
+	sprite.centered = false
+	viewport.add_child(sprite)
+	add_lighter()
+	lighter.ambient_color = Color(0, 1, 1)
+	lighter.texel_size = 1
+	lighter.add_obstacle(Vector2i(3, 2))
+	add_light(Vector2(1.3, 1.1), 4, Color.RED).source_radius = 0.2
+	for style in STYLES.slice(1):
+		lighter.style = style
+		for zoom in [4, 2.5]:
+			viewport.canvas_transform = Transform2D(0, Vector2(zoom, zoom), 0, Vector2(-7.3, -3.6))
+			var image = await picture()
+			for pixel in cells(Rect2i(0, 0, 200, 150)):
+				for step in [Vector2i.RIGHT, Vector2i.DOWN]:
+					var pair = [image.get_pixelv(pixel), image.get_pixelv(pixel + step)]
+					check(
+						pair[0] == pair[1] or pair[0].g != pair[1].g or pair[0].b != pair[1].b,
+						pixel
+					)
+
+
+func test_texels_agree_with_the_query():
+	add_busy_level()
+	lighter.texel_size = 5
+	viewport.canvas_transform = Transform2D(0, Vector2(83, 21))
+	shows_light_at(await picture())
+
+
+func test_bands():
+	add_lighter()
+	lighter.ambient_color = Color(0.1, 0.1, 0.2)
+	lighter.bands = 4
+	add_light(Vector2(9.2, 7.1), 7, Color(0.8, 0.4, 0))
+	for style in STYLES:
+		lighter.style = style
+		var image = await picture()
+		var levels = {}
+		for x in 320:
+			levels[snappedf(image.get_pixel(x, 120).r, 0.05)] = true
+		equal(levels.size(), 4, levels)
+		for x in [156, 200, 230, 280]:
+			near(image.get_pixel(x, 120), lighter.get_light_at(Vector2(x, 120)), 2 * LEVEL, x)
+
+
+func test_max_brightness():
+	ground.color = Color(0.2, 0.2, 0.2)
+	add_lighter()
+	lighter.max_brightness = 3
+	add_light(Vector2i(4, 4)).energy = 4
+	for style in STYLES:
+		for hdr in [false, true]:
+			lighter.style = style
+			viewport.use_hdr_2d = hdr
+			var image = await picture()
+			near(drawn(image, centre(Vector2i(4, 4))).r, 0.6, 2 * LEVEL)
+			near(drawn(image, centre(Vector2i(8, 4))).r, 0.4, 2 * LEVEL)
