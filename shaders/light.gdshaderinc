@@ -8,10 +8,14 @@ uniform sampler2D tile_cell_light : filter_linear, repeat_disable;
 // Falloff curves, one in each row.
 uniform sampler2D tile_tables : filter_linear, repeat_disable;
 
-// A header for each cell of a frame, and then the cells' lists. Points are in cells.
+// Three header texels for each cell of a frame, and then the cells' lists. Points are in cells.
 //   header:   the list's column (plus 1024 if it has an outline) and row, and the texels of its
-//             exact and of its summed entries
-//   list:     [outline] exact entries, summed entries, the light that has no direction
+//             entries and of its simple entries; the light that has no direction; the texels of
+//             the summed entries of each kind
+//   list:     summed entries, then from the header's place: entries, simple entries, summed simple
+//             entries, [outline]. The cell's texels have the light of summed entries already.
+//   simple:   a light with linear falloff on open ground. The cell's corner from the light, the
+//             height, 1 / radius; the colour, edges + source radius; blocking edges
 //   outline:  a point, its winding number and a count; that many edges
 //   entry:    the cell's corner from the light, the radius, a code; the colour, the source radius;
 //             [details] [face or corners] blocking edges, round occluders
@@ -21,8 +25,9 @@ uniform sampler2D tile_tables : filter_linear, repeat_disable;
 uniform highp sampler2D tile_lists : filter_nearest, repeat_disable;
 
 struct TileList {
+	int header;
 	int start;
-	int exact_end;
+	int simple_start;
 	int end;
 	bool is_inside;
 };
@@ -39,6 +44,9 @@ struct TileSums {
 	vec3 plain;
 	vec3 shaded;
 	vec3 shine;
+	// Copies of uniforms, which some drivers would load again for every light.
+	float overlap;
+	mat2 metric;
 };
 
 vec4 tile_fetch(int index) {
@@ -70,15 +78,16 @@ vec3 tile_finish(vec3 light) {
 }
 
 TileList tile_list_at(vec2 place, vec4 lists) {
-	ivec4 header = ivec4(tile_fetch(int(lists.x) + int(place.y) * int(lists.y) + int(place.x)));
+	int index = int(lists.x) + 3 * (int(place.y) * int(lists.y) + int(place.x));
+	ivec4 header = ivec4(tile_fetch(index));
 	int start = (header.x & 1023) + (header.y << 10);
 	bool is_inside = true;
 	if (header.x > 1023) {
-		vec4 known = tile_fetch(start);
+		int at = start + header.z + header.w + int(tile_fetch(index + 2).y);
+		vec4 known = tile_fetch(at++);
 		vec2 way = fract(place) - known.xy;
-		start++;
-		for (int end = start + int(known.w); start < end; start++) {
-			vec4 edge = tile_fetch(start) - known.xyxy;
+		for (int end = at + int(known.w); at < end; at++) {
+			vec4 edge = tile_fetch(at) - known.xyxy;
 			vec2 run = edge.zw - edge.xy;
 			if ((tile_cross(way, edge.xy) > 0.0) != (tile_cross(way, edge.zw) > 0.0)) {
 				known.z += step(0.0, tile_cross(run, way - edge.xy)) - step(0.0, tile_cross(run, -edge.xy));
@@ -86,7 +95,7 @@ TileList tile_list_at(vec2 place, vec4 lists) {
 		}
 		is_inside = known.z != 0.0;
 	}
-	return TileList(start, start + header.z, start + header.z + header.w, is_inside);
+	return TileList(index, start, start + header.z, start + header.z + header.w, is_inside);
 }
 
 // Moves a point in a wall to the face that lights it, and gives the share of the light that it takes.
@@ -140,11 +149,9 @@ float tile_round_shadow(vec2 point, vec3 disc, vec2 look, float pixel_radius) {
 	return is_shaded ? look.x * min(sides, off_rim) : 0.0;
 }
 
-vec3 tile_combine(vec3 before, vec3 added) {
-	if (TILE_OVERLAP == 0.0) {
-		return before + added;
-	}
-	return TILE_OVERLAP == 1.0 ? before + min(added, 1.0) * max(1.0 - before, 0.0) : max(before, added);
+vec3 tile_combine(vec3 before, vec3 added, float overlap) {
+	vec3 mixed = overlap == 1.0 ? min(added, 1.0) * max(1.0 - before, 0.0) : added;
+	return overlap == 2.0 ? max(before, added) : before + mixed;
 }
 
 // Blinn-Phong, scaled as Godot's own lights scale it, so that specular maps carry over.
@@ -154,12 +161,46 @@ float tile_shine(TileSurface surface, vec3 to_light, float facing) {
 	return pow(alignment, surface.shininess) * peak / max(4.0 * surface.normal.z * facing, 0.75);
 }
 
-// Adds the entries of `list` up to `end` to the light `base`.
-TileSums tile_add_lights(vec3 base, TileList list, int end, vec2 in_cell, float pixel_radius, TileSurface surface) {
-	TileSums sums = TileSums(base, base, vec3(0.0));
+// The share of the light that gets past `count` edges. Moves `at` past them.
+float tile_past_edges(inout int at, int count, vec2 point, float range, float source_radius, float pixel_radius) {
+	float passed = 1.0;
+	if (count > 0) {
+		for (int end = at + count; at < end; at++) {
+			passed -= tile_cover(tile_fetch(at), point, range, source_radius, pixel_radius);
+		}
+	}
+	return max(passed, 0.0);
+}
+
+void tile_add(inout TileSums sums, vec3 light, vec2 from_light, float height, TileSurface surface) {
+	sums.plain = tile_combine(sums.plain, light, sums.overlap);
+#ifdef TILE_SURFACE
+	vec3 to_light = normalize(vec3(sums.metric * -from_light, height + 1e-6));
+	float facing = surface.normal == vec3(0.0) ? 1.0 : max(dot(surface.normal, to_light), 0.0);
+	sums.shaded = tile_combine(sums.shaded, light * facing, sums.overlap);
+	if (surface.shininess > 0.0) {
+		sums.shine += light * tile_shine(surface, to_light, facing);
+	}
+#endif
+}
+
+void tile_add_simple_entries(inout TileSums sums, TileList list, vec2 in_cell, float pixel_radius, TileSurface surface) {
+	int at = list.simple_start;
+	while (at < list.end) {
+		vec4 source = tile_fetch(at);
+		vec4 color = tile_fetch(at + 1);
+		vec2 point = source.xy + in_cell;
+		float range = max(length(point), 1e-6);
+		at += 2;
+		float strength = tile_past_edges(at, int(color.a), point, range, fract(color.a), pixel_radius);
+		tile_add(sums, color.rgb * (strength * max(1.0 - range * source.w, 0.0)), point, source.z, surface);
+	}
+}
+
+void tile_add_entries(inout TileSums sums, TileList list, vec2 in_cell, float pixel_radius, TileSurface surface) {
 	float strongest = 0.0;
 	int at = list.start;
-	while (at < end) {
+	while (at < list.simple_start) {
 		vec4 source = tile_fetch(at);
 		vec4 color = tile_fetch(at + 1);
 		at += 2;
@@ -185,31 +226,29 @@ TileSums tile_add_lights(vec3 base, TileList list, int end, vec2 in_cell, float 
 		}
 		float range = max(length(point), 1e-6);
 		strength *= tile_falloff(code & 3, range, source.z, details);
-		if (code > 15) {
-			float cover = 0.0;
-			for (int edges_end = at + (code >> 4); at < edges_end; at++) {
-				cover += tile_cover(tile_fetch(at), point, range, color.a, blur);
-			}
-			strength *= max(1.0 - cover, 0.0);
-		}
+		strength *= tile_past_edges(at, code >> 4, point, range, color.a, blur);
 		if (details.z > 0.0) {
 			for (int rounds_end = at + 2 * int(details.z); at < rounds_end; at += 2) {
-				strength *= 1.0 - tile_round_shadow(TILE_METRIC * point, tile_fetch(at).xyz, tile_fetch(at + 1).xy, blur);
+				strength *= 1.0 - tile_round_shadow(sums.metric * point, tile_fetch(at).xyz, tile_fetch(at + 1).xy, blur);
 			}
 		}
 		strongest = max(strongest, strength);
 		bool has_sibling = (code & 8) != 0;
 		vec3 light = has_sibling ? vec3(0.0) : color.rgb * strongest;
 		strongest = has_sibling ? strongest : 0.0;
-		sums.plain = tile_combine(sums.plain, light);
-#ifdef TILE_SURFACE
-		vec3 to_light = normalize(vec3(TILE_METRIC * -(source.xy + in_cell), details.x + 1e-6));
-		float facing = surface.normal == vec3(0.0) ? 1.0 : max(dot(surface.normal, to_light), 0.0);
-		sums.shaded = tile_combine(sums.shaded, light * facing);
-		if (surface.shininess > 0.0) {
-			sums.shine += light * tile_shine(surface, to_light, facing);
-		}
-#endif
+		tile_add(sums, light, source.xy + in_cell, details.x, surface);
+	}
+}
+
+// Adds the lights of `list` to the light `base`.
+TileSums tile_add_lights(vec3 base, TileList list, vec2 in_cell, float pixel_radius, TileSurface surface) {
+	TileSums sums = TileSums(base, base, vec3(0.0), TILE_OVERLAP, TILE_METRIC);
+	// A software renderer runs even an empty loop once, but skips a branch.
+	if (list.start < list.simple_start) {
+		tile_add_entries(sums, list, in_cell, pixel_radius, surface);
+	}
+	if (list.simple_start < list.end) {
+		tile_add_simple_entries(sums, list, in_cell, pixel_radius, surface);
 	}
 	return sums;
 }

@@ -41,12 +41,9 @@ void fragment() {
 
 #ifdef PIXELS
 	if (lists.z > 0.0) {
-		TileList list = tile_list_at(place, lists);
-		if (list.start < list.exact_end) {
-			TileSurface none = TileSurface(vec3(0.0), 0.0);
-			TileSums sums = tile_add_lights(light - TILE_AMBIENT, list, list.exact_end, fract(place), frame.w, none);
-			light = TILE_AMBIENT + sums.plain;
-		}
+		TileSurface none = TileSurface(vec3(0.0), 0.0);
+		TileSums sums = tile_add_lights(light - TILE_AMBIENT, tile_list_at(place, lists), fract(place), frame.w, none);
+		light = TILE_AMBIENT + sums.plain;
 	}
 #endif
 	light = tile_finish(light);

@@ -16,43 +16,52 @@
 varying vec2 tile_place;
 // The item's axes, which turn its normals.
 varying flat vec4 tile_item_axes;
-// -1 if no lighter knows this view.
-varying flat int tile_view;
+// The view's rows. A frame with no texels stands for a view that no lighter knows.
+varying flat vec4 tile_frame;
+varying flat vec4 tile_frame_lists;
+varying flat vec4 tile_frame_snap;
 
-int tile_known_view(mat4 canvas_to_clip) {
-	vec4 box = tile_box_of(inverse(canvas_to_clip));
-	int view = tile_find_view(box);
+vec4 tile_frame_if_known(int view, vec4 box) {
 	bool is_known = distance(box, tile_data[view + TILE_BOX]) < 0.05 * length(box.zw);
-	return is_known && TILE_MATERIAL_JOB > 0.0 ? view : -1;
+	return is_known && TILE_MATERIAL_JOB > 0.0 ? tile_data[view + TILE_FRAME] : vec4(0.0);
 }
 
-vec3 tile_lit(vec3 color, vec2 exact_place, int view, vec4 axes, vec3 normal, vec4 specular) {
+vec3 tile_lit(vec3 color, vec2 place, vec4 frame, vec4 lists, vec4 axes, vec3 normal, vec4 specular) {
 	bool does_lighting = TILE_MATERIAL_JOB > 1.0;
-	if (view < 0 || (normal == vec3(0.0) && !does_lighting)) {
-		return color;
+	bool has_normals = normal != vec3(0.0);
+	if (frame.y > 0.0 && (has_normals || does_lighting)) {
+		// Drawing can reach past the view, as into a CanvasGroup.
+		place = clamp(place, vec2(0.0), lists.yw - 0.001);
+		vec3 light = vec3(1.0);
+		vec3 shine = vec3(0.0);
+		if (does_lighting) {
+			light = tile_blended_texels(place, frame);
+		}
+		if (lists.x >= 0.0 && (lists.z > 0.0 || has_normals)) {
+			bool is_exact = does_lighting && lists.z > 0.0;
+			TileList list = tile_list_at(place, lists);
+			ivec2 summed = ivec2(tile_fetch(list.header + 2).xy);
+			list.start -= summed.x;
+			list.end += summed.y;
+			vec3 base = (is_exact ? light : tile_fetch(list.header + 1).rgb) - TILE_AMBIENT;
+			normal.xy = axes.xy * normal.x + axes.zw * normal.y;
+			TileSurface surface = TileSurface(normal, specular.rgb == vec3(0.0) ? 0.0 : exp2(15.0 * specular.a - 1.0));
+			TileSums sums = tile_add_lights(base, list, fract(place), frame.w, surface);
+			// Where the texels or the overlay bring the light, only its shading is wanted.
+			vec3 plain = max(tile_finish(TILE_AMBIENT + sums.plain), 1e-4);
+			vec3 scale = is_exact ? vec3(1.0) : (does_lighting ? tile_finish(light) : light) / plain;
+			light = max(tile_finish(TILE_AMBIENT + sums.shaded), 1e-4) * scale;
+			shine = sums.shine * specular.rgb * scale;
+		} else if (does_lighting) {
+			light = tile_finish(light);
+		}
+		if (frame.z > 0.5) {
+			color = tile_to_linear(tile_to_srgb(color) * light + shine);
+		} else {
+			color = color * light + shine;
+		}
 	}
-	vec4 frame = tile_data[view + TILE_FRAME];
-	vec4 lists = tile_data[view + TILE_LISTS];
-	vec2 place = tile_snap(exact_place, tile_data[view + TILE_SNAP]);
-	place = clamp(place, vec2(0.0), tile_data[view + TILE_EXTENT].zw - 0.001);
-	vec3 light = does_lighting ? tile_blended_texels(place, frame) : vec3(1.0);
-	vec3 shine = vec3(0.0);
-	if (lists.x >= 0.0 && (lists.z > 0.0 || normal != vec3(0.0))) {
-		bool is_exact = does_lighting && lists.z > 0.0;
-		TileList list = tile_list_at(place, lists);
-		vec3 base = (is_exact ? light : tile_fetch(list.end).rgb) - TILE_AMBIENT;
-		normal.xy = axes.xy * normal.x + axes.zw * normal.y;
-		TileSurface surface = TileSurface(normal, specular.rgb == vec3(0.0) ? 0.0 : exp2(15.0 * specular.a - 1.0));
-		TileSums sums = tile_add_lights(base, list, list.end, fract(place), frame.w, surface);
-		// Where the light is applied from the texels or by the overlay, only the shading is wanted.
-		vec3 plain = max(tile_finish(TILE_AMBIENT + sums.plain), 1e-4);
-		vec3 scale = is_exact ? vec3(1.0) : (does_lighting ? tile_finish(light) : light) / plain;
-		light = max(tile_finish(TILE_AMBIENT + sums.shaded), 1e-4) * scale;
-		shine = sums.shine * specular.rgb * scale;
-	} else if (does_lighting) {
-		light = tile_finish(light);
-	}
-	return frame.z > 0.5 ? tile_to_linear(tile_to_srgb(color) * light + shine) : color * light + shine;
+	return color;
 }
 
 // Godot gives an item that lacks a map a plain one of 4×4 texels.
@@ -60,11 +69,16 @@ vec3 tile_lit(vec3 color, vec2 exact_place, int view, vec4 axes, vec3 normal, ve
 #define TILE_HAS_SPECULAR (textureSize(SPECULAR_SHININESS_TEXTURE, 0) != ivec2(4) || any(lessThan(SPECULAR_SHININESS, vec4(0.99))))
 
 #define TILE_LIT_VERTEX \
-	tile_view = tile_known_view(SCREEN_MATRIX * CANVAS_MATRIX); \
-	tile_place = tile_to_frame(max(tile_view, 3), (MODEL_MATRIX * vec4(VERTEX, 0.0, 1.0)).xy); \
+	vec4 tile_box = tile_box_of(inverse(SCREEN_MATRIX * CANVAS_MATRIX)); \
+	int tile_view = tile_find_view(tile_box); \
+	tile_frame = tile_frame_if_known(tile_view, tile_box); \
+	tile_frame_lists = tile_data[tile_view + TILE_LISTS]; \
+	tile_frame_snap = tile_data[tile_view + TILE_SNAP]; \
+	tile_place = tile_to_frame(tile_view, (MODEL_MATRIX * vec4(VERTEX, 0.0, 1.0)).xy); \
 	tile_item_axes = vec4(normalize(MODEL_MATRIX[0].xy), normalize(MODEL_MATRIX[1].xy))
 
 #define TILE_LIT_FRAGMENT_WITH(own_normal) \
-	COLOR.rgb = tile_lit(COLOR.rgb, tile_place, tile_view, tile_item_axes, own_normal, TILE_HAS_SPECULAR ? SPECULAR_SHININESS : vec4(0.0))
+	COLOR.rgb = tile_lit(COLOR.rgb, tile_snap(tile_place, tile_frame_snap), tile_frame, tile_frame_lists, \
+		tile_item_axes, own_normal, TILE_HAS_SPECULAR ? SPECULAR_SHININESS : vec4(0.0))
 
 #define TILE_LIT_FRAGMENT TILE_LIT_FRAGMENT_WITH(TILE_HAS_NORMALS ? NORMAL : vec3(0.0))

@@ -18,12 +18,12 @@ uniform vec4 tile_data[99];
 const int TILE_BOX = 0;
 // The axes of the transform from the canvas to the frame's cells.
 const int TILE_AXES = 1;
-// The origin of that transform, and the frame's size in cells.
-const int TILE_EXTENT = 2;
+// The origin of that transform.
+const int TILE_ORIGIN = 2;
 // The frame's first row, its texels a cell, whether colour is linear, and a pixel's radius in cells.
 const int TILE_FRAME = 3;
-// The index of the first list header or -1, the frame's width, and whether the lists hold light
-// that the texels lack.
+// The index of the first list header or -1, the frame's width in cells, whether the lists hold
+// light that the texels lack, and the frame's height.
 const int TILE_LISTS = 4;
 // The light texels in a cell, or 0 for no snapping, and where the frame starts among them.
 const int TILE_SNAP = 5;
@@ -49,7 +49,7 @@ int tile_find_view(vec4 box) {
 
 vec2 tile_to_frame(int view, vec2 on_canvas) {
 	vec4 axes = tile_data[view + TILE_AXES];
-	return axes.xy * on_canvas.x + axes.zw * on_canvas.y + tile_data[view + TILE_EXTENT].xy + TILE_NUDGE;
+	return axes.xy * on_canvas.x + axes.zw * on_canvas.y + tile_data[view + TILE_ORIGIN].xy + TILE_NUDGE;
 }
 
 vec2 tile_snap(vec2 place, vec4 snap) {

@@ -6,11 +6,12 @@ use super::Tables;
 use crate::grid::CellRect;
 use crate::light::{Falloff, Light};
 use crate::obstacles::Obstacles;
-use crate::shadow::{Edge, RoundShadow};
+use crate::shadow::{Edge, Part, RoundShadow, Shadows};
 
 /// The width of the texture of lists.
 pub const LIST_WIDTH: usize = 1024;
 
+const FALLOFF: u32 = 3;
 const HAS_DETAILS: u32 = 4;
 const HAS_SIBLING: u32 = 8;
 const ONE_BLOCKER: u32 = 16;
@@ -47,83 +48,113 @@ impl Source {
             falloff_value,
         }
     }
-}
 
-/// The texels of some entries.
-#[derive(Clone, Debug, Default)]
-pub struct Entries(Vec<Vec4>);
-
-impl Entries {
-    /// Adds a part of a light. `corner` is the cell's top left, from the light.
+    /// Whether a simple entry can hold it. The count and the source radius share a half float.
     #[inline]
-    pub fn add_part<'a>(
-        &mut self,
-        source: &Source,
-        corner: Vec2,
-        face: Option<&Edge>,
-        blockers: impl ExactSizeIterator<Item = &'a Edge>,
-        rounds: &[&RoundShadow],
-        has_sibling: bool,
-    ) {
-        let mut code = source.code + ONE_BLOCKER * blockers.len() as u32;
-        code |= if has_sibling { HAS_SIBLING } else { 0 };
-        code |= if face.is_some() || !rounds.is_empty() {
-            HAS_DETAILS
-        } else {
-            0
-        };
-        self.0.extend([
-            Vec4::new(corner.x, corner.y, source.radius, code as f32),
-            source.color,
-        ]);
-        if code & HAS_DETAILS != 0 {
-            let depth = face.map_or(0.0, |it| it.depth);
-            self.0.push(Vec4::new(
-                source.height,
-                source.falloff_value,
-                rounds.len() as f32,
-                depth,
-            ));
-        }
-        (self.0).extend(face.map(|it| texel_of(it.start, it.end)));
-        (self.0).extend(blockers.map(|it| texel_of(it.start, it.end)));
-        for RoundShadow { centre, round, .. } in rounds {
-            self.0.extend([
-                texel_of(*centre, Vec2::X * round.radius),
-                Vec4::new(round.opacity, round.smoothness, 0.0, 0.0),
-            ]);
-        }
-    }
-
-    /// Adds a light whose strength is given at the cell's corners.
-    pub fn add_blended(&mut self, light: &Light, corner: Vec2, strengths: Vec4) {
-        self.0.extend([
-            Vec4::new(corner.x, corner.y, 1.0, HAS_DETAILS as f32),
-            light.color.extend(0.0),
-            Vec4::new(light.height, 0.0, 0.0, FALLOFF_BY_CORNERS),
-            strengths,
-        ]);
+    pub fn is_simple(&self, blockers: usize) -> bool {
+        self.code & FALLOFF == 0 && self.color.w < 0.98 && blockers < 16
     }
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct CellList {
-    /// The polygons in the cell, if an entry needs them.
-    outline: Vec<Vec4>,
-    /// The lights that the picture's texels do not have.
-    pub exact: Entries,
-    /// Those that they have, for materials.
-    pub summed: Entries,
     /// The ambient light, and what comes from no direction.
     undirected: Vec3,
+    /// The polygons in the cell, if an entry needs them.
+    outline: Vec<Vec4>,
+    /// The lights that the picture's texels lack, and those that they have too, for materials.
+    entries: [Vec<Vec4>; 2],
+    /// The same for the commonest kind of entry, which a shader reads faster.
+    simple: [Vec<Vec4>; 2],
 }
 
 impl CellList {
     pub fn reset(&mut self, undirected: Vec3) {
-        self.outline.clear();
-        self.exact.0.clear();
-        self.summed.0.clear();
         self.undirected = undirected;
+        self.outline.clear();
+        self.entries
+            .iter_mut()
+            .chain(&mut self.simple)
+            .for_each(Vec::clear);
+    }
+
+    /// Adds a light on open ground that [`Source::is_simple`] accepts.
+    #[inline]
+    pub fn add_simple<'a>(
+        &mut self,
+        source: &Source,
+        corner: Vec2,
+        blockers: impl ExactSizeIterator<Item = &'a Edge>,
+        is_summed: bool,
+    ) {
+        let texels = &mut self.simple[usize::from(is_summed)];
+        texels.extend([
+            Vec4::new(corner.x, corner.y, source.height, 1.0 / source.radius),
+            source.color + Vec4::W * blockers.len() as f32,
+        ]);
+        texels.extend(blockers.map(|it| texel_of(it.start, it.end)));
+    }
+
+    /// Adds the parts of a light. `corner` is the cell's top left, from the light.
+    #[inline]
+    pub fn add_parts(
+        &mut self,
+        source: &Source,
+        corner: Vec2,
+        shadows: &Shadows,
+        parts: &[Part],
+        rounds: &[&RoundShadow],
+        is_summed: bool,
+    ) {
+        let texels = &mut self.entries[usize::from(is_summed)];
+        for (index, part) in parts.iter().enumerate() {
+            let (face, blockers) = (shadows.face_of(part), shadows.blockers_of(part));
+            let mut code = source.code + ONE_BLOCKER * blockers.len() as u32;
+            code |= HAS_SIBLING * u32::from(index + 1 < parts.len());
+            code |= HAS_DETAILS * u32::from(face.is_some() || !rounds.is_empty());
+            texels.extend([
+                Vec4::new(corner.x, corner.y, source.radius, code as f32),
+                source.color,
+            ]);
+            if code & HAS_DETAILS != 0 {
+                let depth = face.map_or(0.0, |it| it.depth);
+                texels.push(Vec4::new(
+                    source.height,
+                    source.falloff_value,
+                    rounds.len() as f32,
+                    depth,
+                ));
+            }
+            texels.extend(
+                face.into_iter()
+                    .chain(blockers)
+                    .map(|it| texel_of(it.start, it.end)),
+            );
+            for RoundShadow { centre, round, .. } in rounds {
+                texels.extend([
+                    texel_of(*centre, Vec2::X * round.radius),
+                    Vec4::new(round.opacity, round.smoothness, 0.0, 0.0),
+                ]);
+            }
+        }
+    }
+
+    /// Adds a summed light whose strength is the same all over the cell.
+    pub fn add_flat(&mut self, light: &Light, corner: Vec2, strength: f32) {
+        self.simple[1].extend([
+            Vec4::new(corner.x, corner.y, light.height, 0.0),
+            (light.color * strength).extend(0.0),
+        ]);
+    }
+
+    /// Adds a summed light whose strength is given at the cell's corners.
+    pub fn add_blended(&mut self, light: &Light, corner: Vec2, strengths: Vec4) {
+        self.entries[1].extend([
+            Vec4::new(corner.x, corner.y, 1.0, HAS_DETAILS as f32),
+            light.color.extend(0.0),
+            Vec4::new(light.height, 0.0, 0.0, FALLOFF_BY_CORNERS),
+            strengths,
+        ]);
     }
 
     /// Adds what tells whether a point of `cell` is inside a polygon: the winding number of one
@@ -174,31 +205,28 @@ impl CellLists {
 
     pub fn write(&self, out: &mut Vec<Vec4>) {
         let headers = out.len();
-        out.resize(headers + self.cells.len(), Vec4::ZERO);
-        for (
-            index,
-            CellList {
-                outline,
-                exact,
-                summed,
+        out.resize(headers + 3 * self.cells.len(), Vec4::ZERO);
+        for (index, list) in self.cells.iter().enumerate() {
+            let CellList {
                 undirected,
-            },
-        ) in self.cells.iter().enumerate()
-        {
+                outline,
+                entries,
+                simple,
+            } = list;
+            out.extend_from_slice(&entries[1]);
             // Some phones keep only half floats, so the place is given as two small numbers.
             let (column, row) = (out.len() % LIST_WIDTH, out.len() / LIST_WIDTH);
-            let column = if outline.is_empty() {
-                column
-            } else {
-                column + LIST_WIDTH
-            };
-            out[headers + index] = [column, row, exact.0.len(), summed.0.len()]
-                .map(|it| it as f32)
-                .into();
-            for texels in [outline, &exact.0, &summed.0] {
+            let column = column + LIST_WIDTH * usize::from(!outline.is_empty());
+            out[headers + 3 * index..][..3].copy_from_slice(&[
+                [column, row, entries[0].len(), simple[0].len()]
+                    .map(|it| it as f32)
+                    .into(),
+                undirected.extend(0.0),
+                Vec4::new(entries[1].len() as f32, simple[1].len() as f32, 0.0, 0.0),
+            ]);
+            for texels in [&entries[0], &simple[0], &simple[1], outline] {
                 out.extend_from_slice(texels);
             }
-            out.push(undirected.extend(0.0));
         }
     }
 }

@@ -17,11 +17,12 @@ use crate::shadow::{Part, Points, Shadows};
 const TOLERANCE: f32 = 1.0 / 255.0;
 /// The nine texels of a cell, row by row, and then the middles of the four squares between them.
 const SAMPLE_X: [f32; 16] = [
-    0.0, 0.5, 1.0, 0.0, 0.5, 1.0, 0.0, 0.5, 1.0, 0.25, 0.75, 0.25, 0.75, 0.0, 0.0, 0.0,
+    0.0, 0.5, 1.0, 0.0, 0.5, 1.0, 0.0, 0.5, 1.0, 0.25, 0.75, 0.0, 0.25, 0.75, 0.0, 0.0,
 ];
 const SAMPLE_Y: [f32; 16] = [
-    0.0, 0.0, 0.0, 0.5, 0.5, 0.5, 1.0, 1.0, 1.0, 0.25, 0.25, 0.75, 0.75, 0.0, 0.0, 0.0,
+    0.0, 0.0, 0.0, 0.5, 0.5, 0.5, 1.0, 1.0, 1.0, 0.25, 0.25, 0.0, 0.75, 0.75, 0.0, 0.0,
 ];
+const MIDDLES: u64 = 0b11011 << 9;
 
 /// The red, green and blue light at the samples of a cell.
 type Sums = [[f32; 16]; 3];
@@ -106,16 +107,20 @@ impl Lister {
         }
         for cell in area.cells() {
             let strength = |side: [i32; 2]| self.smoother.texel(cell, side.into()).x;
-            let own = Vec4::splat(strength([0, 0]));
-            // A lit wall can be dark at all four corners.
-            let corners =
-                || Vec4::from([[-1, -1], [1, -1], [-1, 1], [1, 1]].map(strength)).max(own / 4.0);
-            let strengths = if blends { corners() } else { own };
-            if strengths.max_element() > 1e-6 {
+            let own = strength([0, 0]);
+            if blends {
+                let corners = Vec4::from([[-1, -1], [1, -1], [-1, 1], [1, 1]].map(strength));
+                if own.max(corners.max_element()) > 1e-6 {
+                    // A lit wall can be dark at all four corners.
+                    let corners = corners.max(Vec4::splat(own / 4.0));
+                    lists
+                        .of(cell)
+                        .add_blended(light, corner_from(light, cell), corners);
+                }
+            } else if own > 0.0 {
                 lists
                     .of(cell)
-                    .summed
-                    .add_blended(light, corner_from(light, cell), strengths);
+                    .add_flat(light, corner_from(light, cell), own);
             }
         }
     }
@@ -163,30 +168,24 @@ impl PixelPass<'_> {
                         .filter(|it| it.may_touch(corner + 0.5, margin)),
                 );
             }
+            let blockers = shadows.blockers_of(&parts[0]);
+            let is_simple = parts.len() == 1
+                && shadows.face_of(&parts[0]).is_none()
+                && rounds.is_empty()
+                && source.is_simple(blockers.len());
             let is_summed =
                 may_sum && rounds.is_empty() && self.sum_if_even(simd, light, shadows, parts);
             if is_summed && !self.framing.for_materials {
                 continue;
             }
             let list = self.lists.of(cell);
-            for (index, part) in parts.iter().enumerate() {
-                if part.is_in_polygon {
-                    list.add_outline(&sightlines.obstacles, cell);
-                }
-                let entries = if is_summed {
-                    &mut list.summed
-                } else {
-                    &mut list.exact
-                };
-                let has_sibling = index + 1 < parts.len();
-                entries.add_part(
-                    &source,
-                    corner,
-                    shadows.face_of(part),
-                    shadows.blockers_of(part),
-                    &rounds,
-                    has_sibling,
-                );
+            if is_simple {
+                list.add_simple(&source, corner, blockers, is_summed);
+            } else {
+                list.add_parts(&source, corner, shadows, parts, &rounds, is_summed);
+            }
+            if parts.iter().any(|it| it.is_in_polygon) {
+                list.add_outline(&sightlines.obstacles, cell);
             }
         }
     }
@@ -213,12 +212,12 @@ impl PixelPass<'_> {
             }
             strengths = strengths.max(light.unshadowed(simd, shadows.face_of(part), points).1);
         }
-        let at = strengths.as_slice();
-        let gather =
-            |first: usize| Vec4::new(at[first], at[first + 1], at[first + 3], at[first + 4]);
-        let blended = (gather(0) + gather(1) + gather(3) + gather(4)) / 4.0;
-        let error = (blended - Vec4::from_slice(&at[9..])).abs().max_element();
-        if error * light.color.max_element() > TOLERANCE {
+        // Each square's four texels end up in the lane of its middle.
+        let blend = strengths + strengths.shift_elements_right::<1>(0.0);
+        let blend = blend + blend.shift_elements_right::<3>(0.0);
+        let errors = (blend.shift_elements_right::<5>(0.0) * 0.25 - strengths).abs()
+            * light.color.max_element();
+        if errors.simd_gt(TOLERANCE).to_bitmask() & MIDDLES != 0 {
             return false;
         }
         for (sum, channel) in self.sums[self.area.index_of(cell)]

@@ -1,8 +1,10 @@
 //! Tests whether an edge's shadow touches or covers a box.
 
+use fearless_simd::f32x16;
+use fearless_simd::prelude::*;
 use glam::{Vec2, Vec4};
 
-use super::formulas::{Edge, MAX_PIXEL_RADIUS};
+use super::formulas::{Edge, MAX_PIXEL_RADIUS, Points};
 
 /// A box, from a light's position.
 #[derive(Clone, Copy, Debug)]
@@ -51,15 +53,38 @@ impl HalfPlanes {
         let spread = self.x.abs() * bounds.half.x + self.y.abs() * bounds.half.y;
         self.x * bounds.centre.x + self.y * bounds.centre.y + self.offset + spread * side
     }
+
+    /// As [`Self::depths`] for one plane, and the sixteen cells with these centres.
+    #[inline(always)]
+    fn cell_depths<S: Simd>(&self, plane: usize, centres: Points<S>, side: f32) -> f32x16<S> {
+        let normal = Vec2::new(self.x[plane], self.y[plane]);
+        centres.dot(normal) + (self.offset[plane] + normal.abs().element_sum() * side / 2.0)
+    }
 }
 
-/// Where a box lies against an edge's full shadow.
+/// Where some boxes lie against an edge's full shadow, with a bit for each box.
 #[derive(Clone, Copy)]
 pub struct Within {
-    pub behind: bool,
-    pub past_start: bool,
-    pub before_end: bool,
+    /// Behind the edge and past its start.
+    pub entered: u16,
+    pub behind: u16,
+    pub before_end: u16,
 }
+
+impl Within {
+    #[inline(always)]
+    fn new(faces_light: bool, [behind, past_start, before_end]: [u16; 3]) -> Self {
+        let behind = behind * u16::from(faces_light);
+        Self {
+            entered: behind & past_start,
+            behind,
+            before_end,
+        }
+    }
+}
+
+/// A box that touches an edge's line from behind is behind it.
+const ON_LINE: f32 = -1e-4;
 
 /// An edge with the shape of its shadow.
 #[derive(Clone, Copy, Debug)]
@@ -143,11 +168,37 @@ impl Blocker {
 
     #[inline]
     pub fn within(&self, bounds: Bounds) -> Within {
-        let depths = self.umbra.depths(bounds, -1.0);
-        Within {
-            behind: self.faces_light() && depths.x > -1e-4,
-            past_start: depths.y > 0.0,
-            before_end: depths.z > 0.0,
+        let inside = self
+            .umbra
+            .depths(bounds, -1.0)
+            .cmpgt(Vec4::splat(ON_LINE))
+            .bitmask() as u16;
+        Within::new(
+            self.faces_light(),
+            [inside & 1, inside >> 1 & 1, inside >> 2 & 1],
+        )
+    }
+
+    /// As [`Self::overlap`] for the cells with these centres.
+    #[inline(always)]
+    pub fn cell_overlaps<S: Simd>(&self, centres: Points<S>) -> f32x16<S> {
+        let mut least = self.penumbra.cell_depths(0, centres, 1.0);
+        for plane in 1..4 {
+            least = least.min(self.penumbra.cell_depths(plane, centres, 1.0));
         }
+        least
+    }
+
+    #[inline(always)]
+    pub fn cells_within<S: Simd>(&self, centres: Points<S>) -> Within {
+        let mut inside = [0; 3];
+        for (plane, bits) in inside.iter_mut().enumerate() {
+            *bits = self
+                .umbra
+                .cell_depths(plane, centres, -1.0)
+                .simd_gt(ON_LINE)
+                .to_bitmask() as u16;
+        }
+        Within::new(self.faces_light(), inside)
     }
 }

@@ -4,14 +4,16 @@
 //! are left out. A shader then has only to measure those edges.
 
 mod blocker;
+mod caster;
 mod edge_map;
 mod formulas;
 mod merge;
 mod round;
 mod shadows;
 
+pub(crate) use caster::ShadowCaster;
 pub use formulas::MAX_PIXEL_RADIUS;
 pub(crate) use formulas::{Edge, Points};
 pub use round::{Round, RoundId};
 pub(crate) use round::{RoundShadow, Rounds};
-pub(crate) use shadows::{Part, ShadowCaster, Shadows};
+pub(crate) use shadows::{Part, Shadows};

@@ -38,7 +38,9 @@ impl Look {
     /// The point whose light is drawn at `position`, as `tile_snap` in the shaders finds it.
     pub fn snap(&self, position: DVec2, lattice: &Lattice) -> DVec2 {
         const NUDGE: DVec2 = DVec2::new(0.0002, 0.0005);
-        (self.texels_a_cell(lattice)).map_or(position, |texels| ((position * texels).floor() + 0.5) / texels + NUDGE)
+        (self.texels_a_cell(lattice)).map_or(position, |texels| {
+            ((position * texels).floor() + 0.5) / texels + NUDGE
+        })
     }
 
     /// How many light texels a cell has along each side, if light is snapped to texels.

@@ -8,6 +8,8 @@ pub struct Texture {
     resource: Gd<ImageTexture>,
     size: IVec2,
     room: IVec2,
+    /// Kept, as fresh memory costs more than the copy into it.
+    bytes: PackedByteArray,
 }
 
 impl Default for Texture {
@@ -16,6 +18,7 @@ impl Default for Texture {
             resource: ImageTexture::new_gd(),
             size: IVec2::ZERO,
             room: IVec2::ZERO,
+            bytes: PackedByteArray::new(),
         }
     }
 }
@@ -50,8 +53,10 @@ impl Texture {
     }
 
     fn upload_as(&mut self, size: IVec2, given: Format, stored: Format, bytes: &[u8]) {
-        // A render thread may still be reading the last image, so each upload has its own.
-        let Some(mut image) = Image::create_from_data(size.x, size.y, false, given, &bytes.into())
+        // Godot copies the array first if a render thread still holds the last image.
+        self.bytes.resize(bytes.len());
+        self.bytes.as_mut_slice().copy_from_slice(bytes);
+        let Some(mut image) = Image::create_from_data(size.x, size.y, false, given, &self.bytes)
         else {
             return;
         };

@@ -143,14 +143,14 @@ impl View {
         [
             self.on_canvas,
             [matrix2.x_axis, matrix2.y_axis],
-            [translation, size],
+            [translation, DVec2::ZERO],
             [
                 DVec2::new(start.row.into(), self.framing.block_texels().into()),
                 DVec2::new(self.is_linear.into(), blur),
             ],
             [
                 DVec2::new(start.header.map_or(-1.0, |it| it as f64), size.x),
-                DVec2::X * f64::from(detail == Detail::Pixels),
+                DVec2::new((detail == Detail::Pixels).into(), size.y),
             ],
             [snap, (area.min.as_dvec2() * snap).fract_gl()],
         ]

@@ -32,7 +32,10 @@ impl TileLighter {
         let light = guarded("TileLighter.get_light_at", || {
             let look = self.look();
             let lattice = self.synced().lattice();
-let position = look.snap(check_position(lattice.position_of(dvec2(position)))?, lattice);
+            let position = look.snap(
+                check_position(lattice.position_of(dvec2(position)))?,
+                lattice,
+            );
             self.world.check_tiles_shading_cell(cell_at(position));
             Ok(self
                 .sampler
