@@ -3,24 +3,29 @@
 
 #include "view.gdshaderinc"
 
-// The light of cells, as colour times alpha.
+// The light of cells, as colour times alpha. Under fog a frame has two more layers below: what is
+// visible and what is explored, and the most light that a cell may show.
 uniform sampler2D tile_cell_light : filter_linear, repeat_disable;
-// Falloff curves, one in each row.
+// Falloff curves, one in each row, and cookies.
 uniform sampler2D tile_tables : filter_linear, repeat_disable;
 
 // Three header texels for each cell of a frame, and then the cells' lists. Points are in cells.
 //   header:   the list's column (plus 1024 if it has an outline) and row, and the texels of its
 //             entries and of its simple entries; the light that has no direction; the texels of
-//             the summed entries of each kind
-//   list:     summed entries, then from the header's place: entries, simple entries, summed simple
-//             entries, [outline]. The cell's texels have the light of summed entries already.
+//             the summed entries of each kind, and of the viewers
+//   list:     viewers, summed entries, then from the header's place: entries, simple entries, summed
+//             simple entries, [outline]. The cell's texels have the light of summed entries already.
+//             Negative lights end the entries. A viewer is an entry whose red is its least brightness.
 //   simple:   a light with linear falloff on open ground. The cell's corner from the light, the
 //             height, 1 / radius; the colour, edges + source radius; blocking edges
 //   outline:  a point, its winding number and a count; that many edges
 //   entry:    the cell's corner from the light, the radius, a code; the colour, the source radius;
-//             [details] [face or corners] blocking edges, round occluders
-//   code:     falloff + 4 if it has details + 8 if the next entry is of the same light + 16 × edges
+//             [details] [face or corners] [extras] blocking edges, round occluders
+//   code:     falloff + 4 if it has details + 8 if the next entry is of the same light + 16 if it has
+//             extras + 32 × edges
 //   details:  height, inner radius or curve row, round occluders, the face's depth or -1 for corners
+//   extras:   the beam's axes; the cone's edge and fade, the shape, panes; the cookie's rectangle;
+//             then for each pane its rectangle and its density
 //   round:    the centre from the light, the radius; the opacity, the smoothness
 uniform highp sampler2D tile_lists : filter_nearest, repeat_disable;
 
@@ -37,6 +42,20 @@ struct TileSurface {
 	vec3 normal;
 	// Zero if it has no specular map.
 	float shininess;
+};
+
+struct TileEntry {
+	vec3 color;
+	vec3 strength;
+	vec2 from_light;
+	float height;
+	bool has_sibling;
+};
+
+struct TileFog {
+	float seen;
+	vec3 memory;
+	vec3 cap;
 };
 
 // What the lights add to the ambient light.
@@ -61,8 +80,9 @@ vec3 tile_decode(vec4 texel) {
 	return texel.rgb * (texel.a * (255.0 / 8.0));
 }
 
-vec3 tile_blended_texels(vec2 place, vec4 frame) {
-	vec2 texel = floor(place) * frame.y + fract(place) * (frame.y - 1.0) + vec2(0.5, frame.x + 0.5);
+// `layer` counts rows of cells.
+vec3 tile_blended_texels(vec2 place, vec4 frame, float layer) {
+	vec2 texel = floor(place) * frame.y + fract(place) * (frame.y - 1.0) + vec2(0.5, frame.x + layer * frame.y + 0.5);
 	return tile_decode(textureLod(tile_cell_light, texel / vec2(textureSize(tile_cell_light, 0)), 0.0));
 }
 
@@ -149,6 +169,37 @@ float tile_round_shadow(vec2 point, vec3 disc, vec2 look, float pixel_radius) {
 	return is_shaded ? look.x * min(sides, off_rim) : 0.0;
 }
 
+// What the cone, the cookie and the filters let through. Measures `reach` by the shape, and moves
+// `at` past the extras.
+vec3 tile_past_extras(inout int at, inout float reach, vec2 point, float radius, float pixel_radius) {
+	vec4 axes = tile_fetch(at);
+	vec4 cone = tile_fetch(at + 1);
+	vec4 cookie = tile_fetch(at + 2);
+	at += 3;
+	vec2 in_beam = axes.xy * point.x + axes.zw * point.y;
+	float blur = sqrt(max(1.0 - cone.x * cone.x, 0.0)) * pixel_radius / reach;
+	vec3 passed = vec3(smoothstep(0.0, 1.0, (in_beam.x / reach - cone.x + blur) / (cone.y + 2.0 * blur)));
+	if (cookie.z > 0.0) {
+		vec2 texel = cookie.xy + clamp((in_beam / radius + 1.0) / 2.0 * cookie.zw, vec2(0.5), cookie.zw - 0.5);
+		passed *= textureLod(tile_tables, texel / vec2(textureSize(tile_tables, 0)), 0.0).rgb;
+		passed *= step(max(abs(in_beam.x), abs(in_beam.y)), radius);
+	}
+	vec2 size = abs(point);
+	if (cone.w > 0.0) {
+		vec2 per_cell = 1.0 / mix(point, vec2(1e-6), lessThan(size, vec2(1e-6)));
+		vec3 density = vec3(0.0);
+		for (int end = at + 2 * int(cone.w); at < end; at += 2) {
+			vec4 shares = tile_fetch(at) * per_cell.xyxy;
+			vec2 enter = min(shares.xy, shares.zw);
+			vec2 leave = max(shares.xy, shares.zw);
+			density += tile_fetch(at + 1).rgb * max(min(min(leave.x, leave.y), 1.0) - max(max(enter.x, enter.y), 0.0), 0.0);
+		}
+		passed *= exp2(density * max(size.x, size.y));
+	}
+	reach = cone.z == 0.0 ? reach : (cone.z == 1.0 ? max(size.x, size.y) : size.x + size.y);
+	return passed;
+}
+
 vec3 tile_combine(vec3 before, vec3 added, float overlap) {
 	vec3 mixed = overlap == 1.0 ? min(added, 1.0) * max(1.0 - before, 0.0) : added;
 	return overlap == 2.0 ? max(before, added) : before + mixed;
@@ -179,7 +230,7 @@ void tile_add(inout TileSums sums, vec3 light, vec2 from_light, float height, Ti
 	float facing = surface.normal == vec3(0.0) ? 1.0 : max(dot(surface.normal, to_light), 0.0);
 	sums.shaded = tile_combine(sums.shaded, light * facing, sums.overlap);
 	if (surface.shininess > 0.0) {
-		sums.shine += light * tile_shine(surface, to_light, facing);
+		sums.shine += max(light, 0.0) * tile_shine(surface, to_light, facing);
 	}
 #endif
 }
@@ -197,46 +248,57 @@ void tile_add_simple_entries(inout TileSums sums, TileList list, vec2 in_cell, f
 	}
 }
 
+// Moves `at` past the entry.
+TileEntry tile_read_entry(inout int at, bool is_inside, vec2 in_cell, float pixel_radius, mat2 metric) {
+	vec4 source = tile_fetch(at);
+	vec4 color = tile_fetch(at + 1);
+	at += 2;
+	int code = int(source.w);
+	vec2 point = source.xy + in_cell;
+	vec4 details = vec4(0.0);
+	float strength = 1.0;
+	float blur = pixel_radius;
+	if ((code & 4) != 0) {
+		details = tile_fetch(at++);
+		if (details.w != 0.0) {
+			vec4 shape = tile_fetch(at++);
+			strength = is_inside ? tile_project(point, shape, details.w) : 0.0;
+			blur = 0.0;
+#ifdef TILE_SURFACE
+			if (details.w < 0.0) {
+				vec2 sides = mix(shape.xz, shape.yw, in_cell.x);
+				strength = mix(sides.x, sides.y, in_cell.y);
+				point = vec2(0.0);
+			}
+#endif
+		}
+	}
+	float range = max(length(point), 1e-6);
+	float reach = range;
+	vec3 tint = vec3(1.0);
+	if ((code & 16) != 0) {
+		tint = tile_past_extras(at, reach, point, source.z, blur);
+	}
+	strength *= tile_falloff(code & 3, reach, source.z, details);
+	strength *= tile_past_edges(at, code >> 5, point, range, color.a, blur);
+	if (details.z > 0.0) {
+		for (int rounds_end = at + 2 * int(details.z); at < rounds_end; at += 2) {
+			strength *= 1.0 - tile_round_shadow(metric * point, tile_fetch(at).xyz, tile_fetch(at + 1).xy, blur);
+		}
+	}
+	return TileEntry(color.rgb, tint * strength, source.xy + in_cell, details.x, (code & 8) != 0);
+}
+
 void tile_add_entries(inout TileSums sums, TileList list, vec2 in_cell, float pixel_radius, TileSurface surface) {
-	float strongest = 0.0;
+	vec3 strongest = vec3(0.0);
 	int at = list.start;
 	while (at < list.simple_start) {
-		vec4 source = tile_fetch(at);
-		vec4 color = tile_fetch(at + 1);
-		at += 2;
-		int code = int(source.w);
-		vec2 point = source.xy + in_cell;
-		vec4 details = vec4(0.0);
-		float strength = 1.0;
-		float blur = pixel_radius;
-		if ((code & 4) != 0) {
-			details = tile_fetch(at++);
-			if (details.w != 0.0) {
-				vec4 shape = tile_fetch(at++);
-				strength = list.is_inside ? tile_project(point, shape, details.w) : 0.0;
-				blur = 0.0;
-#ifdef TILE_SURFACE
-				if (details.w < 0.0) {
-					vec2 sides = mix(shape.xz, shape.yw, in_cell.x);
-					strength = mix(sides.x, sides.y, in_cell.y);
-					point = vec2(0.0);
-				}
-#endif
-			}
-		}
-		float range = max(length(point), 1e-6);
-		strength *= tile_falloff(code & 3, range, source.z, details);
-		strength *= tile_past_edges(at, code >> 4, point, range, color.a, blur);
-		if (details.z > 0.0) {
-			for (int rounds_end = at + 2 * int(details.z); at < rounds_end; at += 2) {
-				strength *= 1.0 - tile_round_shadow(sums.metric * point, tile_fetch(at).xyz, tile_fetch(at + 1).xy, blur);
-			}
-		}
-		strongest = max(strongest, strength);
-		bool has_sibling = (code & 8) != 0;
-		vec3 light = has_sibling ? vec3(0.0) : color.rgb * strongest;
-		strongest = has_sibling ? strongest : 0.0;
-		tile_add(sums, light, source.xy + in_cell, details.x, surface);
+		TileEntry entry = tile_read_entry(at, list.is_inside, in_cell, pixel_radius, sums.metric);
+		strongest = max(strongest, entry.strength);
+		vec3 light = entry.has_sibling ? vec3(0.0) : entry.color * strongest;
+		strongest = entry.has_sibling ? strongest : vec3(0.0);
+		sums.overlap = entry.color.r + entry.color.g + entry.color.b < 0.0 ? 0.0 : sums.overlap;
+		tile_add(sums, light, entry.from_light, entry.height, surface);
 	}
 }
 
@@ -244,11 +306,33 @@ void tile_add_entries(inout TileSums sums, TileList list, vec2 in_cell, float pi
 TileSums tile_add_lights(vec3 base, TileList list, vec2 in_cell, float pixel_radius, TileSurface surface) {
 	TileSums sums = TileSums(base, base, vec3(0.0), TILE_OVERLAP, TILE_METRIC);
 	// A software renderer runs even an empty loop once, but skips a branch.
-	if (list.start < list.simple_start) {
-		tile_add_entries(sums, list, in_cell, pixel_radius, surface);
-	}
 	if (list.simple_start < list.end) {
 		tile_add_simple_entries(sums, list, in_cell, pixel_radius, surface);
 	}
+	if (list.start < list.simple_start) {
+		tile_add_entries(sums, list, in_cell, pixel_radius, surface);
+	}
 	return sums;
+}
+
+// The fog at a point that has this `light`.
+TileFog tile_fog_at(vec2 place, vec4 frame, vec4 lists, vec3 light) {
+	vec2 known = tile_blended_texels(place, frame, lists.w).rg;
+	TileFog fog = TileFog(known.r, TILE_REMEMBERED * known.g, tile_blended_texels(place, frame, 2.0 * lists.w));
+	if (lists.z > 0.0 && fog.seen < 0.5) {
+		light = min(light, fog.cap);
+		float brightness = max(max(light.r, light.g), max(light.b, 0.0));
+		TileList list = tile_list_at(place, lists);
+		ivec3 lengths = ivec3(tile_fetch(list.header + 2).xyz);
+		int at = list.start - lengths.x - lengths.z;
+		while (at < list.start - lengths.x) {
+			TileEntry eye = tile_read_entry(at, list.is_inside, fract(place), frame.w, mat2(1.0));
+			fog.seen = max(fog.seen, eye.strength.r * clamp((brightness - eye.color.r) * 50.0 + 1.0, 0.0, 1.0));
+		}
+	}
+	return fog;
+}
+
+vec3 tile_finish_in_fog(vec3 light, TileFog fog) {
+	return mix(fog.memory, tile_finish(min(light, fog.cap)), fog.seen);
 }

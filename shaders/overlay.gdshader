@@ -2,6 +2,8 @@
 //   BLEND_OVER   paint the light over the scene, instead of multiplying by it
 //   SMOOTH       some view has three texels a cell
 //   PIXELS       some view has lists of lights to add
+//   SNAP         some view has light texels
+//   FOG          there is fog of war
 //   READ_SCREEN  blend here, for what the fixed blend modes cannot do
 shader_type canvas_item;
 
@@ -19,7 +21,10 @@ render_mode unshaded, skip_vertex_transform, blend_mul;
 varying vec2 exact_place;
 varying flat vec4 frame;
 varying flat vec4 lists;
-varying flat vec4 snap;
+#ifdef SNAP
+varying flat vec4 snap_axes;
+varying flat vec2 snap_origin;
+#endif
 
 void vertex() {
 	mat4 clip_to_canvas = inverse(SCREEN_MATRIX * CANVAS_MATRIX);
@@ -28,15 +33,23 @@ void vertex() {
 	exact_place = tile_to_frame(view, VERTEX);
 	frame = tile_data[view + TILE_FRAME];
 	lists = tile_data[view + TILE_LISTS];
-	snap = tile_data[view + TILE_SNAP];
+#ifdef SNAP
+	snap_axes = tile_data[view + TILE_SNAP];
+	snap_origin = tile_data[view + TILE_ORIGIN].zw;
+#endif
 }
 
 void fragment() {
-#ifdef SMOOTH
-	vec2 place = tile_snap(exact_place, snap);
-	vec3 light = tile_blended_texels(place, frame);
+#ifdef SNAP
+	vec2 place = tile_snap(exact_place, snap_axes, snap_origin);
 #else
-	vec3 light = tile_decode(texelFetch(tile_cell_light, ivec2(exact_place + vec2(0.0, frame.x)), 0));
+	vec2 place = exact_place;
+#endif
+
+#ifdef SMOOTH
+	vec3 light = tile_blended_texels(place, frame, 0.0);
+#else
+	vec3 light = tile_decode(texelFetch(tile_cell_light, ivec2(place + vec2(0.0, frame.x)), 0));
 #endif
 
 #ifdef PIXELS
@@ -46,12 +59,22 @@ void fragment() {
 		light = TILE_AMBIENT + sums.plain;
 	}
 #endif
-	light = tile_finish(light);
+
+#ifdef FOG
+	TileFog fog = tile_fog_at(place, frame, lists, light);
+#else
+	TileFog fog = TileFog(1.0, vec3(0.0), light);
+#endif
 
 #ifdef BLEND_OVER
-	COLOR = vec4(light, max(light.r, max(light.g, light.b)));
+	// Paint cannot multiply, so what is remembered is only darkened.
+	light = tile_finish(min(light, fog.cap));
+	vec4 veil = vec4(0.0, 0.0, 0.0, 1.0 - max(fog.memory.r, max(fog.memory.g, fog.memory.b)));
+	COLOR = mix(veil, vec4(light, max(light.r, max(light.g, light.b))), fog.seen);
+#elif defined(FOG)
+	COLOR = vec4(tile_finish_in_fog(light, fog), 1.0);
 #else
-	COLOR = vec4(light, 1.0);
+	COLOR = vec4(tile_finish(light), 1.0);
 #endif
 
 #ifdef READ_SCREEN

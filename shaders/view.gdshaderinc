@@ -1,7 +1,7 @@
 // Finds a point of the canvas in the lighter's textures, which hold one frame for each viewport.
 
-// Three rows for the lighter, and then six for each of up to 16 views. The lighter sets it.
-uniform vec4 tile_data[99];
+// Four rows for the lighter, and then six for each of up to 16 views. The lighter sets it.
+uniform vec4 tile_data[100];
 
 #define TILE_AMBIENT tile_data[0].rgb
 #define TILE_MAX_BRIGHTNESS tile_data[0].a
@@ -12,20 +12,22 @@ uniform vec4 tile_data[99];
 #define TILE_VIEW_COUNT int(tile_data[1].w)
 // From cells to the canvas, in cell widths.
 #define TILE_METRIC mat2(tile_data[2].xy, tile_data[2].zw)
+#define TILE_REMEMBERED tile_data[3].rgb
+#define TILE_HAS_FOG (tile_data[3].a > 0.0)
 
 // The rows of a view.
 // The centre and half size of the box around the view, on the canvas.
 const int TILE_BOX = 0;
-// The axes of the transform from the canvas to the frame's cells.
+// The axes of the transform from the canvas to the frame's cells, or to light texels if it snaps.
 const int TILE_AXES = 1;
-// The origin of that transform.
+// The origin of that transform, and where the first light texel lies among the cells.
 const int TILE_ORIGIN = 2;
 // The frame's first row, its texels a cell, whether colour is linear, and a pixel's radius in cells.
 const int TILE_FRAME = 3;
 // The index of the first list header or -1, the frame's width in cells, whether the lists hold
 // light that the texels lack, and the frame's height.
 const int TILE_LISTS = 4;
-// The light texels in a cell, or 0 for no snapping, and where the frame starts among them.
+// The axes of the transform from light texels to cells, or zeros for no snapping.
 const int TILE_SNAP = 5;
 
 // Settles a point that is exactly between two cells, or on a diagonal of one.
@@ -38,8 +40,8 @@ vec4 tile_box_of(mat4 clip_to_canvas) {
 // The first row of the view that is being drawn. A shader is not told its viewport, but it can
 // tell what part of the canvas it shows.
 int tile_find_view(vec4 box) {
-	int best = 3;
-	for (int view = 9; view < 3 + 6 * TILE_VIEW_COUNT; view += 6) {
+	int best = 4;
+	for (int view = 10; view < 4 + 6 * TILE_VIEW_COUNT; view += 6) {
 		if (distance(tile_data[view + TILE_BOX], box) < distance(tile_data[best + TILE_BOX], box)) {
 			best = view;
 		}
@@ -52,8 +54,10 @@ vec2 tile_to_frame(int view, vec2 on_canvas) {
 	return axes.xy * on_canvas.x + axes.zw * on_canvas.y + tile_data[view + TILE_ORIGIN].xy + TILE_NUDGE;
 }
 
-vec2 tile_snap(vec2 place, vec4 snap) {
-	return snap.x > 0.0 ? (floor(place * snap.xy + snap.zw) + 0.5 - snap.zw) / snap.xy + TILE_NUDGE : place;
+// From what tile_to_frame gives to the point of the frame whose light is drawn there.
+vec2 tile_snap(vec2 place, vec4 axes, vec2 origin) {
+	vec2 centre = floor(place) + 0.5;
+	return axes.x != 0.0 ? axes.xy * centre.x + axes.zw * centre.y + origin + TILE_NUDGE : place;
 }
 
 vec3 tile_to_srgb(vec3 linear) {

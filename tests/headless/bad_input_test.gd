@@ -31,21 +31,37 @@ func test_calls():
 		["get_light_at", [Vector2(INF, 0)], "position is"],
 		["add_lit_material", [ShaderMaterial.new()], "material must be"],
 		["add_tile_layer", [null], "layer is null"],
+		["set_cell_filter", [HERE, Color(2, 0, 0)], "color is (2, 0, 0), but each channel must be"],
+		["create_light", [Vector2(NAN, 0), 4], "position is"],
+		["move_light", [0, Vector2.ZERO], "id is 0"],
+		["move_lights", [[1], []], "there are 1 ids and 0 positions"],
+		["set_light_color", [-1, Color.RED], "id is -1"],
+		["set_light_radius", [1 << 24, 3], "id is"],
+		["free_light", [7], "id is 7"],
+		["set_lamp", [HERE, 256], "force is 256"],
+		["set_lamp", [FAR, 5], "cell is"],
+		["remove_lamp", [FAR], "cell is"],
+		["get_flood_level", [FAR], "cell is"],
+		["set_sky_floor", [1 << 32, 0], "x is"],
+		["get_cell_visibility", [FAR], "cell is"],
+		["reveal", [Rect2i(0, 0, 999999, 999999)], "rect is too large"],
 		["refresh_tiles", [Rect2i(0, 0, -1, 1)], "rect has the size"],
 	]
 	for radius in [-1, NAN, 2147483647, 1024.5]:
 		bad_calls.append(["get_visible_cells", [HERE, radius], "radius is"])
+		bad_calls.append(["create_light", [Vector2.ZERO, radius], "radius is"])
 		bad_calls.append(["add_circle_lighter", [HERE, radius], "distance is"])
 		bad_calls.append(["add_shaped_lighter", [HERE, radius, absf], "distance is"])
 	for bad in bad_calls:
 		expect_error("TileLighter.%s: %s" % [bad[0], bad[2]])
 		lighter.callv(bad[0], bad[1])
-	equal(lighter.get_obstacles(), [])
+	equal(lighter.get_obstacles() + lighter.get_explored_cells(), [])
 	equal(brightness(0, 0), 0.0)
 
 
 func test_properties():
 	var nodes = [add_lighter(), add_light(HERE), add_round(Vector2i(0, 9), 4)]
+	nodes += [add_viewer(HERE), add_sensor(HERE), TileLitMaterial.new()]
 	for node in nodes:
 		for property in ClassDB.class_get_property_list(node.get_class(), true):
 			var wild = {

@@ -54,6 +54,45 @@ func test_smooth_light_has_no_steps_and_glides():
 			near(image.get_pixel(x, 120).r, expected, 0.02, x)
 
 
+func test_a_snapshot_is_drawn_as_cells_in_every_style():
+	add_lighter()
+	lighter.add_circle_lighter(Vector2i(5, 5), 8)
+	for style in STYLES:
+		lighter.style = style
+		var image = await picture()
+		for x in [144, 159]:
+			near(image.get_pixel(x, 81).r, 0.5, LEVEL, style)
+
+
+func test_a_still_scene_casts_and_uploads_nothing():
+	add_level(TileSets.room(9))
+	add_light(Vector2i(3, 3))
+	add_viewer(Vector2i(4, 4)).min_brightness = 0.1
+	add_sensor(Vector2i(5, 5)).ignore_own_lights = true
+	lighter.fog_of_war = true
+	lighter.sky_color = Color.GRAY
+	var far = [add_light(Vector2i(-99, -99)), add_light(Vector2i(99, 99))]
+	for style in STYLES:
+		lighter.style = style
+		for frame in 4:
+			far.map(func(light): light.position.x += 16)
+			await picture()
+			var uploads = Performance.get_custom_monitor("TileLighter/Uploads")
+			equal(uploads, 1.0 if frame == 0 else 0.0, [style, frame])
+		equal(Performance.get_custom_monitor("TileLighter/Lights cast"), 0.0)
+
+
+func test_a_cookie_follows_its_texture():
+	add_lighter()
+	var light = add_light(Vector2i(4, 4))
+	light.texture = GradientTexture2D.new()
+	light.texture.gradient = Gradient.new()
+	for color in [Color.RED, Color.BLUE]:
+		light.texture.gradient.colors = [color, color]
+		await picture()
+		near(drawn(await picture(), light.position), color, LEVEL)
+
+
 func test_blend_over_paints_and_darkens_nothing():
 	ground.color = Color(0, 0.5, 0)
 	add_lighter()

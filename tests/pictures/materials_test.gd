@@ -42,7 +42,7 @@ func shows_dome(image, lights, albedo = ALBEDO, what = ""):
 				strength = 1 - smoothstep(light.inner_radius, light.radius, slant)
 			sum += light.color * strength * maxf(facing, 0)
 		# The smooth style blends the falloff between the centres of cells.
-		var levels = 4 if lighter.style == TileLighter.STYLE_SMOOTH else 3
+		var levels = 5 if lighter.style == TileLighter.STYLE_SMOOTH else 3
 		near(drawn(image, point), albedo * sum.clamp(), levels * LEVEL, [what, offset])
 
 
@@ -181,6 +181,34 @@ func test_built_in_lights_join_in():
 	built_in.position = DOME
 	viewport.add_child(built_in)
 	near(drawn(await picture(), DOME), ALBEDO * Color(0.5, 0, 0.5), 2 * LEVEL)
+
+
+func test_a_tall_item_takes_the_light_at_its_feet():
+	var tile_set = TileSets.plain(Vector2i(16, 64))
+	tile_set.tile_size = Vector2i(16, 16)
+	TileSets.data(tile_set, TileSets.FLOOR).texture_origin = Vector2i(0, 24)
+	add_level(["", "", "", "", "", "", "", "            ."], tile_set)
+	layer.y_sort_enabled = true
+	layer.material = TileLitMaterial.new()
+	layer.material.light_at_feet = true
+	var sprite = add_dome()
+	sprite.texture.normal_texture = null
+	sprite.scale.y = 8
+	sprite.position.y -= 64
+	sprite.material.light_at_feet = true
+	sprite.material.feet_offset = 8
+	lighter.add_obstacles(cells(Rect2i(0, 6, 20, 1)))
+	add_light(Vector2i(10, 11))
+	await picture()
+	warns("Light At Feet")
+	lighter.blend_mode = TileLighter.BLEND_MATERIAL
+	for style in STYLES:
+		lighter.style = style
+		var image = await picture()
+		for head in [[Vector2(168.5, 20), ALBEDO], [Vector2(200.5, 70), Color.WHITE]]:
+			var feet = lighter.get_light_at(Vector2(head[0].x, 120))
+			equal([lighter.get_light_at(head[0]).r, feet.r > 0.4], [0.0, true])
+			near(drawn(image, head[0]), head[1] * feet, 2 * LEVEL, style)
 
 
 func test_a_saved_material_holds_no_shader():

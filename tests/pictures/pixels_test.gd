@@ -64,6 +64,50 @@ func test_every_style_and_overlap_under_a_turned_view():
 			shows_light_at(await picture())
 
 
+func test_beams_shapes_filters_and_flood_in_every_style_and_blend():
+	var lights = add_busy_level()
+	lights[0].cone_angle = 130
+	lights[0].rotation = 2
+	lights[1].shape = TileLight.SHAPE_SQUARE
+	lights[1].cone_angle = 250
+	lights[1].cone_softness = 0.4
+	lights[2].energy = -0.6
+	lights[2].shadow_enabled = false
+	lights[3].shape = TileLight.SHAPE_DIAMOND
+	lights[3].color = Color.WHITE
+	lights[3].texture = TileSets.domes(1)
+	lights[3].transform = Transform2D(0.5, Vector2(-1, 1), 0, lights[3].position)
+	for cell in cells(Rect2i(7, 7, 3, 2)) + [Vector2i(5, 5), Vector2i(13, 11), Vector2i(2, 10)]:
+		lighter.set_cell_filter(cell, Color(0.3, 0.6, 0.9) if cell.x % 5 else Color.RED)
+	lighter.set_lamp(Vector2i(15, 2), 7, Color.HOT_PINK)
+	lighter.sky_color = Color(0.1, 0.1, 0)
+	TileSets.add_custom(layer.tile_set, "light_emission", TileSets.POST, Color(0.4, 0.1, 0))
+	ground.material = TileLitMaterial.new()
+	layer.self_modulate.a = 0
+	await picture()
+	for style in STYLES:
+		for blend in [TileLighter.BLEND_MULTIPLY, TileLighter.BLEND_MATERIAL]:
+			lighter.style = style
+			lighter.blend_mode = blend
+			lighter.overlap = (style + blend) % 3
+			shows_light_at(await picture())
+
+
+func test_an_isometric_layer_in_every_style():
+	add_level(MAP, TileSets.isometric(TileSet.TILE_LAYOUT_STACKED, 0))
+	add_light(Vector2(9.3, 3.4), 9, Color.ORANGE).source_radius = 0.2
+	add_round(Vector2(11, 6.2), 6)
+	lighter.add_circle_lighter(Vector2i(2, 22), 3, Color.BLUE)
+	for texel_size in [0, 2]:
+		for style in STYLES:
+			lighter.style = style
+			lighter.texel_size = texel_size
+			shows_light_at(await picture())
+	var image = await picture()
+	for pixel in cells(Rect2i(60, 20, 30, 30)):
+		equal(image.get_pixelv(pixel * 2), image.get_pixelv(pixel * 2 + Vector2i.ONE), pixel)
+
+
 func test_the_same_light_by_material_alone():
 	add_busy_level()
 	layer.self_modulate.a = 0

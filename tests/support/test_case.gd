@@ -91,6 +91,24 @@ func add_round(cell, radius_pixels):
 	return occluder
 
 
+func add_viewer(cell, radius = 12.0, parent = stage):
+	var viewer = TileViewer.new()
+	viewer.position = centre(cell)
+	viewer.radius = radius
+	parent.add_child(viewer)
+	return viewer
+
+
+## A sensor in a node of its own.
+func add_sensor(cell):
+	var body = Node2D.new()
+	var sensor = TileSensor.new()
+	body.position = centre(cell)
+	body.add_child(sensor)
+	stage.add_child(body)
+	return sensor
+
+
 func centre(cell):
 	return Vector2(cell) * 16 + Vector2(8, 8)
 

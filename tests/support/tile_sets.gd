@@ -40,6 +40,19 @@ static func occluding(size = Vector2i(16, 16)):
 	return tile_set
 
 
+## Its wall is the whole diamond, and its slope the lower left half of that.
+static func isometric(layout, axis):
+	var tile_set = plain(Vector2i(32, 16))
+	tile_set.tile_shape = TileSet.TILE_SHAPE_ISOMETRIC
+	tile_set.tile_layout = layout
+	tile_set.tile_offset_axis = axis
+	tile_set.add_occlusion_layer()
+	var diamond = [Vector2(0.5, 0), Vector2(1, 0.5), Vector2(0.5, 1), Vector2(0, 0.5)]
+	add_occluder(tile_set, WALL, diamond)
+	add_occluder(tile_set, SLOPE, [diamond[0], diamond[2], diamond[3]])
+	return tile_set
+
+
 static func colliding():
 	var tile_set = plain()
 	tile_set.add_physics_layer()

@@ -3,6 +3,8 @@
 //! Start at [`scene::Scene`]. Lengths are in cells, and cell `(x, y)` spans from the position
 //! `(x, y)` to `(x + 1, y + 1)`.
 
+pub mod flood;
+pub mod fog;
 pub mod grid;
 pub mod light;
 pub mod limits;
@@ -11,5 +13,6 @@ pub mod picture;
 pub mod scene;
 pub mod shadow;
 pub mod sight;
+mod workers;
 
 pub use glam;

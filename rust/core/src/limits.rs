@@ -2,6 +2,7 @@
 
 use glam::{DVec2, IVec2, Vec3};
 
+use crate::fog::MAX_EXPLORED_CHUNKS;
 use crate::grid::{CellRect, cell_at};
 
 /// The largest radius of a light or a sight query, in cells.
@@ -35,6 +36,14 @@ pub enum OutOfRange {
     /// A colour with a negative, huge or NaN channel.
     #[error("color is ({}, {}, {}), but each channel must be from 0 to {MAX_INTENSITY}", .0.x, .0.y, .0.z)]
     Color(Vec3),
+    /// A filter colour that would not dim.
+    #[error("color is ({}, {}, {}), but each channel must be from 0 to 1", .0.x, .0.y, .0.z)]
+    Filter(Vec3),
+    /// An area that would leave too much explored.
+    #[error(
+        "rect is too large: explored cells must lie in at most {MAX_EXPLORED_CHUNKS} chunks of 32×32"
+    )]
+    Explored,
 }
 
 /// Passes a cell within [`MAX_CELL`].
@@ -89,4 +98,12 @@ pub fn check_color(color: Vec3) -> Result<Vec3, OutOfRange> {
         .all()
         .then_some(color)
         .ok_or(OutOfRange::Color(color))
+}
+
+/// Passes a colour whose channels run from 0 to 1.
+///
+/// # Errors
+/// For any other colour.
+pub fn check_filter(color: Vec3) -> Result<Vec3, OutOfRange> {
+    (check_color(color).ok().filter(|it| it.max_element() <= 1.0)).ok_or(OutOfRange::Filter(color))
 }

@@ -2,19 +2,24 @@
 
 mod support;
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::num::NonZero;
 use std::sync::Arc;
 
 use fastrand::Rng;
 use support::{Map, random_cell, random_rules};
-use tile_lighter_core::glam::{DVec2, IVec2, Vec3, ivec2};
+use tile_lighter_core::glam::{DVec2, IVec2, Mat2, Vec3, ivec2};
 use tile_lighter_core::grid::{CellRect, centre_of};
-use tile_lighter_core::light::{Curve, Falloff, Light, LightId, Overlap};
+use tile_lighter_core::light::{
+    Beam, Cone, Cookie, Curve, Falloff, Light, LightId, Overlap, Shape,
+};
 use tile_lighter_core::obstacles::Outline;
 use tile_lighter_core::picture::{Detail, Framing, Picture, Tables};
-use tile_lighter_core::scene::Scene;
+use tile_lighter_core::scene::{Glow, Scene};
 
 const AREA: CellRect = CellRect::new(IVec2::new(-24, 12), IVec2::new(20, 44));
+
+const CONE_DEGREES: f32 = 100.0;
 
 fn bump(fraction: f32) -> f32 {
     4.0 * fraction * (1.0 - fraction)
@@ -31,8 +36,19 @@ fn random_light(rng: &mut Rng) -> Light {
         Falloff::Curve(Curve::from_fn(bump)),
     ];
     let position = random_cell(rng, AREA).as_dvec2() + DVec2::new(rng.f64(), rng.f64());
-    let color = Vec3::new(rng.f32(), rng.f32(), 2.0 * rng.f32());
+    let color = Vec3::new(rng.f32(), rng.f32(), 2.0 * rng.f32())
+        * if rng.u8(..6) == 0 { -0.3 } else { 1.0 };
+    let beam = Beam {
+        axes: Mat2::from_angle(7.0 * rng.f32()),
+        cone: Cone::new(CONE_DEGREES, 0.0),
+        cookie: rng
+            .bool()
+            .then(|| Cookie::from_fn(ivec2(2, 1), |it| Vec3::X * it.x as f32)),
+    };
     Light {
+        shape: [Shape::Circle, Shape::Circle, Shape::Square, Shape::Diamond][rng.usize(..4)],
+        casts_shadows: rng.u8(..6) > 0,
+        beam: (rng.u8(..4) == 0).then(|| Box::new(beam)),
         falloff: falloffs[rng.usize(..4)].clone(),
         height: 3.0 * rng.f32(),
         ..Light::new(position, radius, color)
@@ -40,7 +56,12 @@ fn random_light(rng: &mut Rng) -> Light {
 }
 
 fn falloff(light: &Light, cell: IVec2) -> f32 {
-    let distance = centre_of(cell).distance(light.position) as f32;
+    let offset = (centre_of(cell) - light.position).abs();
+    let distance = match light.shape {
+        Shape::Circle => offset.length(),
+        Shape::Square => offset.max_element(),
+        Shape::Diamond => offset.element_sum(),
+    } as f32;
     match light.falloff {
         _ if distance > light.radius => 0.0,
         Falloff::Linear => 1.0 - distance / light.radius,
@@ -54,6 +75,19 @@ fn falloff(light: &Light, cell: IVec2) -> f32 {
     }
 }
 
+/// The cone, and the cookie of `random_light`: black behind the light, and red before it.
+fn beam(light: &Light, cell: IVec2) -> Vec3 {
+    let Some(beam) = &light.beam else {
+        return Vec3::ONE;
+    };
+    let point = beam.axes * (centre_of(cell) - light.position).as_vec2();
+    let is_inside = point.to_angle().abs() <= CONE_DEGREES.to_radians() / 2.0
+        || cell == light.position.floor().as_ivec2();
+    let red = (point.x / light.radius + 0.5).clamp(0.0, 1.0)
+        * f32::from(point.abs().max_element() <= light.radius);
+    beam.cookie.as_ref().map_or(Vec3::ONE, |_| Vec3::X * red) * f32::from(is_inside)
+}
+
 /// A scene, and beside it the same state in plain collections.
 #[derive(Default)]
 struct Edited {
@@ -62,6 +96,8 @@ struct Edited {
     added: HashSet<IVec2>,
     opened: HashSet<IVec2>,
     tiles: Vec<IVec2>,
+    filters: HashMap<IVec2, Vec3>,
+    glows: Vec<(IVec2, Glow)>,
 }
 
 impl Edited {
@@ -69,7 +105,26 @@ impl Edited {
         let (cell, tile) = (random_cell(rng, AREA), Arc::new(Outline::full_cell()));
         let some_tile = rng.choice(&self.tiles).copied().unwrap_or(cell);
         let obstacles = self.scene.obstacles_mut();
-        match rng.u32(..40) {
+        let color = Vec3::new(rng.f32(), rng.f32(), rng.f32());
+        match rng.u32(..47) {
+            40..44 => {
+                let (cell, color) =
+                    [(cell, color), (some_tile, color), (some_tile, Vec3::ONE)][rng.usize(..3)];
+                obstacles.set_filter(cell, color);
+                self.filters.insert(cell, color);
+            }
+            44 if !self.glows.is_empty() => {
+                let (cell, glow) = self.glows.swap_remove(rng.usize(..self.glows.len()));
+                self.scene.lift_glow(cell, glow);
+            }
+            44..46 => {
+                let glow = Glow {
+                    color: color * 1.5,
+                    radius: 9.0 * rng.f32(),
+                };
+                self.scene.place_glow(cell, glow);
+                self.glows.push((cell, glow));
+            }
             0..8 => {
                 let cell = [cell, some_tile][rng.usize(..2)];
                 obstacles.add(cell);
@@ -127,18 +182,40 @@ impl Edited {
         Map::new(blocked.filter(|cell| !self.opened.contains(cell)).copied())
     }
 
+    fn light_of(&self, light: &Light, map: &Map, cell: IVec2) -> Vec3 {
+        let (strength, source) = (falloff(light, cell), light.position.floor().as_ivec2());
+        let unshadowed = light.color * strength * beam(light, cell);
+        if !light.casts_shadows || strength == 0.0 {
+            return unshadowed;
+        }
+        let crossed =
+            (self.filters.iter()).filter(|(it, _)| !support::in_sight(&[**it], source, cell, true));
+        unshadowed
+            * crossed.map(|(_, color)| color).product::<Vec3>()
+            * f32::from(map.is_seen(source, cell, self.scene.rules()))
+    }
+
     fn expected(&self, map: &Map, cell: IVec2) -> Vec3 {
-        let each = self.lights.iter().map(|(_, light)| {
-            let (strength, source) = (falloff(light, cell), light.position.floor().as_ivec2());
-            let seen = strength > 0.0 && map.is_seen(source, cell, self.scene.rules());
-            light.color * strength * f32::from(seen)
-        });
-        self.scene.ambient()
-            + match self.scene.overlap() {
-                Overlap::Add => each.sum(),
-                Overlap::Screen => 1.0 - each.map(|it| 1.0 - it.min(Vec3::ONE)).product::<Vec3>(),
-                Overlap::Max => each.fold(Vec3::ZERO, Vec3::max),
-            }
+        let glows = self
+            .glows
+            .iter()
+            .map(|(at, it)| Light::new(centre_of(*at), it.radius, it.color));
+        let glow = glows
+            .map(|it| self.light_of(&it, map, cell))
+            .fold(Vec3::ZERO, Vec3::max);
+        let all = self
+            .lights
+            .iter()
+            .map(|(_, it)| self.light_of(it, map, cell))
+            .chain([glow]);
+        let (negative, positive): (Vec<_>, Vec<_>) = all.partition(|it| it.element_sum() < 0.0);
+        let each = positive.into_iter();
+        let combined = match self.scene.overlap() {
+            Overlap::Add => each.sum(),
+            Overlap::Screen => 1.0 - each.map(|it| 1.0 - it.min(Vec3::ONE)).product::<Vec3>(),
+            Overlap::Max => each.fold(Vec3::ZERO, Vec3::max),
+        };
+        (self.scene.ambient() + combined + negative.iter().sum::<Vec3>()).max(Vec3::ZERO)
     }
 
     fn built_fresh(&self, rng: &mut Rng) -> Scene {
@@ -150,6 +227,12 @@ impl Edited {
             .list
             .iter()
             .for_each(|&cell| fresh.obstacles_mut().add(cell));
+        for (&cell, &color) in &self.filters {
+            fresh.obstacles_mut().place_filter(cell, color);
+        }
+        for &(cell, glow) in &self.glows {
+            fresh.place_glow(cell, glow);
+        }
         let mut lights = self.lights.clone();
         rng.shuffle(&mut lights);
         for (_, light) in lights {
@@ -167,9 +250,9 @@ fn repaint(scene: &mut Scene, detail: Detail, picture: &mut Picture) {
         max_brightness: 1.0,
         for_materials: false,
         sums_even_light: true,
+        shows_fog: false,
     };
-    let changed = scene.take_changed();
-    picture.update(scene, framing, changed, &mut Tables::default());
+    picture.update(scene, framing, 0, &mut Tables::default());
 }
 
 #[test]
@@ -263,4 +346,47 @@ fn smooth_light_stays_out_of_sealed_floor() {
             }
         }
     }
+}
+
+#[test]
+fn any_number_of_threads_gives_one_picture() {
+    let (rng, mut edited) = (&mut Rng::with_seed(1), Edited::default());
+    (0..300).for_each(|_| edited.edit(rng));
+    for _ in 0..13_000 {
+        let light = random_light(rng);
+        edited.scene.add_light(Light {
+            color: light.color / 999.0,
+            radius: light.radius / 4.0,
+            ..light
+        });
+    }
+    for overlap in [Overlap::Add, Overlap::Screen] {
+        let [one, three] = [1, 3].map(|threads| {
+            let mut scene = edited.scene.clone();
+            scene.set_threads(NonZero::new(threads));
+            scene.set_overlap(overlap);
+            repaint(&mut scene, Detail::Blocks(1), &mut Picture::default());
+            AREA.cells()
+                .map(|it| scene.cell_light(it))
+                .collect::<Vec<_>>()
+        });
+        assert!(one == three && one[0] != one[1]);
+    }
+}
+
+#[test]
+fn only_what_is_asked_about_casts_and_only_when_it_must() {
+    let mut scene = Scene::default();
+    let lights: Vec<_> = (0..6000)
+        .map(|x| scene.add_light(Light::new(centre_of(ivec2(100 * x, 9)), 8.0, Vec3::ONE)))
+        .collect();
+    let casts_after = |scene: &mut Scene| (scene.cell_light(ivec2(4, 9)).x, scene.work().casts);
+    assert_eq!(casts_after(&mut scene), (0.5, 1));
+    scene.edit_light(lights[0], |it| it.color *= 2.0);
+    scene.move_light(lights[0], DVec2::new(0.75, 9.5));
+    scene.obstacles_mut().add(ivec2(100, 8));
+    assert_eq!(casts_after(&mut scene), (1.0625, 1));
+    // A long walk frees the casts that it leaves behind.
+    (1..6000).for_each(|x| assert_eq!(scene.cell_light(ivec2(100 * x, 9)), Vec3::ONE));
+    assert_eq!(casts_after(&mut scene), (1.0625, 6001));
 }

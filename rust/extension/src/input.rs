@@ -11,14 +11,12 @@ pub type Checked<T> = Result<T, Box<dyn std::error::Error>>;
 /// Runs the body of a public method, and logs its refusal under the method's name.
 #[inline]
 pub fn guarded<T>(method: &str, body: impl FnOnce() -> Checked<T>) -> Option<T> {
-    body()
-        .inspect_err(|refusal| godot_error!("{method}: {refusal}."))
-        .ok()
+    body().map_err(|refusal| refuse(method, refusal)).ok()
 }
 
-#[inline]
-pub fn check_cell(cell: Vector2i) -> Checked<IVec2> {
-    Ok(limits::check_cell(ivec2(cell))?)
+#[cold]
+fn refuse(method: &str, refusal: Box<dyn std::error::Error>) {
+    godot_error!("{method}: {refusal}.");
 }
 
 /// The part of `rect` that is within the limits.
@@ -58,6 +56,11 @@ pub fn check_integer(name: &str, value: i64, min: i32, max: i32) -> Checked<i32>
         .ok()
         .filter(|it| (min..=max).contains(it));
     narrow.ok_or_else(|| format!("{name} is {value}, but must be from {min} to {max}").into())
+}
+
+pub fn check_signed(name: &str, value: f64, most: f32) -> Checked<f32> {
+    let checked = (value.abs() <= most.into()).then_some(value as f32);
+    checked.ok_or_else(|| format!("{name} is {value}, but must be from -{most} to {most}").into())
 }
 
 pub fn rgb(color: Color) -> Vec3 {

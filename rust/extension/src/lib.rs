@@ -15,8 +15,8 @@ mod input;
 mod lattice;
 mod lighter;
 mod material;
+mod monitors;
 mod nodes;
-mod occluders;
 mod tiles;
 mod tree;
 mod world;
@@ -27,4 +27,10 @@ struct TileLighterExtension;
 
 // SAFETY: this is the library's one entry point, and Godot calls it as the bindings expect.
 #[gdextension(entry_symbol = tile_lighter_init)]
-unsafe impl ExtensionLibrary for TileLighterExtension {}
+unsafe impl ExtensionLibrary for TileLighterExtension {
+    fn on_stage_deinit(stage: InitStage) {
+        if stage == InitStage::Scene {
+            monitors::remove();
+        }
+    }
+}

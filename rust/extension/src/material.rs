@@ -7,6 +7,7 @@ use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 
 use crate::draw::shader;
+use crate::input::{check_signed, guarded};
 
 /// The shader that the living materials share, so that it is compiled once.
 static SHARED_SHADER: Mutex<Option<InstanceId>> = Mutex::new(None);
@@ -19,7 +20,40 @@ static SHARED_SHADER: Mutex<Option<InstanceId>> = Mutex::new(None);
 #[derive(GodotClass)]
 #[class(tool, base = ShaderMaterial)]
 pub struct TileLitMaterial {
+    /// Lights each column of a tall item by the light at its feet, so that a shadow on the floor
+    /// behind it does not cut off its head. It needs `BLEND_MATERIAL`.
+    #[export]
+    #[var(set)]
+    light_at_feet: bool,
+
+    /// How far below the item's origin its feet are. For the tiles of a y-sorted layer, the origin
+    /// is their Y Sort Origin.
+    #[export(range = (-64.0, 64.0, 0.5, or_greater, or_less, suffix = "px"))]
+    #[var(set)]
+    feet_offset: f64,
+
     base: Base<ShaderMaterial>,
+}
+
+#[godot_api]
+impl TileLitMaterial {
+    #[func]
+    fn set_light_at_feet(&mut self, is_on: bool) {
+        self.light_at_feet = is_on;
+        (self.base_mut()).set_shader_parameter("tile_light_at_feet", &is_on.to_variant());
+    }
+
+    #[func]
+    fn set_feet_offset(&mut self, offset: f64) {
+        if guarded("TileLitMaterial.feet_offset", || {
+            check_signed("the offset", offset, 65536.0)
+        })
+        .is_some()
+        {
+            self.feet_offset = offset;
+            (self.base_mut()).set_shader_parameter("tile_feet_offset", &offset.to_variant());
+        }
+    }
 }
 
 #[godot_api]
@@ -30,7 +64,11 @@ impl IShaderMaterial for TileLitMaterial {
         let shader = living.unwrap_or_else(shader::lit);
         *shared = Some(shader.instance_id());
         base.to_init_gd().set_shader(&shader);
-        Self { base }
+        Self {
+            light_at_feet: false,
+            feet_offset: 0.0,
+            base,
+        }
     }
 
     /// A scene that stored the shader would keep it when the addon is upgraded.

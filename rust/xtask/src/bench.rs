@@ -40,6 +40,10 @@ enum Bench {
         #[arg(long, value_parser = RENDERERS)]
         renderer: Option<String>,
     },
+    /// Many lights, the flood and large worlds, beside plain code and small worlds.
+    World,
+    /// Queries and viewers from GDScript, beside an empty call and a GDScript shadowcaster.
+    Play,
 }
 
 pub fn run(options: &Options) -> Result<()> {
@@ -62,6 +66,8 @@ pub fn run(options: &Options) -> Result<()> {
                 .map(|it| in_godot("frame", &["--rendering-method", it], &only));
             logs.collect::<Result<_>>()?
         }
+        Bench::World => in_core("world", &[])? + &in_godot("world", &[], &only)?,
+        Bench::Play => in_godot("play", &["--headless"], &only)?,
     };
     let report = Report::read(&log, &options.only)?;
     report.print();

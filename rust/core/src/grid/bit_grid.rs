@@ -44,13 +44,22 @@ impl BitGrid {
 
     /// Every cell in the set, in no particular order.
     pub fn cells(&self) -> impl Iterator<Item = IVec2> {
-        self.chunks.iter().flat_map(|(&key, rows)| {
-            let chunk = IVec2::new(key as i32, (key >> 32) as i32);
-            cells_of_rows(chunk * CHUNK_SIDE, &rows[..OWN_ROWS])
+        self.chunks()
+            .flat_map(|(chunk, rows)| cells_of_rows(chunk * CHUNK_SIDE, rows))
+    }
+
+    /// The rows of the chunks that may hold a cell, in no particular order.
+    pub(crate) fn chunks(&self) -> impl Iterator<Item = (IVec2, &[u32])> {
+        (self.chunks.iter()).map(|(&key, rows)| {
+            (
+                IVec2::new(key as i32, (key >> 32) as i32),
+                &rows[..OWN_ROWS],
+            )
         })
     }
 
     /// The part of the set in the chunk-sized square whose top left cell is `corner`.
+    #[inline(always)]
     pub fn window(&self, corner: IVec2) -> ChunkBits {
         let mut bits = ChunkBits::default();
         for (rows, y) in bits

@@ -1,13 +1,15 @@
 //! Sparse containers addressed by cell.
 
-mod area_index;
+mod area_map;
 mod bit_grid;
+mod chunk_set;
 mod count_grid;
 mod patches;
 mod rect;
 
-pub(crate) use area_index::AreaIndex;
+pub(crate) use area_map::AreaMap;
 pub use bit_grid::BitGrid;
+pub use chunk_set::ChunkSet;
 pub(crate) use count_grid::CountGrid;
 pub use patches::Patches;
 pub use rect::CellRect;
@@ -49,12 +51,23 @@ pub fn within_chunk(cell: IVec2) -> (usize, usize) {
 
 /// The cells whose bits are set in `rows`, where bit 0 of the first row is `origin`.
 pub fn cells_of_rows(origin: IVec2, rows: &[u32]) -> impl Iterator<Item = IVec2> {
-    rows.iter().zip(origin.y..).flat_map(move |(&row, y)| {
-        let mut rest = row;
-        (0..row.count_ones()).map(move |_| {
-            let x = rest.trailing_zeros() as i32;
-            rest &= rest - 1;
-            IVec2::new(origin.x + x, y)
-        })
+    (rows.iter().zip(origin.y..))
+        .flat_map(move |(&row, y)| set_bits(row).map(move |x| IVec2::new(origin.x + x, y)))
+}
+
+/// The places of the set bits, from the lowest.
+#[inline(always)]
+pub(crate) fn set_bits(mut bits: u32) -> impl Iterator<Item = i32> {
+    std::iter::from_fn(move || {
+        let place = (bits != 0).then(|| bits.trailing_zeros() as i32);
+        bits &= bits.wrapping_sub(1);
+        place
     })
+}
+
+/// A row of a chunk with the bits from `from` up to `to` set. Both may lie outside it.
+#[inline(always)]
+pub(crate) fn bits_between(from: i32, to: i32) -> u32 {
+    let below = |x: i32| ((1_u64 << x.clamp(0, CHUNK_SIDE)) - 1) as u32;
+    below(to) & !below(from)
 }

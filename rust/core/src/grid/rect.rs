@@ -1,6 +1,6 @@
 use glam::IVec2;
 
-use super::CHUNK_SIDE;
+use super::{CHUNK_SIDE, ChunkBits, bits_between};
 
 /// The cells from `min` up to, but not including, `max`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -31,6 +31,12 @@ impl CellRect {
     #[inline]
     pub fn of_block(block: IVec2, side: i32) -> Self {
         Self::new(block * side, (block + 1) * side)
+    }
+
+    /// The cells of the squares of `side` cells that this rectangle numbers.
+    #[inline]
+    pub fn scaled(self, side: i32) -> Self {
+        Self::new(self.min * side, self.max * side)
     }
 
     /// The squares of `side` cells, a power of two, that hold a cell of this rectangle.
@@ -115,6 +121,20 @@ impl CellRect {
     #[inline]
     pub fn moved(self, offset: IVec2) -> Self {
         Self::new(self.min + offset, self.max + offset)
+    }
+
+    /// Its cells in `chunk`.
+    pub(crate) fn bits_in(self, chunk: IVec2) -> ChunkBits {
+        let Self { min, max } = self.moved(-chunk * CHUNK_SIDE);
+        std::array::from_fn(|y| {
+            bits_between(min.x, max.x) * u32::from((min.y..max.y).contains(&(y as i32)))
+        })
+    }
+
+    /// The first cell of each row.
+    #[inline]
+    pub fn row_starts(self) -> impl Iterator<Item = IVec2> {
+        (self.min.y..self.max.y).map(move |y| self.min.with_y(y))
     }
 
     /// Its cells, row by row.

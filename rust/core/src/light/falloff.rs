@@ -24,6 +24,17 @@ pub enum Falloff {
     Curve(Curve),
 }
 
+/// The outline of a light. Squares and diamonds lie along the grid.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Shape {
+    /// `d = √(x² + y²)`.
+    Circle,
+    /// `d = max(|x|, |y|)`.
+    Square,
+    /// `d = |x| + |y|`.
+    Diamond,
+}
+
 /// A function from 0 to 1, kept as evenly spaced samples.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Curve(Arc<[f32; Self::STEPS + 1]>);
@@ -86,20 +97,29 @@ impl Light {
         (on_face, self.strengths(simd, on_face) * shares)
     }
 
+    /// The inverse of the radius. A light of radius 0 still lights the point that it stands on.
+    #[inline(always)]
+    pub(super) fn per_cell(&self) -> f32 {
+        1.0 / self.radius.max(f32::MIN_POSITIVE)
+    }
+
     /// The falloff at sixteen points, given from the light's position. It is 0 past the radius.
     #[inline(always)]
     pub(crate) fn strengths<S: Simd>(&self, simd: S, points: Points<S>) -> f32x16<S> {
         let (zero, one) = (f32x16::splat(simd, 0.0), f32x16::splat(simd, 1.0));
-        let squared = points.length_squared();
-        // A light of radius 0 still lights the point that it stands on.
-        let per_cell = 1.0 / self.radius.max(f32::MIN_POSITIVE);
+        let (x, y) = (points.x.abs(), points.y.abs());
+        let squared = match self.shape {
+            Shape::Circle => points.length_squared(),
+            Shape::Square => x.max(y) * x.max(y),
+            Shape::Diamond => (x + y) * (x + y),
+        };
+        let per_cell = self.per_cell();
         let strength = match &self.falloff {
-            Falloff::Linear => (one - squared.sqrt() * per_cell).max(zero),
+            Falloff::Linear => linear(squared, per_cell),
             Falloff::Smooth { inner_radius } => {
                 let slant = (squared + self.height * self.height).sqrt();
                 let fade = (self.radius - inner_radius).max(1e-6);
-                let left = ((-slant + self.radius) * (1.0 / fade)).max(zero).min(one);
-                left * left * (left * -2.0 + 3.0)
+                smoothstep((-slant + self.radius) * (1.0 / fade))
             }
             Falloff::None => one,
             Falloff::Curve(curve) => {
@@ -109,4 +129,16 @@ impl Light {
         };
         (squared.simd_le(self.radius * self.radius)).select(strength, zero)
     }
+}
+
+/// [`Falloff::Linear`] at the square roots of `squared`.
+#[inline(always)]
+pub fn linear<S: Simd>(squared: f32x16<S>, per_cell: f32) -> f32x16<S> {
+    (squared.sqrt() * -per_cell + 1.0).max(0.0)
+}
+
+#[inline(always)]
+pub fn smoothstep<S: Simd>(share: f32x16<S>) -> f32x16<S> {
+    let share = share.max(0.0).min(1.0);
+    share * share * (share * -2.0 + 3.0)
 }

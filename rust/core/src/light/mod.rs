@@ -1,21 +1,23 @@
 //! Lights, and how they add up on cells.
 
+mod beam;
 mod falloff;
 mod footprint;
 mod planes;
 mod set;
 mod sightlines;
 
-pub use falloff::{Curve, Falloff};
+pub use beam::{Beam, Cone, Cookie, flicker};
+pub use falloff::{Curve, Falloff, Shape};
 pub(crate) use footprint::Footprint;
-pub(crate) use planes::Planes;
+pub(crate) use planes::{Band, Planes};
 pub use set::LightId;
 pub(crate) use set::LightSet;
-pub(crate) use sightlines::Sightlines;
+pub(crate) use sightlines::{Shades, Sightlines};
 
 use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
-use glam::{DVec2, Vec3};
+use glam::{DVec2, IVec2, Vec3, Vec3A};
 
 use crate::grid::{CellRect, cell_at};
 use crate::sight::Reach;
@@ -25,40 +27,85 @@ use crate::sight::Reach;
 pub struct Light {
     /// Where it stands.
     pub position: DVec2,
-    /// Its colour times its energy.
+    /// Its colour times its energy. A negative light is taken from what the others combine to.
     pub color: Vec3,
     /// How far it reaches.
     pub radius: f32,
     /// How it weakens with distance.
     pub falloff: Falloff,
+    /// How distance is measured.
+    pub shape: Shape,
     /// How far above the plane it stands.
     pub height: f32,
     /// The radius of its disc, which softens per-pixel shadows.
     pub source_radius: f32,
+    /// If not, it passes obstacles, round occluders and filters.
+    pub casts_shadows: bool,
+    /// Its cone and cookie, if it has either.
+    pub beam: Option<Box<Beam>>,
 }
 
 impl Light {
-    /// A light with linear falloff.
+    /// A round light with linear falloff.
     pub fn new(position: DVec2, radius: f32, color: Vec3) -> Self {
         Self {
             position,
             color,
             radius,
             falloff: Falloff::Linear,
+            shape: Shape::Circle,
             height: 2.0,
             source_radius: 0.0,
+            casts_shadows: true,
+            beam: None,
         }
+    }
+
+    #[inline]
+    pub(crate) fn is_negative(&self) -> bool {
+        self.color.element_sum() < 0.0
+    }
+
+    /// How it combines with the light before it, where lights combine by `overlap`.
+    #[inline]
+    pub(crate) fn overlap(&self, overlap: Overlap) -> Overlap {
+        if self.is_negative() {
+            Overlap::Add
+        } else {
+            overlap
+        }
+    }
+
+    /// The radius of a circle around all that it lights.
+    pub(crate) fn extent(&self) -> f32 {
+        self.radius
+            * if self.shape == Shape::Square {
+                1.415
+            } else {
+                1.0
+            }
     }
 
     /// The cells that it can light from anywhere in its own cell.
     fn reach(&self) -> Reach {
-        Reach::disc(self.radius + 0.71)
+        if self.shape == Shape::Square {
+            Reach::rectangle(IVec2::splat((self.radius + 0.5) as i32))
+        } else {
+            Reach::disc(self.radius + 0.71)
+        }
     }
 
     /// The cells that it can change. Per-pixel light sinks a cell deep into walls at its rim.
     #[inline]
     pub(crate) fn bounds(&self) -> CellRect {
         CellRect::of_cell(cell_at(self.position)).grown((self.radius + 1.999) as i32)
+    }
+
+    /// The cells that its light can cross on the way to `area`.
+    #[inline]
+    pub(crate) fn way_to(&self, area: CellRect) -> CellRect {
+        let source = CellRect::of_cell(cell_at(self.position));
+        area.grown(2).intersection(self.bounds()).union(source)
     }
 }
 
@@ -86,6 +133,16 @@ impl Overlap {
         match self {
             Self::Add => before + added,
             Self::Screen => before + added.min(full) * (before * (-1.0 / full) + 1.0),
+            Self::Max => before.max(added),
+        }
+    }
+
+    /// As [`Self::combine`], for one colour.
+    #[inline]
+    pub(crate) fn combine_colors(self, before: Vec3A, added: Vec3A) -> Vec3A {
+        match self {
+            Self::Add => before + added,
+            Self::Screen => before + added.min(Vec3A::ONE) * (1.0 - before),
             Self::Max => before.max(added),
         }
     }

@@ -2,9 +2,11 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, mask32x16};
 use glam::{IVec2, Vec3};
 
+use super::falloff::linear;
 use super::footprint::{Footprint, Span};
-use super::{Light, Overlap};
+use super::{Falloff, Light, Overlap, Shape};
 use crate::grid::{CellRect, cell_at, centre_of};
+use crate::obstacles::Filters;
 use crate::shadow::{Points, RoundShadow};
 
 /// Light is added in whole steps of `1 / STEPS`. Sums below 64 are then exact, in any order.
@@ -33,11 +35,51 @@ impl Planes {
 
     /// The light of a row of cells, from `start` on.
     pub fn row(&self, start: IVec2) -> impl Iterator<Item = Vec3> {
-        let channel = |index| &self.steps[self.index_of(start) + index * self.stride..];
+        let first = index_of(self.area, self.stride, start);
+        let channel = |index| &self.steps[first + index * self.stride..];
         (channel(0).iter().zip(channel(1)).zip(channel(2)))
-            .map(|((&red, &green), &blue)| Vec3::new(red, green, blue) / STEPS)
+            .map(|((&red, &green), &blue)| Vec3::new(red, green, blue) * (1.0 / STEPS))
     }
 
+    /// Holds all its light to 1.
+    pub fn limit(&mut self) {
+        self.steps.iter_mut().for_each(|it| *it = it.min(STEPS));
+    }
+
+    /// Its rows, as at most `count` bands that threads can light side by side.
+    pub fn bands(&mut self, count: usize) -> impl Iterator<Item = Band<'_>> {
+        let (area, stride) = (self.area, self.stride);
+        let height = (area.size().y as usize).div_ceil(count).max(1);
+        let tops = (area.min.y..).step_by(height);
+        (self.steps.chunks_mut(3 * stride * height).zip(tops)).map(move |(steps, top)| Band {
+            area: area.intersection(CellRect::new(
+                area.min.with_y(top),
+                area.max.with_y(top + height as i32),
+            )),
+            stride,
+            steps,
+        })
+    }
+
+    /// All its rows.
+    pub fn whole(&mut self) -> Band<'_> {
+        Band {
+            area: self.area,
+            stride: self.stride,
+            steps: &mut self.steps,
+        }
+    }
+}
+
+/// Some rows of [`Planes`], to add light to.
+pub struct Band<'a> {
+    pub area: CellRect,
+    stride: usize,
+    steps: &'a mut [f32],
+}
+
+impl Band<'_> {
+    /// Adds `light` on the cells `lit`.
     #[inline(always)]
     pub fn add<S: Simd>(
         &mut self,
@@ -45,41 +87,113 @@ impl Planes {
         light: &Light,
         lit: &Footprint,
         rounds: &[RoundShadow],
+        filters: Option<&Filters>,
         overlap: Overlap,
     ) {
+        let (overlap, color) = (light.overlap(overlap), (light.color * STEPS).to_array());
         let cell = cell_at(light.position);
         let to_centre = (centre_of(cell) - light.position).as_vec2();
-        let lanes = f32x16::from_fn(simd, |lane| lane as f32);
-        let color = (light.color * STEPS).to_array();
-        let starts = CellRect::new(self.area.min - IVec2::X * (Span::WIDTH - 1), self.area.max);
-        for span in lit.near_rows(starts.min.y - cell.y, starts.max.y - cell.y) {
-            let start = cell + IVec2::new(span.x.into(), span.y.into());
-            if !starts.contains(start) {
-                continue;
+        let starts =
+            CellRect::new(self.area.min - IVec2::X * (Span::WIDTH - 1), self.area.max).moved(-cell);
+        let spans = lit.near_rows(starts.min.y, starts.max.y).iter();
+        let spans = spans.filter_map(|span| {
+            let start = IVec2::new(span.x.into(), span.y.into());
+            starts.contains(start).then_some((start, span.bits))
+        });
+        let zero = f32x16::splat(simd, 0.0);
+        // Nearly all the time of a scene with many lights is spent in this loop.
+        if matches!(
+            light,
+            Light {
+                falloff: Falloff::Linear,
+                shape: Shape::Circle,
+                beam: None,
+                ..
             }
-            let points = Points {
-                x: lanes + f32::from(span.x) + to_centre.x,
-                y: f32x16::splat(simd, f32::from(span.y) + to_centre.y),
-            };
-            let mut strengths = mask32x16::from_bitmask(simd, span.bits.into())
-                .select(light.strengths(simd, points), f32x16::splat(simd, 0.0));
+        ) && (overlap, rounds.len(), filters.is_none()) == (Overlap::Add, 0, true)
+        {
+            let per_cell = light.per_cell();
+            for (start, bits) in spans {
+                let points = Points::row(simd, start.as_vec2()).moved(to_centre);
+                let strengths = mask32x16::from_bitmask(simd, bits.into())
+                    .select(linear(points.length_squared(), per_cell), zero);
+                let added = [
+                    strengths * color[0],
+                    strengths * color[1],
+                    strengths * color[2],
+                ];
+                self.add_steps(simd, cell + start, added, Overlap::Add);
+            }
+            return;
+        }
+        for (start, bits) in spans {
+            let offsets = Points::row(simd, start.as_vec2());
+            let points = offsets.moved(to_centre);
+            let mut strengths = mask32x16::from_bitmask(simd, bits.into())
+                .select(light.strengths(simd, points), zero);
             for round in rounds {
                 strengths *= round.passed(simd, points);
             }
-            let index = self.index_of(start);
-            for (channel, color) in color.into_iter().enumerate() {
-                let cells = &mut self.steps[index + channel * self.stride..][..WIDTH];
-                let added = (strengths * color).round_ties_even();
-                overlap
-                    .combine(f32x16::from_slice(simd, cells), added, STEPS)
-                    .store_slice(cells);
+            if let Some(beam) = &light.beam {
+                let is_own_cell = offsets.length_squared().simd_eq(0.0);
+                strengths = is_own_cell.select(strengths, strengths * beam.in_cone(simd, points));
             }
+            let mut added = [
+                strengths * color[0],
+                strengths * color[1],
+                strengths * color[2],
+            ];
+            if let Some(beam) = light.beam.as_ref().filter(|it| it.cookie.is_some()) {
+                for lane in crate::grid::set_bits(bits.into()).map(|it| it as usize) {
+                    let tint = beam.tint([points.x[lane], points.y[lane]].into(), light.radius);
+                    (0..3).for_each(|channel| added[channel][lane] *= tint[channel]);
+                }
+            }
+            if let Some(filters) = filters {
+                filters.tint(simd, cell, start, &mut added);
+            }
+            self.add_steps(simd, cell + start, added, overlap);
         }
     }
 
+    /// Adds `light` to the sixteen cells from `start`.
     #[inline(always)]
-    fn index_of(&self, cell: IVec2) -> usize {
-        let offset = cell - self.area.min;
-        offset.y as usize * 3 * self.stride + (offset.x + Span::WIDTH) as usize
+    pub fn add_span<S: Simd>(
+        &mut self,
+        simd: S,
+        start: IVec2,
+        light: [f32x16<S>; 3],
+        overlap: Overlap,
+    ) {
+        self.add_steps(
+            simd,
+            start,
+            [light[0] * STEPS, light[1] * STEPS, light[2] * STEPS],
+            overlap,
+        );
     }
+
+    #[inline(always)]
+    fn add_steps<S: Simd>(
+        &mut self,
+        simd: S,
+        start: IVec2,
+        added: [f32x16<S>; 3],
+        overlap: Overlap,
+    ) {
+        let rows = &mut self.steps[index_of(self.area, self.stride, start)..];
+        for (channel, added) in added.into_iter().enumerate() {
+            let cells = &mut rows[channel * self.stride..][..WIDTH];
+            let before = f32x16::from_slice(simd, cells);
+            overlap
+                .combine(before, added.round_ties_even(), STEPS)
+                .store_slice(cells);
+        }
+    }
+}
+
+#[inline(always)]
+fn index_of(area: CellRect, stride: usize, cell: IVec2) -> usize {
+    let offset = cell - area.min;
+    offset.y as usize * 3 * stride + (offset.x + Span::WIDTH) as usize
 }

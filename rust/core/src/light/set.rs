@@ -1,9 +1,16 @@
 use fearless_simd::{Level, dispatch};
-use slotmap::SlotMap;
 
-use super::{Footprint, Light, Overlap, Planes, Sightlines};
-use crate::grid::{AreaIndex, CellRect, cell_at};
+use super::{Footprint, Light, Overlap, Planes, Shades, Sightlines};
+use crate::grid::{AreaMap, BitGrid, CellRect, cell_at};
 use crate::shadow::Shadows;
+use crate::sight::{Caster, CellSet, SightRules};
+use crate::workers;
+
+/// The casts, and the lights added up, that take long enough to pay for a thread.
+const CASTS_A_THREAD: usize = 1024;
+const LIGHTS_A_THREAD: usize = 4096;
+/// After this many lights have cast for the first time, those no longer in use free their casts.
+const CASTS_A_SWEEP: usize = 2048;
 
 slotmap::new_key_type! {
     /// Names a light of a scene. Once the light is removed, its id names no other.
@@ -19,12 +26,19 @@ enum Holds {
     Forever,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum LastUse {
+    Never,
+    BeforeSweep,
+    SinceSweep,
+}
+
 #[derive(Clone, Debug)]
 struct Entry {
     light: Light,
-    bounds: CellRect,
     footprint: Footprint,
     holds: Holds,
+    last_use: LastUse,
     /// Out of date when its area is empty.
     shadows: Option<Box<Shadows>>,
 }
@@ -32,58 +46,45 @@ struct Entry {
 /// Lights by place. Each casts its shadows when they are first needed, and keeps them.
 #[derive(Clone, Debug, Default)]
 pub struct LightSet {
-    entries: SlotMap<LightId, Entry>,
-    index: AreaIndex<LightId>,
+    entries: AreaMap<LightId, Entry>,
+    first_uses: usize,
     found: Vec<LightId>,
+    waiting: Vec<LightId>,
+    recast: Vec<Footprint>,
 }
 
 impl LightSet {
+    pub fn is_empty(&self) -> bool {
+        self.entries.is_empty()
+    }
+
     /// Adds `light`, and gives the cells that it can change.
     pub fn insert(&mut self, light: Light) -> (LightId, CellRect) {
         let bounds = light.bounds();
-        let id = self.insert_entry(light, bounds, Footprint::default(), Holds::NoLonger);
-        (id, bounds)
+        let entry = Entry::new(light, Footprint::default(), Holds::NoLonger);
+        (self.entries.insert(bounds, entry), bounds)
     }
 
     /// Adds a light that keeps `footprint`, which lies within `bounds`, whatever changes.
     pub fn insert_frozen(&mut self, light: Light, bounds: CellRect, footprint: Footprint) {
-        self.insert_entry(light, bounds, footprint, Holds::Forever);
-    }
-
-    fn insert_entry(
-        &mut self,
-        light: Light,
-        bounds: CellRect,
-        footprint: Footprint,
-        holds: Holds,
-    ) -> LightId {
-        let id = self.entries.insert(Entry {
-            light,
-            bounds,
-            footprint,
-            holds,
-            shadows: None,
-        });
-        self.index.insert(bounds, id);
-        id
+        self.entries
+            .insert(bounds, Entry::new(light, footprint, Holds::Forever));
     }
 
     /// Removes a light, and gives the cells that it could light.
     pub fn remove(&mut self, id: LightId) -> Option<CellRect> {
-        let bounds = self.entries.remove(id)?.bounds;
-        self.index.remove(bounds, |&other| other == id);
-        Some(bounds)
+        self.entries.remove(id).map(|(bounds, _)| bounds)
     }
 
     /// Removes every light, and tells `changed` the cells that each could light.
-    pub fn clear(&mut self, changed: impl FnMut(CellRect)) {
+    pub fn clear(&mut self, mut changed: impl FnMut(CellRect)) {
         self.entries
-            .values()
-            .map(|entry| entry.bounds)
-            .for_each(changed);
-        *self = Self::default();
+            .iter_mut()
+            .for_each(|(_, bounds, _)| changed(bounds));
+        self.entries = AreaMap::default();
     }
 
+    #[inline]
     pub fn get(&self, id: LightId) -> Option<&Light> {
         self.entries.get(id).map(|entry| &entry.light)
     }
@@ -92,43 +93,41 @@ impl LightSet {
     #[inline]
     pub fn edit(&mut self, id: LightId, edit: impl FnOnce(&mut Light)) -> Option<[CellRect; 2]> {
         let entry = self.entries.get_mut(id)?;
-        let place = |it: &Light| (it.position, it.radius, it.source_radius);
-        let (before, place_before, reach) =
-            (entry.bounds, place(&entry.light), entry.light.reach());
+        let outline = |it: &Light| (it.radius, it.shape, it.casts_shadows);
+        let source = |it: &Light| (it.position, it.source_radius);
+        let (outline_before, source_before) = (outline(&entry.light), source(&entry.light));
         edit(&mut entry.light);
-        entry.bounds = entry.light.bounds();
-        self.index.relocate(before, entry.bounds, &id);
-        if place(&entry.light) != place_before {
+        let has_moved = source(&entry.light) != source_before;
+        if outline(&entry.light) != outline_before
+            || has_moved
+                && (entry.holds == Holds::AtThisPosition
+                    || cell_at(entry.light.position) != cell_at(source_before.0))
+        {
+            entry.outdate();
+        } else if has_moved {
             entry.outdate_shadows();
-            if entry.bounds != before
-                || entry.light.reach() != reach
-                || entry.holds == Holds::AtThisPosition
-            {
-                entry.holds = Holds::NoLonger;
-            }
         }
-        Some([before, entry.bounds])
+        let bounds = entry.light.bounds();
+        Some([self.entries.relocate(id, bounds), bounds])
     }
 
-    /// Visits the bounds of each light that can reach `area`.
-    pub fn each_reaching(&self, area: CellRect, mut visit: impl FnMut(CellRect)) {
-        self.index.each_touching(area, |bounds, _| visit(bounds));
+    /// Visits the bounds and the id of each light that can reach `area`.
+    pub fn each_reaching(&self, area: CellRect, visit: impl FnMut(CellRect, LightId)) {
+        self.entries.each_touching(area, visit);
     }
 
-    /// Has the lights that reach `area` cast again, and tells `changed` the bounds of each.
-    pub fn recast_reaching(&mut self, area: CellRect, mut changed: impl FnMut(CellRect)) {
-        self.index.each_touching(area, |bounds, &id| {
-            self.entries[id].holds = Holds::NoLonger;
-            self.entries[id].outdate_shadows();
-            changed(bounds);
-        });
+    pub fn any_reaching(&self, area: CellRect) -> bool {
+        self.entries.any_touching(area)
     }
 
-    /// Frees the memory of every cast.
-    pub fn forget_casts(&mut self) {
-        for entry in self.entries.values_mut() {
-            (entry.footprint, entry.holds, entry.shadows) =
-                (Footprint::default(), Holds::NoLonger, None);
+    /// Has the lights that reach `area` cast again, and tells `changed` of each.
+    pub fn recast_reaching(&mut self, area: CellRect, mut changed: impl FnMut(CellRect, LightId)) {
+        self.entries.find(area, &mut self.found);
+        for &id in &self.found {
+            if self.entries[id].light.casts_shadows {
+                self.entries[id].outdate();
+                changed(self.entries.bounds(id), id);
+            }
         }
     }
 
@@ -140,27 +139,26 @@ impl LightSet {
         overlap: Overlap,
         planes: &mut Planes,
     ) {
-        self.find(area);
-        if overlap == Overlap::Screen {
-            // Products round, so only a fixed order gives one result.
-            self.found.sort_unstable_by_key(|&id| {
-                let light = &self.entries[id].light;
-                let look = light.color.extend(light.radius).to_array();
-                (
-                    light.position.to_array().map(f64::to_bits),
-                    look.map(f32::to_bits),
-                )
+        self.find(area, overlap);
+        if self.found.is_empty() {
+            return;
+        }
+        self.cast_found(sightlines);
+        let (this, sightlines) = (&*self, &*sightlines);
+        let count = sightlines
+            .workers
+            .count_for(self.found.len(), LIGHTS_A_THREAD);
+        workers::each(planes.bands(count), |mut band| {
+            let mut shades = Shades::default();
+            dispatch!(Level::new(), simd => for &id in &this.found {
+                let Entry { light, footprint, holds, .. } = &this.entries[id];
+                if count > 1 && !this.entries.bounds(id).intersects(band.area) {
+                    continue;
+                }
+                let is_frozen = *holds == Holds::Forever;
+                let filters = if is_frozen { None } else { shades.find_for_cells(light, area, sightlines) };
+                band.add(simd, light, footprint, &shades.rounds, filters, overlap);
             });
-        }
-        for &id in &self.found {
-            self.entries[id].cast_if_needed(sightlines);
-        }
-        dispatch!(Level::new(), simd => {
-            for &id in &self.found {
-                let Entry { light, footprint, holds, .. } = &self.entries[id];
-                let rounds = if *holds == Holds::Forever { &[] } else { sightlines.rounds.shadows_of(light, area) };
-                planes.add(simd, light, footprint, rounds, overlap);
-            }
         });
     }
 
@@ -169,13 +167,17 @@ impl LightSet {
         &mut self,
         area: CellRect,
         sightlines: &mut Sightlines,
-        mut visit: impl FnMut(&Light, &Footprint, &mut Sightlines),
+        overlap: Overlap,
+        mut visit: impl FnMut(&Light, &Footprint, &Sightlines),
     ) {
-        self.find(area);
+        self.find(area, overlap);
+        self.cast_found(sightlines);
         for &id in &self.found {
-            let entry = &mut self.entries[id];
-            entry.cast_if_needed(sightlines);
-            visit(&entry.light, &entry.footprint, sightlines);
+            visit(
+                &self.entries[id].light,
+                &self.entries[id].footprint,
+                sightlines,
+            );
         }
     }
 
@@ -184,61 +186,197 @@ impl LightSet {
         &mut self,
         area: CellRect,
         sightlines: &mut Sightlines,
-        mut visit: impl FnMut(&Light, &Shadows, &mut Sightlines),
+        overlap: Overlap,
+        mut visit: impl FnMut(&Light, &Shadows, &Sightlines),
     ) {
-        self.find(area);
-        for &id in &self.found {
-            let Entry {
-                light,
-                bounds,
-                shadows,
-                ..
-            } = &mut self.entries[id];
-            let (shadows, wanted) = (shadows.get_or_insert_default(), area.intersection(*bounds));
-            if !shadows.area.encloses(wanted) {
-                // A light that is asked again is likely still, so it casts ahead.
-                let margin = shadows.area.size().max_element();
-                let area = wanted
-                    .union(shadows.area)
-                    .grown(margin)
-                    .intersection(*bounds);
-                let Sightlines {
-                    obstacles,
-                    rules,
-                    shadow_caster,
-                    ..
-                } = sightlines;
-                shadow_caster.cast(obstacles, light, rules.light_walls, area, shadows);
-            }
+        self.find(area, overlap);
+        for index in 0..self.found.len() {
+            let (light, shadows) = self.shadows_on(self.found[index], area, sightlines);
             visit(light, shadows, sightlines);
         }
     }
 
-    fn find(&mut self, area: CellRect) {
-        self.found.clear();
-        self.index.each_touching(area, |_, &id| self.found.push(id));
+    /// A light, with its per-pixel shadows on `area`.
+    pub fn shadows_on(
+        &mut self,
+        id: LightId,
+        area: CellRect,
+        sightlines: &mut Sightlines,
+    ) -> (&Light, &Shadows) {
+        let bounds = self.entries.bounds(id);
+        let entry = &mut self.entries[id];
+        self.first_uses += entry.note_use();
+        let (shadows, wanted) = (
+            entry.shadows.get_or_insert_default(),
+            area.intersection(bounds),
+        );
+        if !shadows.area.encloses(wanted) {
+            // A light that is asked again is likely still, so it casts ahead.
+            let margin = shadows.area.size().max_element();
+            let area = wanted
+                .union(shadows.area)
+                .grown(margin)
+                .intersection(bounds);
+            let Sightlines {
+                obstacles,
+                rules,
+                shadow_caster,
+                casts,
+                ..
+            } = sightlines;
+            shadow_caster.cast(obstacles, &entry.light, rules.light_walls, area, shadows);
+            *casts += 1;
+        }
+        (&entry.light, shadows)
+    }
+
+    /// Finds the lights that can reach `area`, in the order in which they combine.
+    fn find(&mut self, area: CellRect, overlap: Overlap) {
+        if self.first_uses
+            > CASTS_A_SWEEP
+                .max(self.entries.len() / 8)
+                .max(self.found.len())
+        {
+            self.sweep();
+        }
+        self.entries.find(area, &mut self.found);
+        if overlap != Overlap::Add {
+            // Products round, so only a fixed order gives one result.
+            self.found.sort_unstable_by_key(|&id| {
+                let light = &self.entries[id].light;
+                let look = light.color.extend(light.radius).to_array();
+                (
+                    light.is_negative(),
+                    light.position.to_array().map(f64::to_bits),
+                    look.map(f32::to_bits),
+                )
+            });
+        }
+    }
+
+    /// Frees the casts that were not used since the last sweep.
+    fn sweep(&mut self) {
+        self.first_uses = 0;
+        for (.., entry) in self.entries.iter_mut() {
+            if entry.last_use == LastUse::SinceSweep {
+                entry.last_use = LastUse::BeforeSweep;
+            } else if entry.last_use == LastUse::BeforeSweep && entry.holds != Holds::Forever {
+                *entry = Entry::new(entry.light.clone(), Footprint::default(), Holds::NoLonger);
+            }
+        }
+    }
+
+    fn cast_found(&mut self, sightlines: &mut Sightlines) {
+        let Sightlines {
+            obstacles,
+            rules,
+            workers,
+            casts,
+            caster,
+            seen,
+            ..
+        } = sightlines;
+        self.waiting.clear();
+        for &id in &self.found {
+            let entry = &mut self.entries[id];
+            self.first_uses += entry.note_use();
+            if entry.holds != Holds::NoLonger {
+                continue;
+            }
+            *casts += 1;
+            let Entry {
+                light,
+                footprint,
+                holds,
+                ..
+            } = entry;
+            if obstacles.varies_within(cell_at(light.position)) {
+                *holds = Holds::AtThisPosition;
+                obstacles.as_seen_from(light.position, |it| {
+                    cast(light, it, *rules, caster, seen, footprint)
+                });
+            } else {
+                *holds = Holds::InThisCell;
+                self.waiting.push(id);
+                self.recast.push(std::mem::take(footprint));
+            }
+        }
+        let count = workers.count_for(self.waiting.len(), CASTS_A_THREAD);
+        let share = self.waiting.len().div_ceil(count).max(1);
+        let scratch = std::iter::once(Some((caster, seen))).chain(std::iter::repeat_with(|| None));
+        let shares = self
+            .waiting
+            .chunks(share)
+            .zip(self.recast.chunks_mut(share))
+            .zip(scratch);
+        workers::each(shares, |((ids, footprints), scratch)| {
+            let mut own = (Caster::default(), CellSet::default());
+            let (caster, seen) = scratch.unwrap_or((&mut own.0, &mut own.1));
+            for (&id, footprint) in ids.iter().zip(footprints) {
+                cast(
+                    &self.entries[id].light,
+                    obstacles.cells(),
+                    *rules,
+                    caster,
+                    seen,
+                    footprint,
+                );
+            }
+        });
+        for (&id, footprint) in self.waiting.iter().zip(self.recast.drain(..)) {
+            self.entries[id].footprint = footprint;
+        }
     }
 }
 
+fn cast(
+    light: &Light,
+    obstacles: &BitGrid,
+    rules: SightRules,
+    caster: &mut Caster,
+    seen: &mut CellSet,
+    footprint: &mut Footprint,
+) {
+    let (cell, reach, nothing) = (cell_at(light.position), light.reach(), BitGrid::default());
+    caster.cast(
+        if light.casts_shadows {
+            obstacles
+        } else {
+            &nothing
+        },
+        cell,
+        reach,
+        rules,
+        seen,
+    );
+    footprint.fill(seen, cell, reach.bounds(cell));
+}
+
 impl Entry {
+    fn new(light: Light, footprint: Footprint, holds: Holds) -> Self {
+        Self {
+            light,
+            footprint,
+            holds,
+            last_use: LastUse::Never,
+            shadows: None,
+        }
+    }
+
+    /// Gives 1 if it had no cast in use before.
+    #[inline]
+    fn note_use(&mut self) -> usize {
+        usize::from(std::mem::replace(&mut self.last_use, LastUse::SinceSweep) == LastUse::Never)
+    }
+
+    fn outdate(&mut self) {
+        self.holds = Holds::NoLonger;
+        self.outdate_shadows();
+    }
+
     fn outdate_shadows(&mut self) {
         if let Some(shadows) = &mut self.shadows {
             shadows.area = CellRect::EMPTY;
         }
-    }
-
-    fn cast_if_needed(&mut self, sightlines: &mut Sightlines) {
-        if self.holds != Holds::NoLonger {
-            return;
-        }
-        let cell = cell_at(self.light.position);
-        let seen = sightlines.look(self.light.position, self.light.reach());
-        self.footprint
-            .fill(seen, cell, self.light.reach().bounds(cell));
-        self.holds = if sightlines.obstacles.varies_within(cell) {
-            Holds::AtThisPosition
-        } else {
-            Holds::InThisCell
-        };
     }
 }

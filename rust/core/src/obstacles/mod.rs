@@ -1,15 +1,19 @@
 //! What blocks light, from every source.
 
+mod filters;
 mod outline;
 
+pub(crate) use filters::{Filters, Pane};
 pub use outline::{BadOutline, Outline};
 
 use std::sync::Arc;
 
-use glam::{DVec2, IVec2};
+use glam::{DVec2, IVec2, Vec3};
+use rustc_hash::FxHashMap;
+use slotmap::DefaultKey;
 use smallvec::SmallVec;
 
-use crate::grid::{AreaIndex, BitGrid, CellRect, CountGrid, Patches, cell_at};
+use crate::grid::{AreaMap, BitGrid, CellRect, CountGrid, Patches, cell_at};
 
 /// An outline at its anchor cell.
 #[derive(Clone, Debug)]
@@ -35,7 +39,10 @@ pub struct Obstacles {
     /// How many other outlines make each cell an obstacle.
     partial_covers: CountGrid,
     /// The outlines that are not just one full cell.
-    partial: AreaIndex<Placed>,
+    partial: AreaMap<DefaultKey, Placed>,
+    pub(crate) filters: Filters,
+    /// The filters of [`Self::set_filter`].
+    set_filters: FxHashMap<IVec2, Vec3>,
     solid: BitGrid,
     pub(crate) changed: Patches,
 }
@@ -86,9 +93,66 @@ impl Obstacles {
     pub fn lift(&mut self, anchor: IVec2, outline: &Arc<Outline>) {
         if !outline.is_full_cell() {
             let bounds = outline.bounds().moved(anchor);
-            (self.partial).remove(bounds, |placed| Arc::ptr_eq(&placed.outline, outline));
+            let mut found = None;
+            self.partial
+                .each_touching(CellRect::of_cell(bounds.min), |other, key| {
+                    if other == bounds && Arc::ptr_eq(&self.partial[key].outline, outline) {
+                        found = Some(key);
+                    }
+                });
+            found.map(|key| self.partial.remove(key));
         }
         self.cover(anchor, outline, false);
+    }
+
+    /// Tints the light that crosses `cell` by `color`, whose channels run to 1. White ends that.
+    pub fn set_filter(&mut self, cell: IVec2, color: Vec3) {
+        if self.set_filters.get(&cell) == Some(&color) {
+            return;
+        }
+        if let Some(before) = self.set_filters.remove(&cell) {
+            self.lift_filter(cell, before);
+        }
+        if color != Vec3::ONE {
+            self.set_filters.insert(cell, color);
+            self.place_filter(cell, color);
+        }
+    }
+
+    /// Puts one more filter on `cell`. The filters of a cell multiply.
+    pub fn place_filter(&mut self, cell: IVec2, color: Vec3) {
+        self.filters.place(cell, color);
+        self.changed.add(CellRect::of_cell(cell));
+    }
+
+    /// Undoes one [`Self::place_filter`] of the same colour on the same cell.
+    pub fn lift_filter(&mut self, cell: IVec2, color: Vec3) {
+        self.filters.lift(cell, color);
+        self.changed.add(CellRect::of_cell(cell));
+    }
+
+    /// Moves what was set cell by cell. Whoever placed an outline or a filter moves that.
+    pub(crate) fn renumber(&mut self, new_cell: impl Fn(IVec2) -> Option<IVec2>) {
+        let (added, opened) = (
+            std::mem::take(&mut self.added),
+            std::mem::take(&mut self.opened),
+        );
+        let filters = self.set_filters.clone();
+        added
+            .cells()
+            .chain(opened.cells())
+            .for_each(|cell| self.settle(cell));
+        for &cell in filters.keys() {
+            self.set_filter(cell, Vec3::ONE);
+        }
+        added
+            .cells()
+            .filter_map(&new_cell)
+            .for_each(|cell| self.add(cell));
+        (opened.cells().filter_map(&new_cell)).for_each(|cell| self.set_open(cell, true));
+        for (cell, color) in filters {
+            new_cell(cell).inspect(|&cell| self.set_filter(cell, color));
+        }
     }
 
     /// Whether all of `cell` blocks.
@@ -103,7 +167,8 @@ impl Obstacles {
         area: CellRect,
         mut visit: impl FnMut(CellRect, &'a Placed),
     ) {
-        self.partial.each_touching(area, |bounds, placed| {
+        self.partial.each_touching(area, |bounds, key| {
+            let placed = &self.partial[key];
             let cells = Some(placed.outline.cells()).filter(|it| !it.is_empty());
             let mut cells = cells.unwrap_or(&[IVec2::ZERO]).iter();
             if !cells.all(|&offset| self.opened.contains(placed.anchor + offset)) {
@@ -135,11 +200,25 @@ impl Obstacles {
         self.cover_quietly(&around, true);
     }
 
+    /// The obstacle cells that [`Self::as_seen_from`] leaves out.
+    pub(crate) fn open_to(&mut self, source: DVec2) -> Vec<IVec2> {
+        let mut cells = Vec::new();
+        for Placed { anchor, outline } in self.spanning(cell_at(source)) {
+            cells.extend(outline.cells().iter().map(|&offset| anchor + offset));
+        }
+        if !cells.is_empty() {
+            cells.retain(|&cell| self.solid.contains(cell));
+            self.as_seen_from(source, |solid| cells.retain(|&cell| !solid.contains(cell)));
+        }
+        cells
+    }
+
     /// The outlines at `cell` that block some other cell.
     fn spanning(&self, cell: IVec2) -> SmallVec<[Placed; 2]> {
         let mut found = SmallVec::new();
         self.partial
-            .each_touching(CellRect::of_cell(cell), |_, placed| {
+            .each_touching(CellRect::of_cell(cell), |_, key| {
+                let placed = &self.partial[key];
                 if (placed.outline.cells().iter()).any(|&offset| placed.anchor + offset != cell) {
                     found.push(placed.clone());
                 }

@@ -1,11 +1,13 @@
 //! The list of lights of each cell, in the form that `light.gdshaderinc` reads.
 
-use glam::{IVec2, Vec2, Vec3, Vec4};
+use glam::{IVec2, Mat2, Vec2, Vec3, Vec4};
+
+use smallvec::SmallVec;
 
 use super::Tables;
 use crate::grid::CellRect;
-use crate::light::{Falloff, Light};
-use crate::obstacles::Obstacles;
+use crate::light::{Cone, Falloff, Light, Shape};
+use crate::obstacles::{Obstacles, Pane};
 use crate::shadow::{Edge, Part, RoundShadow, Shadows};
 
 /// The width of the texture of lists.
@@ -14,8 +16,36 @@ pub const LIST_WIDTH: usize = 1024;
 const FALLOFF: u32 = 3;
 const HAS_DETAILS: u32 = 4;
 const HAS_SIBLING: u32 = 8;
-const ONE_BLOCKER: u32 = 16;
+const HAS_EXTRAS: u32 = 16;
+const ONE_BLOCKER: u32 = 32;
 const FALLOFF_BY_CORNERS: f32 = -1.0;
+
+/// Which of a cell's lists an entry goes to.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Section {
+    /// The lights that the picture's texels lack.
+    Unsummed,
+    /// Those that they have too, for materials.
+    Summed,
+    /// The viewers that see a part of the cell.
+    Eyes,
+}
+
+/// What dims one light in one cell, besides edges.
+#[derive(Default)]
+pub struct CellShades<'a> {
+    pub rounds: SmallVec<[&'a RoundShadow; 8]>,
+    pub panes: SmallVec<[&'a Pane; 8]>,
+    /// Whether the light's cone or cookie does.
+    pub by_beam: bool,
+}
+
+impl CellShades<'_> {
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.rounds.is_empty() && self.panes.is_empty() && !self.by_beam
+    }
+}
 
 /// What all the entries of one light share.
 #[derive(Clone, Copy)]
@@ -25,6 +55,7 @@ pub struct Source {
     color: Vec4,
     height: f32,
     falloff_value: f32,
+    extras: [Vec4; 3],
 }
 
 impl Source {
@@ -40,19 +71,46 @@ impl Source {
             Falloff::Smooth { inner_radius } => (2 | HAS_DETAILS, *inner_radius),
             Falloff::Curve(curve) => (3 | HAS_DETAILS, tables.row_of(curve) as f32),
         };
+        let beam = light.beam.as_deref();
+        let [edge, fade] = beam
+            .and_then(|it| it.cone)
+            .map_or([-2.0, 1.0], Cone::cosines);
+        let cookie = beam.and_then(|it| it.cookie.as_ref());
         Self {
+            extras: [
+                beam.map_or(Mat2::IDENTITY, |it| it.axes)
+                    .to_cols_array()
+                    .into(),
+                Vec4::new(edge, fade, f32::from(light.shape as u8), 0.0),
+                cookie.map_or(Vec4::ZERO, |it| {
+                    texel_of(Vec2::Y * tables.top_of(it) as f32, it.size().as_vec2())
+                }),
+            ],
             radius: light.radius.max(1e-4),
-            code: falloff | if for_materials { HAS_DETAILS } else { 0 },
+            code: falloff
+                | (HAS_DETAILS * u32::from(for_materials))
+                | (HAS_EXTRAS * u32::from(light.shape != Shape::Circle)),
             color: light.color.extend(source_radius),
             height: light.height,
             falloff_value,
         }
     }
 
+    /// The source of a viewer, whose eye is this light.
+    pub fn for_viewer(self, min_brightness: f32) -> Self {
+        Self {
+            color: Vec4::X * min_brightness,
+            ..self
+        }
+    }
+
     /// Whether a simple entry can hold it. The count and the source radius share a half float.
     #[inline]
     pub fn is_simple(&self, blockers: usize) -> bool {
-        self.code & FALLOFF == 0 && self.color.w < 0.98 && blockers < 16
+        self.code & (FALLOFF | HAS_EXTRAS) == 0
+            && self.color.min_element() >= 0.0
+            && self.color.w < 0.98
+            && blockers < 16
     }
 }
 
@@ -62,15 +120,18 @@ pub struct CellList {
     undirected: Vec3,
     /// The polygons in the cell, if an entry needs them.
     outline: Vec<Vec4>,
-    /// The lights that the picture's texels lack, and those that they have too, for materials.
-    entries: [Vec<Vec4>; 2],
+    /// By [`Section`].
+    entries: [Vec<Vec4>; 3],
     /// The same for the commonest kind of entry, which a shader reads faster.
     simple: [Vec<Vec4>; 2],
+    /// Whether some viewer sees all of the cell.
+    pub is_seen: bool,
 }
 
 impl CellList {
     pub fn reset(&mut self, undirected: Vec3) {
         self.undirected = undirected;
+        self.is_seen = false;
         self.outline.clear();
         self.entries
             .iter_mut()
@@ -85,9 +146,9 @@ impl CellList {
         source: &Source,
         corner: Vec2,
         blockers: impl ExactSizeIterator<Item = &'a Edge>,
-        is_summed: bool,
+        section: Section,
     ) {
-        let texels = &mut self.simple[usize::from(is_summed)];
+        let texels = &mut self.simple[section as usize];
         texels.extend([
             Vec4::new(corner.x, corner.y, source.height, 1.0 / source.radius),
             source.color + Vec4::W * blockers.len() as f32,
@@ -103,13 +164,19 @@ impl CellList {
         corner: Vec2,
         shadows: &Shadows,
         parts: &[Part],
-        rounds: &[&RoundShadow],
-        is_summed: bool,
+        shades: &CellShades,
+        section: Section,
     ) {
-        let texels = &mut self.entries[usize::from(is_summed)];
+        let CellShades {
+            rounds,
+            panes,
+            by_beam,
+        } = shades;
+        let texels = &mut self.entries[section as usize];
         for (index, part) in parts.iter().enumerate() {
             let (face, blockers) = (shadows.face_of(part), shadows.blockers_of(part));
             let mut code = source.code + ONE_BLOCKER * blockers.len() as u32;
+            code |= HAS_EXTRAS * u32::from(*by_beam || !panes.is_empty());
             code |= HAS_SIBLING * u32::from(index + 1 < parts.len());
             code |= HAS_DETAILS * u32::from(face.is_some() || !rounds.is_empty());
             texels.extend([
@@ -125,11 +192,17 @@ impl CellList {
                     depth,
                 ));
             }
-            texels.extend(
-                face.into_iter()
-                    .chain(blockers)
-                    .map(|it| texel_of(it.start, it.end)),
-            );
+            texels.extend(face.map(|it| texel_of(it.start, it.end)));
+            if code & HAS_EXTRAS != 0 {
+                let [axes, cone, cookie] = source.extras;
+                texels.extend([axes, cone.with_w(panes.len() as f32), cookie]);
+                texels.extend(
+                    panes
+                        .iter()
+                        .flat_map(|it| [texel_of(it.min, it.max), it.density.extend(0.0)]),
+                );
+            }
+            texels.extend(blockers.map(|it| texel_of(it.start, it.end)));
             for RoundShadow { centre, round, .. } in rounds {
                 texels.extend([
                     texel_of(*centre, Vec2::X * round.radius),
@@ -140,7 +213,7 @@ impl CellList {
     }
 
     /// Adds a summed light whose strength is the same all over the cell.
-    pub fn add_flat(&mut self, light: &Light, corner: Vec2, strength: f32) {
+    pub fn add_flat(&mut self, light: &Light, corner: Vec2, strength: Vec3) {
         self.simple[1].extend([
             Vec4::new(corner.x, corner.y, light.height, 0.0),
             (light.color * strength).extend(0.0),
@@ -148,10 +221,10 @@ impl CellList {
     }
 
     /// Adds a summed light whose strength is given at the cell's corners.
-    pub fn add_blended(&mut self, light: &Light, corner: Vec2, strengths: Vec4) {
+    pub fn add_blended(&mut self, light: &Light, corner: Vec2, tint: Vec3, strengths: Vec4) {
         self.entries[1].extend([
             Vec4::new(corner.x, corner.y, 1.0, HAS_DETAILS as f32),
-            light.color.extend(0.0),
+            (light.color * tint).extend(0.0),
             Vec4::new(light.height, 0.0, 0.0, FALLOFF_BY_CORNERS),
             strengths,
         ]);
@@ -212,7 +285,9 @@ impl CellLists {
                 outline,
                 entries,
                 simple,
+                ..
             } = list;
+            out.extend_from_slice(&entries[2]);
             out.extend_from_slice(&entries[1]);
             // Some phones keep only half floats, so the place is given as two small numbers.
             let (column, row) = (out.len() % LIST_WIDTH, out.len() / LIST_WIDTH);
@@ -222,7 +297,12 @@ impl CellLists {
                     .map(|it| it as f32)
                     .into(),
                 undirected.extend(0.0),
-                Vec4::new(entries[1].len() as f32, simple[1].len() as f32, 0.0, 0.0),
+                Vec4::new(
+                    entries[1].len() as f32,
+                    simple[1].len() as f32,
+                    entries[2].len() as f32,
+                    0.0,
+                ),
             ]);
             for texels in [&entries[0], &simple[0], &simple[1], outline] {
                 out.extend_from_slice(texels);

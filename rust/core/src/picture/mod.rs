@@ -1,7 +1,10 @@
 //! The light of a view, as textures for an engine's shaders to draw.
 
+mod canvas;
 mod cell_lists;
+mod fog;
 mod listing;
+mod pixel_pass;
 mod point;
 mod smooth;
 mod tables;
@@ -11,10 +14,11 @@ pub use point::{Sampler, Tone};
 pub use smooth::TEXELS_A_CELL;
 pub use tables::Tables;
 
-use glam::{IVec2, Vec3, Vec3A, Vec4};
+use glam::{IVec2, Vec3, Vec4};
 
 use crate::grid::CellRect;
 use crate::scene::Scene;
+use canvas::Canvas;
 use cell_lists::CellLists;
 use listing::Lister;
 use smooth::Smoother;
@@ -51,6 +55,9 @@ pub struct Framing {
     pub for_materials: bool,
     /// Whether [`Detail::Pixels`] puts a light into the texels wherever they show it as well.
     pub sums_even_light: bool,
+    /// Whether two more layers of texels lie below the light: what is visible and explored, as red
+    /// and green, and the most light that each cell may show.
+    pub shows_fog: bool,
 }
 
 impl Framing {
@@ -72,9 +79,10 @@ impl Framing {
         }
     }
 
-    /// The width and height in texels.
+    /// The width and height in texels, with all its layers.
     pub fn size(&self) -> IVec2 {
-        self.area.size() / self.block_side() * self.block_texels()
+        let layers = IVec2::new(1, if self.shows_fog { 3 } else { 1 });
+        self.area.size() / self.block_side() * self.block_texels() * layers
     }
 
     /// Whether each cell has a list of lights.
@@ -104,15 +112,16 @@ impl Picture {
         self.lists.write(out);
     }
 
-    /// Paints the cells of `changed` again, or all for a new framing. Tells whether it painted any.
+    /// Paints what changed, or all for a new framing, and tells whether it painted any. Each
+    /// picture of one scene needs a small `number` of its own.
     pub fn update(
         &mut self,
         scene: &mut Scene,
         framing: Framing,
-        changed: CellRect,
+        number: usize,
         tables: &mut Tables,
     ) -> bool {
-        let mut cells = changed.grown(1).intersection(framing.area);
+        let mut cells = scene.take_changed(number, framing.area, framing.shows_fog);
         if self.framing.replace(framing) != Some(framing) {
             cells = framing.area;
             self.texels
@@ -130,81 +139,37 @@ impl Picture {
             self.lister
                 .list(scene, &framing, cells, &mut self.lists, tables);
         }
-        let mut canvas = Canvas {
-            framing,
-            width: framing.size().x,
-            texels: &mut self.texels,
-        };
+        let mut canvas = Canvas::new(framing, &mut self.texels);
+        let (side, blocks) = (framing.block_side(), cells.blocks(framing.block_side()));
         match framing.detail {
             Detail::Blocks(1) => scene.read_added_light(cells, |start, run| {
                 for (&light, x) in run.iter().zip(0..) {
-                    canvas.put(start - framing.area.min + IVec2::X * x, [[light.into()]]);
+                    canvas.put_light(start + IVec2::X * x, [[light.into()]]);
                 }
             }),
-            Detail::Blocks(side) => canvas.sample_blocks(scene, cells.blocks(side), side),
+            Detail::Blocks(_) => {
+                for (_, part) in blocks.by_chunk() {
+                    let is_lit = scene.may_be_lit(part.scaled(side));
+                    for block in part.cells() {
+                        let light = is_lit.then(|| scene.added_light(block * side + side / 2));
+                        canvas.put_light(block, [[light.unwrap_or_default().into()]]);
+                    }
+                }
+            }
             Detail::Smooth => {
                 self.smoother.read_scene(scene, cells);
-                for cell in cells.cells() {
-                    canvas.put(cell - framing.area.min, self.smoother.texels_of(cell));
-                }
+                cells
+                    .cells()
+                    .for_each(|cell| canvas.put_light(cell, self.smoother.texels_of(cell)));
             }
-            Detail::Pixels => {
-                for cell in cells.cells() {
-                    canvas.put(cell - framing.area.min, self.lister.summed(cell));
-                }
-            }
+            Detail::Pixels => cells
+                .cells()
+                .for_each(|cell| canvas.put_light(cell, self.lister.summed(cell))),
+        }
+        if framing.shows_fog {
+            fog::paint(scene, &framing, blocks, &mut self.lists, &mut canvas);
         }
         true
-    }
-}
-
-struct Canvas<'a> {
-    framing: Framing,
-    width: i32,
-    texels: &'a mut [[u8; 4]],
-}
-
-impl Canvas<'_> {
-    /// Writes a block from what the lights add to it. Its texels share one alpha, so they blend.
-    #[inline]
-    fn put<const SIDE: usize>(&mut self, block: IVec2, added: [[Vec3A; SIDE]; SIDE]) {
-        let Framing {
-            ambient,
-            max_brightness,
-            ..
-        } = self.framing;
-        let limit = Vec3A::splat(texel_limit(max_brightness, SIDE > 1));
-        let light =
-            added.map(|row| row.map(|it| (Vec3A::from(ambient) + it).max(Vec3A::ZERO).min(limit)));
-        let brightest = light
-            .as_flattened()
-            .iter()
-            .fold(Vec3A::ZERO, |most, &it| most.max(it));
-        let alpha = (brightest.max_element() * ALPHA_OF_ONE + 0.999) as u8;
-        let scale = 255.0 * ALPHA_OF_ONE / f32::from(alpha.max(1));
-        let corner = block * SIDE as i32;
-        for (row, y) in light.into_iter().zip(corner.y..) {
-            for (texel, light) in self.texels[(y * self.width + corner.x) as usize..]
-                .iter_mut()
-                .zip(row)
-            {
-                *texel = (light * scale + 0.5).as_u8vec3().extend(alpha).to_array();
-            }
-        }
-    }
-
-    fn sample_blocks(&mut self, scene: &mut Scene, blocks: CellRect, side: i32) {
-        for (_, part) in blocks.by_chunk() {
-            let is_lit = scene.may_be_lit(CellRect::new(part.min * side, part.max * side));
-            for block in part.cells() {
-                let light = if is_lit {
-                    scene.added_light(block * side + side / 2)
-                } else {
-                    Vec3::ZERO
-                };
-                self.put(block - self.framing.area.min / side, [[light.into()]]);
-            }
-        }
     }
 }
 

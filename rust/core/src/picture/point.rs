@@ -1,13 +1,15 @@
 //! The light at one point, as a picture draws it.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, f32x16};
+use fearless_simd::{Level, dispatch};
 use glam::{DVec2, Vec3, Vec3A};
 
 use super::smooth::Smoother;
 use super::{Detail, texel_limit};
+use crate::fog::ViewerId;
 use crate::grid::{CellRect, cell_at};
-use crate::light::{Light, Sightlines};
+use crate::light::{Light, Shades};
+use crate::obstacles::Obstacles;
 use crate::scene::Scene;
 use crate::shadow::{Points, Shadows};
 
@@ -40,6 +42,7 @@ impl Tone {
 #[derive(Clone, Debug, Default)]
 pub struct Sampler {
     smoother: Smoother,
+    shades: Shades,
 }
 
 impl Sampler {
@@ -51,44 +54,85 @@ impl Sampler {
         detail: Detail,
         tone: &Tone,
     ) -> Vec3 {
+        let cell = CellRect::of_cell(cell_at(position));
         tone.finish(match detail {
-            Detail::Blocks(_) => tone.ambient + scene.added_light(cell_at(position)),
-            Detail::Smooth => self.smooth_light(scene, position, tone).into(),
-            Detail::Pixels => tone.ambient + pixel_light(scene, position),
+            Detail::Blocks(_) => tone.ambient + scene.added_light(cell.min),
+            Detail::Smooth => {
+                self.smoother.read_scene(scene, cell);
+                let (ambient, limit) = (
+                    Vec3A::from(tone.ambient),
+                    texel_limit(tone.max_brightness, true),
+                );
+                self.blend(position, |added| {
+                    (ambient + added).clamp(Vec3A::ZERO, Vec3A::splat(limit))
+                })
+                .into()
+            }
+            Detail::Pixels => tone.ambient + self.pixel_light(scene, position),
         })
     }
 
-    fn smooth_light(&mut self, scene: &mut Scene, position: DVec2, tone: &Tone) -> Vec3A {
+    /// Whether a picture of this detail has `position` in the sight of a viewer.
+    pub fn is_seen(
+        &mut self,
+        scene: &mut Scene,
+        viewer: ViewerId,
+        position: DVec2,
+        detail: Detail,
+    ) -> bool {
+        let cell = CellRect::of_cell(cell_at(position));
+        let Some(&it) = scene
+            .viewer(viewer)
+            .filter(|it| it.bounds().grown(2).intersects(cell))
+        else {
+            return false;
+        };
+        if detail != Detail::Pixels {
+            return scene
+                .seen_by(viewer)
+                .is_some_and(|seen| seen.contains(cell.min));
+        }
+        scene.follow_edits();
+        let (eye, shadows) = scene
+            .fog
+            .eyes
+            .shadows_on(viewer.0, cell, &mut scene.sightlines);
+        let (nothing, obstacles) = (Shades::default(), &scene.sightlines.obstacles);
+        let seen = dispatch!(Level::new(), simd => strength_at(simd, eye, shadows, &nothing, obstacles, position));
+        seen.x > 0.5
+            && (it.min_brightness == 0.0
+                || (scene.ambient() + self.pixel_light(scene, position)).max_element()
+                    >= it.min_brightness)
+    }
+
+    /// Blends the texels that were read, as `stored` stores them.
+    fn blend(&self, position: DVec2, stored: impl Fn(Vec3A) -> Vec3A) -> Vec3A {
         let cell = cell_at(position);
-        self.smoother.read_scene(scene, CellRect::of_cell(cell));
         let from_centre = (position - cell.as_dvec2()).as_vec2() * 2.0 - 1.0;
         let (side, share) = (from_centre.signum().as_ivec2(), from_centre.abs());
-        let limit = Vec3A::splat(texel_limit(tone.max_brightness, true));
-        let texel = |side| {
-            (Vec3A::from(tone.ambient) + self.smoother.texel(cell, side)).clamp(Vec3A::ZERO, limit)
-        };
+        let texel = |side| stored(self.smoother.texel(cell, side));
         let row = |y| texel(side.with_x(0).with_y(y)).lerp(texel(side.with_y(y)), share.x);
         row(0).lerp(row(side.y), share.y)
     }
-}
 
-fn pixel_light(scene: &mut Scene, position: DVec2) -> Vec3 {
-    scene.follow_obstacles();
-    let cell = CellRect::of_cell(cell_at(position));
-    let mut sum = scene
-        .undirected_light(cell)
-        .row(cell.min)
-        .next()
-        .unwrap_or_default();
-    let overlap = scene.overlap();
-    (scene.lights).each_shadowed(cell, &mut scene.sightlines, |light, shadows, sightlines| {
-        dispatch!(Level::new(), simd => {
-            let added = light.color * strength_at(simd, light, shadows, sightlines, position);
-            let lanes = |color: Vec3| f32x16::from_fn(simd, |lane| color[lane % 3]);
-            sum = Vec3::from_slice(overlap.combine(lanes(sum), lanes(added), 1.0).as_slice());
+    fn pixel_light(&mut self, scene: &mut Scene, position: DVec2) -> Vec3 {
+        scene.follow_edits();
+        let cell = CellRect::of_cell(cell_at(position));
+        let is_lit = self.smoother.read_undirected(scene, cell);
+        let mut sum = if is_lit {
+            self.blend(position, |it| it)
+        } else {
+            Vec3A::ZERO
+        };
+        let overlap = scene.overlap();
+        (scene.lights).each_shadowed(cell, &mut scene.sightlines, overlap, |light, shadows, sightlines| {
+            let (shades, obstacles) = (&mut self.shades, &sightlines.obstacles);
+            shades.find_for_pixels(light, cell, sightlines);
+            let strength = dispatch!(Level::new(), simd => strength_at(simd, light, shadows, shades, obstacles, position));
+            sum = light.overlap(overlap).combine_colors(sum, (light.color * strength).into());
         });
-    });
-    sum
+        sum.into()
+    }
 }
 
 #[inline(always)]
@@ -96,26 +140,42 @@ fn strength_at<S: Simd>(
     simd: S,
     light: &Light,
     shadows: &Shadows,
-    sightlines: &mut Sightlines,
+    shades: &Shades,
+    obstacles: &Obstacles,
     position: DVec2,
-) -> f32 {
-    let cell = CellRect::of_cell(cell_at(position));
+) -> Vec3 {
     let point = Points::splat(simd, (position - light.position).as_vec2());
-    let mut strongest = 0.0_f32;
-    for part in shadows.cells_in(cell).flatten() {
-        if part.is_in_polygon && !sightlines.obstacles.is_in_shape(position) {
+    let mut strongest = Vec3::ZERO;
+    for part in shadows
+        .cells_in(CellRect::of_cell(cell_at(position)))
+        .flatten()
+    {
+        if part.is_in_polygon && !obstacles.is_in_shape(position) {
             continue;
         }
-        let (lit, mut strength) = light.unshadowed(simd, shadows.face_of(part), point);
-        for round in sightlines.rounds.shadows_of(light, cell) {
-            strength *= round.passed(simd, lit);
+        let (points, mut strength) = light.unshadowed(simd, shadows.face_of(part), point);
+        for round in &shades.rounds {
+            strength *= round.passed(simd, points);
         }
-        let lit = [lit.x[0], lit.y[0]].into();
+        let lit = [points.x[0], points.y[0]].into();
+        let density: Vec3 = shades
+            .panes
+            .iter()
+            .map(|it| it.density * it.depth(lit))
+            .sum();
+        let mut tint = if shades.panes.is_empty() {
+            Vec3::ONE
+        } else {
+            density.exp2()
+        };
+        if let Some(beam) = &light.beam {
+            tint *= beam.tint(lit, light.radius) * beam.in_cone(simd, points)[0];
+        }
         let cover: f32 = shadows
             .blockers_of(part)
             .map(|it| it.cover(lit, shadows.source_radius))
             .sum();
-        strongest = strongest.max(strength[0] * (1.0 - cover));
+        strongest = strongest.max(tint * strength[0] * (1.0 - cover));
     }
     strongest
 }

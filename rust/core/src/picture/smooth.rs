@@ -2,8 +2,9 @@
 
 use glam::{IVec2, Vec3, Vec3A};
 
-use crate::grid::{BitGrid, CellRect};
-use crate::scene::Scene;
+use crate::grid::{BitGrid, CellRect, cells_of_rows, chunk_of};
+use crate::light::{Overlap, Planes};
+use crate::scene::{Scene, Sources};
 
 /// The texels along each side of a cell in a smooth picture.
 pub const TEXELS_A_CELL: i32 = 3;
@@ -22,41 +23,75 @@ struct Cell {
 pub struct Smoother {
     area: CellRect,
     cells: Vec<Cell>,
+    /// The light of snapshots, which is not blended. It is empty if there is none.
+    flat: Vec<Vec3A>,
+    overlap: Overlap,
 }
 
 impl Smoother {
     /// Makes ready for the texels of `area`, with no light.
     pub fn reset(&mut self, obstacles: &BitGrid, area: CellRect) {
         self.area = area.grown(1);
+        self.flat.clear();
         self.cells.clear();
-        self.cells.extend(self.area.cells().map(|cell| Cell {
-            light: Vec3A::ZERO,
-            open: f32::from(!obstacles.contains(cell)),
-        }));
-    }
-
-    /// Sets the light of a run of cells in one row.
-    #[inline]
-    pub fn set_run(&mut self, start: IVec2, run: impl Iterator<Item = Vec3>) {
-        let width = (self.area.max.x - start.x) as usize;
-        for (cell, light) in self.cells[self.area.index_of(start)..][..width]
-            .iter_mut()
-            .zip(run)
-        {
-            cell.light = light.into();
+        self.cells.resize(
+            self.area.area() as usize,
+            Cell {
+                light: Vec3A::ZERO,
+                open: 1.0,
+            },
+        );
+        for (_, square) in self.area.moved(-self.area.min).by_chunk() {
+            let (corner, within) = (
+                self.area.min + square.min,
+                square.bits_in(chunk_of(square.min)),
+            );
+            let mut walls = obstacles.window(corner);
+            walls
+                .iter_mut()
+                .zip(within)
+                .for_each(|(row, within)| *row &= within);
+            cells_of_rows(corner, &walls)
+                .for_each(|cell| self.cells[self.area.index_of(cell)].open = 0.0);
         }
     }
 
+    /// Takes the light from planes that hold the area and its neighbours.
+    pub fn read_planes(&mut self, planes: &Planes) {
+        self.area
+            .row_starts()
+            .for_each(|start| self.set_run(start, planes.row(start)));
+    }
+
+    /// Takes all the light of `area`.
     pub fn read_scene(&mut self, scene: &mut Scene, area: CellRect) {
+        if scene.has_snapshots(area) {
+            return self.read_anew(scene, area, true);
+        }
         self.reset(scene.obstacles().cells(), area);
         scene.read_added_light(self.area, |start, run| {
             self.set_run(start, run.iter().copied())
         });
     }
 
+    /// Takes the light of `area` that comes from no direction, if there is any, and tells whether so.
+    pub fn read_undirected(&mut self, scene: &mut Scene, area: CellRect) -> bool {
+        let is_lit = scene.has_snapshots(area) || scene.has_spread_light(area.grown(1));
+        if is_lit {
+            self.read_anew(scene, area, false);
+        }
+        is_lit
+    }
+
     #[inline]
     pub fn texels_of(&self, cell: IVec2) -> CellTexels {
-        [-1, 0, 1].map(|y| [-1, 0, 1].map(|x| self.texel(cell, IVec2::new(x, y))))
+        let mut texels = CellTexels::default();
+        for (row, y) in texels.iter_mut().zip(-1..) {
+            for (texel, x) in row.iter_mut().zip(-1..) {
+                *texel = self.texel(cell, IVec2::new(x, y));
+            }
+        }
+        texels
     }
 
     /// The texel of `cell` that lies toward `side`.
@@ -68,10 +103,58 @@ impl Smoother {
             at(IVec2::ZERO),
             [at(side.with_y(0)), at(side.with_x(0)), at(side)],
         );
-        if own.open > 0.0 {
+        let blended = if own.open > 0.0 {
             blend_floor(own.light, others)
         } else {
             blend_wall(own.light, others)
+        };
+        let flat = self.flat.get(self.area.index_of(cell));
+        flat.map_or(blended, |&flat| {
+            self.overlap.combine_colors(flat, blended.max(Vec3A::ZERO)) + blended.min(Vec3A::ZERO)
+        })
+    }
+
+    fn read_anew(&mut self, scene: &mut Scene, area: CellRect, lights: bool) {
+        scene.follow_edits();
+        self.reset(scene.obstacles().cells(), area);
+        self.read_planes(scene.shine(
+            self.area,
+            Sources {
+                spread: true,
+                snapshots: false,
+                lights,
+            },
+        ));
+        if scene.has_snapshots(area) {
+            self.overlap = scene.overlap();
+            let planes = scene.shine(
+                self.area,
+                Sources {
+                    spread: false,
+                    snapshots: true,
+                    lights: false,
+                },
+            );
+            for start in self.area.row_starts() {
+                (self.flat).extend(
+                    planes
+                        .row(start)
+                        .take(self.area.size().x as usize)
+                        .map(Vec3A::from),
+                );
+            }
+        }
+    }
+
+    /// Sets the light of a run of cells in one row.
+    #[inline]
+    fn set_run(&mut self, start: IVec2, run: impl Iterator<Item = Vec3>) {
+        let width = (self.area.max.x - start.x) as usize;
+        for (cell, light) in self.cells[self.area.index_of(start)..][..width]
+            .iter_mut()
+            .zip(run)
+        {
+            cell.light = light.into();
         }
     }
 }

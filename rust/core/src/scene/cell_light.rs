@@ -3,12 +3,21 @@
 use glam::{IVec2, Vec3};
 
 use super::Scene;
-use super::cache::LightCache;
+
 use crate::grid::{CHUNK_SIDE, CellRect, chunk_of, within_chunk};
-use crate::light::Planes;
+use crate::light::{Overlap, Planes};
 
 /// The side of the largest square that is lit in one pass. Its planes fit a core's cache.
 pub(crate) const PASS_SIDE: i32 = 8 * CHUNK_SIDE;
+
+/// Which kinds of light to add up.
+#[derive(Clone, Copy)]
+pub struct Sources {
+    /// Glows, lamps and the sky.
+    pub spread: bool,
+    pub snapshots: bool,
+    pub lights: bool,
+}
 
 impl Scene {
     /// The light of `cell`, ambient included. It has no upper limit.
@@ -20,39 +29,61 @@ impl Scene {
     /// What the lights add to the ambient light of `cell`.
     #[inline]
     pub(crate) fn added_light(&mut self, cell: IVec2) -> Vec3 {
-        self.follow_obstacles();
+        self.follow_edits();
         let (x, y) = within_chunk(cell);
         loop {
-            if let Some(light) = self.results.cache.get(chunk_of(cell)) {
+            if let Some(light) = self.results.get(chunk_of(cell)) {
                 return light[y][x];
             }
             self.light_missing(CellRect::of_cell(cell));
         }
     }
 
-    /// The light of `area` that comes from no direction.
-    pub(crate) fn undirected_light(&mut self, area: CellRect) -> &Planes {
-        self.planes.reset(area);
-        (self.snapshots).shine(area, &mut self.sightlines, self.overlap, &mut self.planes);
-        &self.planes
+    /// Works out some of the light of `area`, and keeps none of it.
+    pub(crate) fn shine(&mut self, area: CellRect, sources: Sources) -> &Planes {
+        let Self {
+            sightlines,
+            planes,
+            overlap,
+            ..
+        } = self;
+        planes.reset(area);
+        if sources.spread {
+            self.glows.shine(area, sightlines, Overlap::Max, planes);
+            if *overlap == Overlap::Screen && !self.glows.is_empty() {
+                planes.limit();
+            }
+            (self.flood).shine(&mut planes.whole(), sightlines, self.sky_color, *overlap);
+        }
+        for (set, is_wanted) in [
+            (&mut self.snapshots, sources.snapshots),
+            (&mut self.lights, sources.lights),
+        ] {
+            if is_wanted {
+                set.shine(area, sightlines, *overlap, planes);
+            }
+        }
+        planes
+    }
+
+    /// Whether a glow, a lamp or the sky may reach `area`.
+    pub(crate) fn has_spread_light(&self, area: CellRect) -> bool {
+        self.glows.any_reaching(area) || self.flood.may_reach(area)
+    }
+
+    pub(crate) fn has_snapshots(&self, area: CellRect) -> bool {
+        self.snapshots.any_reaching(area)
     }
 
     /// Whether any light reaches as far as `area`.
     pub(crate) fn may_be_lit(&self, area: CellRect) -> bool {
-        let mut found = false;
-        for set in [&self.lights, &self.snapshots] {
-            set.each_reaching(area, |_| found = true);
-        }
-        found
+        self.lights.any_reaching(area) || self.has_snapshots(area) || self.has_spread_light(area)
     }
 
-    /// Gives `read` what the lights add to `area`, as runs of a row with their first cell.
-    pub(crate) fn read_added_light(
-        &mut self,
-        area: CellRect,
-        mut read: impl FnMut(IVec2, &[Vec3]),
-    ) {
-        self.follow_obstacles();
+    /// Gives `read` what the lights add to the ambient light of `area`, as runs of a row with their
+    /// first cell. It is the quick way to many cells.
+    pub fn read_added_light(&mut self, area: CellRect, mut read: impl FnMut(IVec2, &[Vec3])) {
+        self.follow_edits();
         let corner = chunk_of(area.min) * CHUNK_SIDE;
         for square in area.moved(-corner).blocks(PASS_SIDE).cells() {
             let pass = CellRect::of_block(square, PASS_SIDE)
@@ -61,7 +92,7 @@ impl Scene {
             self.light_missing(pass);
             for (chunk, part) in pass.by_chunk() {
                 let (x, y) = within_chunk(part.min);
-                let rows = self.results.cache.get(chunk).into_iter().flatten().skip(y);
+                let rows = self.results.get(chunk).into_iter().flatten().skip(y);
                 for (y, row) in (part.min.y..part.max.y).zip(rows) {
                     read(part.min.with_y(y), &row[x..][..part.size().x as usize]);
                 }
@@ -71,12 +102,10 @@ impl Scene {
 
     /// Makes every chunk of `area` known.
     fn light_missing(&mut self, area: CellRect) {
-        if self.results.cache.len() >= LightCache::CAPACITY {
-            self.forget_light();
-        }
+        self.results.make_room();
         let chunks = area.blocks(CHUNK_SIDE);
         let (count, around) = (chunks.cells())
-            .filter(|&chunk| self.results.cache.get(chunk).is_none())
+            .filter(|&chunk| self.results.get(chunk).is_none())
             .fold((0, CellRect::EMPTY), |(count, around), chunk| {
                 (count + 1, around.union(CellRect::of_cell(chunk)))
             });
@@ -85,18 +114,23 @@ impl Scene {
             return self.light_chunks(around);
         }
         for chunk in around.cells() {
-            if self.results.cache.get(chunk).is_none() {
+            if self.results.get(chunk).is_none() {
                 self.light_chunks(CellRect::of_cell(chunk));
             }
         }
     }
 
     fn light_chunks(&mut self, chunks: CellRect) {
-        let area = CellRect::new(chunks.min * CHUNK_SIDE, chunks.max * CHUNK_SIDE);
-        self.undirected_light(area);
-        (self.lights).shine(area, &mut self.sightlines, self.overlap, &mut self.planes);
+        self.shine(
+            chunks.scaled(CHUNK_SIDE),
+            Sources {
+                spread: true,
+                snapshots: true,
+                lights: true,
+            },
+        );
         for chunk in chunks.cells() {
-            self.results.cache.store(chunk, &self.planes);
+            self.results.store(chunk, &self.planes);
         }
     }
 }

@@ -2,18 +2,30 @@
 //!
 //! An edit only notes what it touched. Light is worked out when it is asked for, and then kept.
 
-mod cache;
 mod cell_light;
+mod flood;
+mod glows;
+mod results;
 mod rounds;
 mod snapshots;
+mod viewers;
+
+pub(crate) use cell_light::Sources;
+pub use glows::Glow;
+
+use std::num::NonZero;
 
 use glam::{DVec2, IVec2, Vec3};
+use rustc_hash::FxHashMap;
 
+use crate::flood::{Flood, Lamp, LampId};
+use crate::fog::Fog;
 use crate::grid::{CellRect, Patches, centre_of};
 use crate::light::{Light, LightId, LightSet, Overlap, Planes, Sightlines};
+use crate::limits::check_cell;
 use crate::obstacles::Obstacles;
 use crate::sight::{CellSet, Reach, SightRules, has_line_of_sight};
-use cache::LightCache;
+use results::Results;
 
 /// Wider than the limits, as light spills past them.
 const EVERYWHERE: CellRect = CellRect::new(IVec2::splat(-1 << 29), IVec2::splat(1 << 29));
@@ -23,26 +35,27 @@ const EVERYWHERE: CellRect = CellRect::new(IVec2::splat(-1 << 29), IVec2::splat(
 pub struct Scene {
     pub(crate) sightlines: Sightlines,
     pub(crate) lights: LightSet,
+    pub(crate) fog: Fog,
+    glows: LightSet,
     snapshots: LightSet,
+    flood: Flood,
+    /// The lamps of [`Self::set_lamp`].
+    cell_lamps: FxHashMap<IVec2, LampId>,
     ambient: Vec3,
+    sky_color: Vec3,
     overlap: Overlap,
     results: Results,
     planes: Planes,
 }
 
-/// What is known of the light, and what of it has changed.
-#[derive(Clone, Debug, Default)]
-struct Results {
-    cache: LightCache,
-    changed: CellRect,
-}
-
-impl Results {
-    #[inline]
-    fn outdate(&mut self, area: CellRect) {
-        self.cache.forget(area);
-        self.changed = self.changed.union(area);
-    }
+/// Running totals of the work that a scene has done.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Work {
+    /// How often a light or a viewer cast its shadows.
+    pub casts: u64,
+    /// How often the flood changed a cell. A small lamp that is placed floods all its cells at
+    /// once, and does not count.
+    pub flooded_cells: u64,
 }
 
 impl Scene {
@@ -66,7 +79,7 @@ impl Scene {
     /// Sets the choices of the sight rule. Snapshots stay as they are.
     pub fn set_rules(&mut self, rules: SightRules) {
         if std::mem::replace(&mut self.sightlines.rules, rules) != rules {
-            self.forget_light();
+            self.recast_reaching(EVERYWHERE);
             self.results.outdate(EVERYWHERE);
         }
     }
@@ -79,7 +92,7 @@ impl Scene {
     /// Sets the light that every cell has.
     pub fn set_ambient(&mut self, ambient: Vec3) {
         if std::mem::replace(&mut self.ambient, ambient) != ambient {
-            self.results.changed = EVERYWHERE;
+            self.results.new_to_viewers = vec![EVERYWHERE];
         }
     }
 
@@ -92,6 +105,20 @@ impl Scene {
     pub fn set_overlap(&mut self, overlap: Overlap) {
         if std::mem::replace(&mut self.overlap, overlap) != overlap {
             self.results.outdate(EVERYWHERE);
+        }
+    }
+
+    /// Holds large batches to this many threads, or by default to one for each core. The light is
+    /// the same for any number.
+    pub fn set_threads(&mut self, count: Option<NonZero<usize>>) {
+        self.sightlines.workers.most = count;
+    }
+
+    /// What it has done so far.
+    pub fn work(&self) -> Work {
+        Work {
+            casts: self.sightlines.casts,
+            flooded_cells: self.flood.cells_changed(),
         }
     }
 
@@ -113,8 +140,10 @@ impl Scene {
         let Some([before, after]) = self.lights.edit(id, edit) else {
             return false;
         };
-        self.results.outdate(before);
-        if after != before {
+        if before.intersects(after) {
+            self.results.outdate(before.union(after));
+        } else {
+            self.results.outdate(before);
             self.results.outdate(after);
         }
         true
@@ -150,49 +179,128 @@ impl Scene {
         self.sightlines.look(centre_of(cell), Reach::disc(radius))
     }
 
-    /// Adds to `patches` the cells whose obstacles decide the light of `area`.
-    pub fn find_shading_cells(&self, area: CellRect, patches: &mut Patches) {
-        let mut covered = CellRect::EMPTY;
-        self.lights.each_reaching(area, |bounds| {
-            let source = CellRect::of_cell((bounds.min + bounds.max) >> 1);
-            let between = area.intersection(bounds).union(source).grown(2);
-            if !covered.encloses(between) {
-                patches.add(between);
-                covered = between;
+    /// Answers `ask` as if these lights and lamps were not there, and repaints nothing.
+    pub fn without<T>(
+        &mut self,
+        lights: &[LightId],
+        lamps: &[LampId],
+        ask: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        if lights.is_empty() && lamps.is_empty() {
+            return ask(self);
+        }
+        self.follow_edits();
+        let results = std::mem::take(&mut self.results);
+        let lights: Vec<_> = (lights.iter())
+            .filter_map(|&id| Some((id, self.light(id)?.color)))
+            .collect();
+        let lamps: Vec<_> = (lamps.iter())
+            .filter_map(|&id| Some((id, *self.flood.lamp(id)?)))
+            .collect();
+        let dim = |scene: &mut Self, share: u8| {
+            for &(id, color) in &lights {
+                scene.edit_light(id, |it| it.color = color * f32::from(share));
             }
-        });
+            for &(id, lamp) in &lamps {
+                scene.replace_lamp(
+                    id,
+                    Lamp {
+                        levels: lamp.levels * share,
+                        ..lamp
+                    },
+                );
+            }
+        };
+        dim(self, 0);
+        let answer = ask(self);
+        dim(self, 1);
+        self.results = results;
+        answer
     }
 
-    /// About how many pairs there are of a cell of `area` and a light that may reach it.
+    /// Moves what was set cell by cell, for a grid whose cells are numbered anew: obstacles, opened
+    /// cells, filters, lamps and explored cells. What ends up past the limits is dropped.
+    pub fn renumber(&mut self, new_cell: impl Fn(IVec2) -> IVec2) {
+        let within_limits = |cell| check_cell(new_cell(cell)).ok();
+        self.obstacles_mut().renumber(within_limits);
+        self.renumber_lamps(within_limits);
+        self.set_explored(self.fog.explored.mapped(&new_cell));
+    }
+
+    /// Adds to `patches` the cells whose obstacles decide the light of `area`, the sky aside.
+    pub fn find_shading_cells(&self, area: CellRect, patches: &mut Patches) {
+        let mut covered = CellRect::EMPTY;
+        for set in [&self.lights, &self.glows] {
+            set.each_reaching(area, |bounds, _| {
+                let source = CellRect::of_cell((bounds.min + bounds.max) >> 1);
+                let between = area.intersection(bounds).union(source).grown(2);
+                if !covered.encloses(between) {
+                    patches.add(between);
+                    covered = between;
+                }
+            });
+        }
+        self.flood.find_shading_cells(area, patches);
+    }
+
+    /// About how many pairs there are of a cell of `area` and a light or viewer that may reach it.
     pub fn light_cell_pairs(&self, area: CellRect) -> u64 {
         let mut pairs = 0;
-        self.lights
-            .each_reaching(area, |bounds| pairs += bounds.intersection(area).area());
+        for set in [&self.lights, &self.fog.eyes] {
+            set.each_reaching(area, |bounds, _| pairs += bounds.intersection(area).area());
+        }
         pairs
     }
 
-    /// A rectangle around the cells whose light or obstacles changed since the last call.
-    pub fn take_changed(&mut self) -> CellRect {
+    /// The part of `area` that picture number `index` must paint again.
+    pub(crate) fn take_changed(
+        &mut self,
+        index: usize,
+        area: CellRect,
+        shows_fog: bool,
+    ) -> CellRect {
+        self.follow_edits();
+        if shows_fog {
+            self.update_fog();
+        }
+        self.results.take_changed(index, area, shows_fog)
+    }
+
+    /// Forgets all that the edits since the last call have made wrong.
+    #[inline]
+    pub(crate) fn follow_edits(&mut self) {
         self.follow_obstacles();
-        std::mem::take(&mut self.results.changed)
+        if !self.results.is_settled() {
+            self.results.settle();
+        }
     }
 
     #[inline]
-    pub(crate) fn follow_obstacles(&mut self) {
-        let changed = &mut self.sightlines.obstacles.changed;
-        if changed.is_empty() {
-            return;
+    fn follow_obstacles(&mut self) {
+        if !self.sightlines.obstacles.changed.is_empty() {
+            self.follow_changed_obstacles();
         }
-        for area in changed.iter() {
-            self.results.changed = self.results.changed.union(area);
-            self.sightlines.shadow_caster.edge_map.forget(area);
-            (self.lights).recast_reaching(area, |bounds| self.results.outdate(bounds));
-        }
-        changed.clear();
     }
 
-    fn forget_light(&mut self) {
-        self.lights.forget_casts();
-        self.results.cache.forget(EVERYWHERE);
+    fn follow_changed_obstacles(&mut self) {
+        let mut changed = std::mem::take(&mut self.sightlines.obstacles.changed);
+        for area in changed.iter() {
+            self.results.repaint(area, false);
+            self.sightlines.shadow_caster.edge_map.forget(area);
+            self.recast_reaching(area);
+        }
+        (self.flood).follow(&changed, &mut self.sightlines.obstacles, |it| {
+            self.results.outdate(it)
+        });
+        changed.clear();
+        self.sightlines.obstacles.changed = changed;
+    }
+
+    fn recast_reaching(&mut self, area: CellRect) {
+        for set in [&mut self.lights, &mut self.glows] {
+            set.recast_reaching(area, |bounds, _| self.results.outdate(bounds));
+        }
+        self.fog
+            .recast_reaching(area, |bounds| self.results.repaint(bounds, true));
     }
 }

@@ -46,7 +46,8 @@ impl Scene {
     }
 
     fn outdate_shaded_from(&mut self, area: CellRect) {
-        self.lights
-            .each_reaching(area, |bounds| self.results.outdate(bounds));
+        for set in [&self.lights, &self.glows] {
+            set.each_reaching(area, |bounds, _| self.results.outdate(bounds));
+        }
     }
 }

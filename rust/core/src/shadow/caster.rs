@@ -80,7 +80,7 @@ impl ShadowCaster {
             level: Level::new(),
             own_cell,
             offset: (light.position - own_cell.as_dvec2()).as_vec2(),
-            radius_squared: light.radius * light.radius,
+            radius_squared: light.extent().powi(2),
         };
         cast.light_ground(searched, 0..count);
         if light_walls {
@@ -95,6 +95,11 @@ impl ShadowCaster {
         let relative =
             |point: IVec2| (DVec2::from(point) / f64::from(UNIT) - light.position).as_vec2();
         self.edges.clear();
+        let area = if light.casts_shadows {
+            area
+        } else {
+            CellRect::EMPTY
+        };
         self.edge_map
             .each_edge(obstacles, area, light.position, |edge| {
                 let (start, end) = (relative(edge.start), relative(edge.end));
@@ -102,7 +107,7 @@ impl ShadowCaster {
                 let distance = (start
                     + run * (-start.dot(run) / run.length_squared()).clamp(0.0, 1.0))
                 .length();
-                if distance < light.radius {
+                if distance < light.extent() {
                     source_radius = source_radius.min(distance);
                     self.edges.push(Edge {
                         start,

@@ -29,6 +29,15 @@ impl<S: Simd> Points<S> {
         }
     }
 
+    /// `first`, and the points after it in its row, a cell apart.
+    #[inline(always)]
+    pub fn row(simd: S, first: Vec2) -> Self {
+        Self {
+            x: f32x16::from_fn(simd, |lane| lane as f32) + first.x,
+            y: f32x16::splat(simd, first.y),
+        }
+    }
+
     #[inline(always)]
     pub fn dot(self, other: Vec2) -> f32x16<S> {
         self.x * other.x + self.y * other.y

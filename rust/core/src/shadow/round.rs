@@ -3,10 +3,9 @@
 use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
 use glam::{DVec2, Mat2, Vec2};
-use slotmap::SlotMap;
 
 use super::Points;
-use crate::grid::{AreaIndex, CellRect, cell_at};
+use crate::grid::{AreaMap, CellRect, cell_at};
 use crate::light::Light;
 
 slotmap::new_key_type! {
@@ -95,9 +94,7 @@ impl RoundShadow {
 pub struct Rounds {
     /// From cells to a space in which circles are round.
     pub metric: Mat2,
-    entries: SlotMap<RoundId, (Round, CellRect)>,
-    index: AreaIndex<RoundId>,
-    shadows: Vec<RoundShadow>,
+    entries: AreaMap<RoundId, Round>,
 }
 
 impl Rounds {
@@ -106,55 +103,47 @@ impl Rounds {
     }
 
     pub fn get(&self, id: RoundId) -> Option<&Round> {
-        self.entries.get(id).map(|(round, _)| round)
+        self.entries.get(id)
     }
 
     /// Adds `round`, and gives the cells that it stands on.
     pub fn insert(&mut self, round: Round) -> (RoundId, CellRect) {
         let bounds = self.bounds_of(&round);
-        let id = self.entries.insert((round, bounds));
-        self.index.insert(bounds, id);
-        (id, bounds)
+        (self.entries.insert(bounds, round), bounds)
     }
 
     /// Changes a round, and gives the cells that it stood on and stands on.
     pub fn replace(&mut self, id: RoundId, round: Round) -> Option<[CellRect; 2]> {
         let bounds = self.bounds_of(&round);
-        let (_, before) = std::mem::replace(self.entries.get_mut(id)?, (round, bounds));
-        self.index.relocate(before, bounds, &id);
-        Some([before, bounds])
+        *self.entries.get_mut(id)? = round;
+        Some([self.entries.relocate(id, bounds), bounds])
     }
 
     pub fn remove(&mut self, id: RoundId) -> Option<CellRect> {
-        let (_, bounds) = self.entries.remove(id)?;
-        self.index.remove(bounds, |&other| other == id);
-        Some(bounds)
+        self.entries.remove(id).map(|(bounds, _)| bounds)
     }
 
     pub fn set_metric(&mut self, metric: Mat2) {
         self.metric = metric;
-        for (id, (round, _)) in self.entries.clone() {
-            self.replace(id, round);
+        for (id, _, round) in self.entries.clone().iter_mut() {
+            self.replace(id, *round);
         }
     }
 
-    /// The shadows that `light` may cast on `area`.
+    /// Adds the shadows that `light` may cast on `area` to `shadows`, which is empty.
     #[inline]
-    pub fn shadows_of(&mut self, light: &Light, area: CellRect) -> &[RoundShadow] {
-        self.shadows.clear();
+    pub fn find_shadows(&self, light: &Light, area: CellRect, shadows: &mut Vec<RoundShadow>) {
         if self.is_empty() {
-            return &[];
+            return;
         }
-        let source = CellRect::of_cell(cell_at(light.position));
-        let between = area.grown(2).intersection(light.bounds()).union(source);
-        self.index.each_touching(between, |_, &id| {
-            let (round, metric) = (self.entries[id].0, self.metric);
+        self.entries.each_touching(light.way_to(area), |_, id| {
+            let (round, metric) = (self.entries[id], self.metric);
             let centre = metric * (round.position - light.position).as_vec2();
             let distance = centre.length();
             if distance > round.radius && round.radius > 0.0 {
                 let sine = round.radius / distance;
                 let tangent = Vec2::new((1.0 - sine * sine).sqrt(), sine);
-                self.shadows.push(RoundShadow {
+                shadows.push(RoundShadow {
                     centre,
                     round,
                     metric,
@@ -164,13 +153,12 @@ impl Rounds {
             }
         });
         // Products round, so only a fixed order gives one result.
-        self.shadows.sort_unstable_by_key(|it| {
+        shadows.sort_unstable_by_key(|it| {
             it.centre
                 .extend(it.round.radius)
                 .to_array()
                 .map(f32::to_bits)
         });
-        &self.shadows
     }
 
     fn bounds_of(&self, round: &Round) -> CellRect {

@@ -1,6 +1,6 @@
 use glam::IVec2;
 
-use crate::grid::{CHUNK_SIDE, CellRect, ChunkBits, cells_of_rows};
+use crate::grid::{CHUNK_SIDE, CellRect, ChunkBits, bits_between, cells_of_rows};
 
 /// The cells that one source sees, as bits. Memory follows what is seen, not the radius.
 #[derive(Clone, Debug, Default)]
@@ -72,10 +72,10 @@ impl CellSet {
         let blocks = self.rows.chunks_mut(self.block_height.max(1) as usize);
         for (&origin, rows) in self.origins.iter().zip(blocks) {
             let origin = origin - self.source;
-            let columns_below = |x: i32| ((1_u64 << (x - origin.x).clamp(0, 32)) - 1) as u32;
+
             for (row, y) in rows.iter_mut().zip(origin.y..) {
                 let width = widths.get(y.unsigned_abs() as usize).copied().unwrap_or(0);
-                *row &= columns_below(width) & !columns_below(1 - width);
+                *row &= bits_between(1 - width - origin.x, width - origin.x);
             }
         }
     }

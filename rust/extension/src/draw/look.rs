@@ -1,4 +1,4 @@
-use tile_lighter_core::glam::{DVec2, Vec3};
+use tile_lighter_core::glam::{DMat2, DVec2, Vec3};
 use tile_lighter_core::picture::{Detail, Tone};
 
 use crate::lattice::Lattice;
@@ -19,6 +19,8 @@ pub struct Look {
     pub z_index: i32,
     pub tone: Tone,
     pub texel_size: f64,
+    /// What remembered cells are multiplied by, if there is fog.
+    pub fog: Option<Vec3>,
 }
 
 impl Look {
@@ -38,14 +40,14 @@ impl Look {
     /// The point whose light is drawn at `position`, as `tile_snap` in the shaders finds it.
     pub fn snap(&self, position: DVec2, lattice: &Lattice) -> DVec2 {
         const NUDGE: DVec2 = DVec2::new(0.0002, 0.0005);
-        (self.texels_a_cell(lattice)).map_or(position, |texels| {
-            ((position * texels).floor() + 0.5) / texels + NUDGE
+        (self.cells_to_texels(lattice)).map_or(position, |it| {
+            it.inverse() * ((it * position).floor() + 0.5) + NUDGE
         })
     }
 
-    /// How many light texels a cell has along each side, if light is snapped to texels.
-    pub fn texels_a_cell(&self, lattice: &Lattice) -> Option<DVec2> {
+    /// If light is snapped to texels.
+    pub fn cells_to_texels(&self, lattice: &Lattice) -> Option<DMat2> {
         let snaps = self.texel_size > 0.0 && !matches!(self.detail, Detail::Blocks(_));
-        snaps.then(|| (lattice.cell_size() / self.texel_size).max(DVec2::splat(1.0 / 64.0)))
+        snaps.then(|| lattice.cells_to_texels(self.texel_size))
     }
 }

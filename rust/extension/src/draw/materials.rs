@@ -28,11 +28,17 @@ pub struct Materials {
     shaders: FxHashMap<InstanceId, (Changes, bool)>,
     /// The items that are still to be looked at in this round.
     waiting: Vec<InstanceId>,
+    has_tall: bool,
 }
 
 impl Materials {
     pub fn is_empty(&self) -> bool {
         self.lit.is_empty()
+    }
+
+    /// Whether one of them lights items at their feet.
+    pub fn has_tall(&self) -> bool {
+        self.has_tall
     }
 
     /// Keeps `material` if its shader has the include, and tells whether it has.
@@ -62,6 +68,10 @@ impl Materials {
                 .insert(shader.instance_id(), (Changes::of(&shader), is_lit));
             is_lit
         });
+        self.has_tall |= is_lit
+            && material
+                .get_shader_parameter("tile_light_at_feet")
+                .booleanize();
         is_lit && self.lit.insert(material.instance_id())
     }
 
@@ -74,6 +84,12 @@ impl Materials {
         if self.waiting.is_empty() {
             self.waiting = all();
             self.shaders.retain(|id, _| id.lookup_validity());
+            let mut lit = self
+                .lit
+                .iter()
+                .filter_map(|&id| Gd::<ShaderMaterial>::try_from_instance_id(id).ok());
+            self.has_tall =
+                lit.any(|it| it.get_shader_parameter("tile_light_at_feet").booleanize());
         }
         let turn = self
             .waiting

@@ -68,7 +68,10 @@ impl Renderer {
         for view in &views {
             world.check_tiles_shading(view.framing.area);
         }
-        self.uploads.update(&mut world.scene, &views);
+        if look.fog.is_some() {
+            world.check_tiles_of_fog();
+        }
+        world.meter.uploads += u32::from(self.uploads.update(&mut world.scene, &views));
 
         let data = self.data_for(look, world, &views);
         let has_changed = data != self.data;
@@ -109,6 +112,7 @@ impl Renderer {
             tone.ambient.extend(tone.max_brightness),
             Vec4::new(tone.bands as f32, overlap, material_job, views.len() as f32),
             world.lattice().metric().to_cols_array().into(),
+            look.fog.map_or(Vec4::ZERO, |it| it.extend(1.0)),
         ];
         rows.extend(
             views

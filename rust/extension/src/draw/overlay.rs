@@ -70,6 +70,8 @@ impl Overlay {
         let switches = (look.blend != Blend::Material).then(|| Switches {
             blend: look.blend,
             fineness: fineness.fold(Fineness::Blocks, Fineness::max),
+            snaps: views.iter().any(|it| it.cells_to_texels.is_some()),
+            has_fog: look.fog.is_some(),
             reads_screen: look.drawn_tone().max_brightness > 1.0
                 || views.iter().any(|it| it.is_linear),
         });

@@ -33,6 +33,8 @@ pub enum Fineness {
 pub struct Switches {
     pub blend: Blend,
     pub fineness: Fineness,
+    pub snaps: bool,
+    pub has_fog: bool,
     pub reads_screen: bool,
 }
 
@@ -41,6 +43,8 @@ pub fn overlay(switches: Switches) -> Gd<Shader> {
         ("#define BLEND_OVER\n", switches.blend == Blend::Over),
         ("#define SMOOTH\n", switches.fineness >= Fineness::Smooth),
         ("#define PIXELS\n", switches.fineness == Fineness::Pixels),
+        ("#define SNAP\n", switches.snaps),
+        ("#define FOG\n", switches.has_fog),
         ("#define READ_SCREEN\n", switches.reads_screen),
     ];
     let defines: String = defines

@@ -41,19 +41,20 @@ impl Uploads {
         &self.starts
     }
 
-    /// Paints what changed, and uploads the textures if any of that is in view.
-    pub fn update(&mut self, scene: &mut Scene, views: &[View]) {
+    /// Paints what changed, uploads the textures if any of that is in view, and tells whether it did.
+    pub fn update(&mut self, scene: &mut Scene, views: &[View]) -> bool {
         if self.tables.drop_stale() || views.len() != self.pictures.len() {
             self.pictures = vec![Picture::default(); views.len()];
         }
-        let changed = scene.take_changed();
+
         let mut has_painted = false;
-        for (picture, view) in self.pictures.iter_mut().zip(views) {
-            has_painted |= picture.update(scene, view.framing, changed, &mut self.tables);
+        for (number, (picture, view)) in self.pictures.iter_mut().zip(views).enumerate() {
+            has_painted |= picture.update(scene, view.framing, number, &mut self.tables);
         }
         if has_painted {
             self.upload(views);
         }
+        has_painted
     }
 
     fn upload(&mut self, views: &[View]) {

@@ -2,7 +2,7 @@
 
 use godot::classes::{RenderingServer, SubViewport, Viewport};
 use godot::prelude::*;
-use tile_lighter_core::glam::{DAffine2, DVec2, Vec4};
+use tile_lighter_core::glam::{DAffine2, DMat2, DVec2, Vec4};
 use tile_lighter_core::grid::CellRect;
 use tile_lighter_core::limits::{MAX_CELL, MAX_RADIUS};
 use tile_lighter_core::picture::{Detail, Framing, TEXELS_A_CELL};
@@ -22,6 +22,9 @@ const SNAP: i32 = 4;
 /// With more pairs of a light and a cell than this, the views' lists would outgrow a texture.
 const MAX_LISTED: u64 = 2 << 20;
 
+/// The cells beyond the view in which the feet of a tall item can stand.
+const TALLEST: f64 = 8.0;
+
 pub struct View {
     pub framing: Framing,
     /// Whether the viewport holds linear colour.
@@ -32,7 +35,8 @@ pub struct View {
     to_frame: DAffine2,
     /// The least width of a cell on the screen.
     cell_pixels: f64,
-    texels_a_cell: Option<DVec2>,
+    /// If light is snapped to texels.
+    pub cells_to_texels: Option<DMat2>,
 }
 
 impl View {
@@ -91,7 +95,7 @@ impl View {
         let cell_pixels =
             cell.cells_to_global().matrix2.determinant().abs() / cell.cell_size().max_element();
         let is_near = cell_pixels >= TEXELS_A_CELL.into();
-        let texels_a_cell = look.texels_a_cell(lattice).filter(|_| is_near);
+        let cells_to_texels = look.cells_to_texels(lattice).filter(|_| is_near);
         let mut framing = Framing {
             area: CellRect::EMPTY,
             detail: if is_near {
@@ -104,14 +108,22 @@ impl View {
             for_materials: is_near && look.blend != Blend::Over && !world.materials.is_empty(),
             // Bands would show the small errors of the sums as wavy lines.
             sums_even_light: look.blend != Blend::Material && look.tone.bands == 0,
+            shows_fog: look.fog.is_some(),
         };
         let side = framing.block_side();
-        let reach = reach + texels_a_cell.map_or(DVec2::ZERO, DVec2::recip);
+        let texel = cells_to_texels.map_or(DVec2::ZERO, |it| it.inverse().abs() * DVec2::ONE);
+        let reach = reach
+            + texel
+            + if world.materials.has_tall() {
+                TALLEST
+            } else {
+                0.0
+            };
         let lit = DVec2::splat(f64::from(MAX_CELL + 2 * MAX_RADIUS));
         let [min, max] =
             [centre - reach, centre + reach].map(|it| it.clamp(-lit, lit).floor().as_ivec2());
         let squares = CellRect::new(min, max + 1).grown(side).blocks(SNAP * side);
-        framing.area = CellRect::new(squares.min * SNAP * side, squares.max * SNAP * side);
+        framing.area = squares.scaled(SNAP * side);
         Some(Self {
             framing,
             is_linear: viewport.is_using_hdr_2d()
@@ -122,28 +134,30 @@ impl View {
                 * DAffine2::from_translation(-framing.area.min.as_dvec2())
                 * lattice.global_to_cells(),
             cell_pixels,
-            texels_a_cell,
+            cells_to_texels,
         })
     }
 
     /// Its rows of the uniform `tile_data`.
     pub fn rows(&self, start: Start) -> [Vec4; 6] {
         let Framing { area, detail, .. } = self.framing;
-        let DAffine2 {
-            matrix2,
-            translation,
-        } = self.to_frame;
+        let (mut to_frame, mut from_texels) = (self.to_frame, DAffine2::ZERO);
+        if let Some(axes) = self.cells_to_texels {
+            let to_texels =
+                DAffine2::from_mat2_translation(axes, (axes * area.min.as_dvec2()).fract_gl());
+            (to_frame, from_texels) = (to_texels * to_frame, to_texels.inverse());
+        }
         let size = (area.size() / self.framing.block_side()).as_dvec2();
-        let blur = if self.texels_a_cell.is_some() {
+        let blur = if self.cells_to_texels.is_some() {
             0.0
         } else {
             (0.5 / self.cell_pixels).min(MAX_PIXEL_RADIUS.into())
         };
-        let snap = self.texels_a_cell.unwrap_or_default();
+
         [
             self.on_canvas,
-            [matrix2.x_axis, matrix2.y_axis],
-            [translation, DVec2::ZERO],
+            [to_frame.matrix2.x_axis, to_frame.matrix2.y_axis],
+            [to_frame.translation, from_texels.translation],
             [
                 DVec2::new(start.row.into(), self.framing.block_texels().into()),
                 DVec2::new(self.is_linear.into(), blur),
@@ -152,7 +166,7 @@ impl View {
                 DVec2::new(start.header.map_or(-1.0, |it| it as f64), size.x),
                 DVec2::new((detail == Detail::Pixels).into(), size.y),
             ],
-            [snap, (area.min.as_dvec2() * snap).fract_gl()],
+            [from_texels.matrix2.x_axis, from_texels.matrix2.y_axis],
         ]
         .map(|[first, second]| (first.as_vec2(), second.as_vec2()).into())
     }

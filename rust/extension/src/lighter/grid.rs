@@ -1,14 +1,12 @@
 //! The methods that convert to cells, and that block and open them.
 
-use std::iter::once;
-
 use godot::prelude::*;
-use tile_lighter_core::glam::DVec2;
+use tile_lighter_core::glam::{DVec2, IVec2};
 use tile_lighter_core::grid::{CellRect, cell_at, centre_of};
-use tile_lighter_core::limits::{WORLD, check_position};
+use tile_lighter_core::limits::{WORLD, check_filter, check_position};
 
 use super::TileLighter;
-use crate::input::{Checked, check_cell, dvec2, guarded, vector2, vector2i};
+use crate::input::{Checked, dvec2, guarded, rgb, vector2};
 use crate::lattice::{Lattice, affine, global_transform};
 
 #[godot_api(secondary)]
@@ -26,9 +24,11 @@ impl TileLighter {
     #[func]
     fn cell_to_global(&mut self, cell: Vector2i) -> Vector2 {
         guarded("TileLighter.cell_to_global", || {
-            let centre = centre_of(check_cell(cell)?);
+            let lattice = self.lattice();
             Ok(vector2(
-                self.lattice().cells_to_global().transform_point2(centre),
+                lattice
+                    .cells_to_global()
+                    .transform_point2(centre_of(lattice.cell(cell)?)),
             ))
         })
         .unwrap_or_default()
@@ -41,14 +41,16 @@ impl TileLighter {
         guarded("TileLighter.pixel2cell", || self.cell_under(global)).unwrap_or_default()
     }
 
-    /// The top left corner of `cell`, as a position local to the lighter.
+    /// The top left corner of the box around `cell`, as a position local to the lighter.
     #[func]
     fn cell2pixel(&mut self, cell: Vector2i) -> Vector2 {
         guarded("TileLighter.cell2pixel", || {
-            let corner = check_cell(cell)?.as_dvec2();
             let local = Lattice::new(affine(global_transform(&self.base()))).global_to_cells();
+            let lattice = self.lattice();
+            let half_tile = lattice.layout.cells_to_tiles().inverse() * DVec2::splat(0.5);
+            let corner = centre_of(lattice.cell(cell)?) - half_tile;
             Ok(vector2(
-                (local * self.lattice().cells_to_global()).transform_point2(corner),
+                (local * lattice.cells_to_global()).transform_point2(corner),
             ))
         })
         .unwrap_or_default()
@@ -57,7 +59,7 @@ impl TileLighter {
     /// Blocks `cell`, even one that `set_cell_open` opened.
     #[func]
     fn add_obstacle(&mut self, cell: Vector2i) {
-        if let Some(cell) = guarded("TileLighter.add_obstacle", || check_cell(cell)) {
+        if let Some(cell) = guarded("TileLighter.add_obstacle", || self.cell(cell)) {
             self.edited().obstacles_mut().add(cell);
         }
     }
@@ -66,7 +68,7 @@ impl TileLighter {
     #[func]
     fn add_obstacles(&mut self, cells: AnyArray) {
         let check = |entry: Variant| match entry.try_to() {
-            Ok(cell) => check_cell(cell),
+            Ok(cell) => self.cell(cell),
             Err(_) => {
                 Err(format!("cells holds {entry}, but must hold only Vector2i values").into())
             }
@@ -82,7 +84,7 @@ impl TileLighter {
     /// Undoes `add_obstacle`. A tile in that cell still blocks: see `set_cell_open`.
     #[func]
     fn remove_obstacle(&mut self, cell: Vector2i) {
-        if let Some(cell) = guarded("TileLighter.remove_obstacle", || check_cell(cell)) {
+        if let Some(cell) = guarded("TileLighter.remove_obstacle", || self.cell(cell)) {
             self.edited().obstacles_mut().remove(cell);
         }
     }
@@ -96,18 +98,28 @@ impl TileLighter {
     /// Lets light and sight through `cell` whatever blocks it, as an open door does, or ends that.
     #[func]
     fn set_cell_open(&mut self, cell: Vector2i, open: bool) {
-        if let Some(cell) = guarded("TileLighter.set_cell_open", || check_cell(cell)) {
+        if let Some(cell) = guarded("TileLighter.set_cell_open", || self.cell(cell)) {
             self.edited().obstacles_mut().set_open(cell, open);
         }
+    }
+
+    /// Multiplies the light that crosses `cell` by `color`, as glass, water or smoke does. White
+    /// ends that. It does not block sight, and does not open an obstacle.
+    #[func]
+    fn set_cell_filter(&mut self, cell: Vector2i, color: Color) {
+        guarded("TileLighter.set_cell_filter", || {
+            let (cell, color) = (self.cell(cell)?, check_filter(rgb(color))?);
+            self.edited().obstacles_mut().set_filter(cell, color);
+            Ok(())
+        });
     }
 
     /// Whether `cell` blocks light, by a call, a tile or an occluder.
     #[func]
     fn is_obstacle(&mut self, cell: Vector2i) -> bool {
-        guarded("TileLighter.is_obstacle", || check_cell(cell)).is_some_and(|cell| {
-            let world = self.synced();
-            world.check_tiles(once(CellRect::of_cell(cell)));
-            world.scene.obstacles().cells().contains(cell)
+        guarded("TileLighter.is_obstacle", || self.synced_cell(cell)).is_some_and(|cell| {
+            self.world.check_tiles(CellRect::of_cell(cell));
+            self.world.scene.obstacles().cells().contains(cell)
         })
     }
 
@@ -116,24 +128,36 @@ impl TileLighter {
     fn get_obstacles(&mut self) -> Array<Vector2i> {
         let world = self.synced();
         if world.follows_tiles {
-            world.tiles.refresh(WORLD, world.scene.obstacles_mut());
+            world.tiles.refresh(WORLD, &mut world.scene);
         }
-        let mut cells: Vec<_> = world.scene.obstacles().cells().cells().collect();
-        cells.sort_unstable_by_key(|cell| (cell.y, cell.x));
-        cells.into_iter().map(vector2i).collect()
+        world
+            .lattice()
+            .sorted_tiles(world.scene.obstacles().cells().cells())
     }
 }
 
 impl TileLighter {
+    /// The cell of the grid that a script calls `tile`. If the grid is numbered anew before it is
+    /// next read, what was set by cell moves with it.
+    #[inline]
+    pub(super) fn cell(&self, tile: Vector2i) -> Checked<IVec2> {
+        self.world.lattice().cell(tile)
+    }
+
+    /// As [`Self::cell`], and brings the world up to date.
+    #[inline]
+    pub(super) fn synced_cell(&mut self, tile: Vector2i) -> Checked<IVec2> {
+        self.synced().lattice().cell(tile)
+    }
+
     /// The grid as it lies at this moment.
     fn lattice(&mut self) -> &Lattice {
-        self.world.sync_grid(&self.node());
+        self.world.sync(&self.node());
         self.world.lattice()
     }
 
     fn cell_under(&mut self, global: DVec2) -> Checked<Vector2i> {
-        Ok(vector2i(cell_at(check_position(
-            self.lattice().position_of(global),
-        )?)))
+        let lattice = self.lattice();
+        Ok(lattice.tile(cell_at(check_position(lattice.position_of(global))?)))
     }
 }

@@ -3,6 +3,8 @@
 use godot::classes::TileMapLayer;
 use godot::prelude::*;
 
+use tile_lighter_core::limits::WORLD;
+
 use super::TileLighter;
 use crate::input::{check_rect, guarded};
 
@@ -34,7 +36,12 @@ impl TileLighter {
             self.synced();
         } else {
             let world = self.synced();
-            (world.tiles).refresh(area, world.scene.obstacles_mut());
+            let area = world
+                .lattice()
+                .layout
+                .cells_around(area)
+                .intersection(WORLD);
+            world.tiles.refresh(area, &mut world.scene);
         }
     }
 }

@@ -1,13 +1,15 @@
 //! Entering and leaving the tree, and what happens in each frame.
 
-use godot::classes::Engine;
 use godot::classes::notify::CanvasItemNotification;
+use godot::init::is_editor_hint;
 use godot::prelude::*;
 use tile_lighter_core::picture::Tone;
 use tile_lighter_core::scene::Scene;
 
 use super::TileLighter;
 use crate::draw::{Look, Renderer};
+use crate::input::rgb;
+use crate::monitors;
 use crate::world::World;
 
 impl TileLighter {
@@ -15,9 +17,30 @@ impl TileLighter {
         self.world.begin_tick(&self.node());
     }
 
+    pub fn begin_frame(&mut self) {
+        self.world.expect_step();
+        self.world.meter.report(self.world.scene.work());
+    }
+
     pub fn draw_light(&mut self) {
+        let start = self.world.meter.start();
+        self.draw_if_wanted();
+        self.world.meter.stop(start);
+    }
+
+    fn process(&mut self) {
+        self.world.time += self.base().get_process_delta_time();
+        if self.world.is_animated {
+            self.world.outdate();
+            self.request_frame();
+        }
+        self.world.await_processed();
+    }
+
+    fn draw_if_wanted(&mut self) {
+        self.has_requested_frame = false;
         let node = self.node();
-        let in_editor = Engine::singleton().is_editor_hint();
+        let in_editor = is_editor_hint();
         let wanted = node.is_visible_in_tree() && (self.preview || !in_editor);
         if wanted || in_editor {
             self.world.sync_to_draw(&node);
@@ -47,6 +70,8 @@ impl TileLighter {
                 bands: self.bands as u32,
             },
             texel_size: self.texel_size,
+            fog: (self.fog_of_war && (self.preview_fog || !is_editor_hint()))
+                .then(|| rgb(self.remembered_color)),
         }
     }
 
@@ -57,23 +82,33 @@ impl TileLighter {
     /// The world, up to date with the tree.
     #[inline]
     pub(super) fn synced(&mut self) -> &mut World {
-        self.world.sync(&self.node());
+        if !self.world.is_synced() {
+            self.world.sync(&self.node());
+        }
         &mut self.world
     }
 
     /// The scene, for a change that shows in the picture.
+    #[inline]
     pub(super) fn edited(&mut self) -> &mut Scene {
+        self.world.lights_changed();
         self.request_frame();
         &mut self.world.scene
     }
 
     /// In the editor and in low-processor mode, a frame is drawn only if something asks for one.
+    #[inline]
     pub(super) fn request_frame(&mut self) {
-        self.base_mut().queue_redraw();
+        if !std::mem::replace(&mut self.has_requested_frame, true) {
+            self.base_mut().queue_redraw();
+        }
     }
 
     fn start_watching(&mut self) {
         self.base_mut().set_notify_local_transform(true);
+        self.base_mut().set_process_internal(!is_editor_hint());
+        self.has_requested_frame = false;
+        monitors::add();
         let node = self.node();
         let parent = node.get_parent().map(|it| it.instance_id());
         if std::mem::replace(&mut self.last_parent, parent) != parent {
@@ -100,6 +135,7 @@ impl INode2D for TileLighter {
                     renderer.hide();
                 }
             }
+            CanvasItemNotification::INTERNAL_PROCESS => self.process(),
             CanvasItemNotification::VISIBILITY_CHANGED => self.world.stir_members(),
             CanvasItemNotification::LOCAL_TRANSFORM_CHANGED
             | CanvasItemNotification::PARENTED

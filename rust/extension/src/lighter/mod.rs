@@ -1,18 +1,24 @@
 //! The `TileLighter` node's properties, which the bindings need in one file. Its methods have a file
 //! for each topic.
 
+mod flood;
+mod fog;
 mod grid;
 mod layers;
 mod lifecycle;
+mod lights;
 mod materials;
 mod queries;
+mod senses;
 mod snapshots;
 mod warnings;
 
 use std::fmt::Display;
+use std::num::NonZero;
 
 use godot::classes::TileMapLayer;
 use godot::prelude::*;
+use tile_lighter_core::flood::FloodRules;
 use tile_lighter_core::light::Overlap;
 use tile_lighter_core::limits::check_number;
 use tile_lighter_core::picture::{Detail, MAX_BRIGHTNESS, Sampler};
@@ -88,6 +94,42 @@ pub struct TileLighter {
     #[var(set)]
     bands: i64,
 
+    /// The flood level that is full brightness. The sky has this level.
+    #[export_group(name = "Flood")]
+    #[export(range = (1.0, 255.0))]
+    #[var(set)]
+    #[init(val = FloodRules::default().levels.into())]
+    flood_levels: i64,
+
+    /// If above 0, flood light sinks into obstacles, and loses this many levels in each.
+    #[export(range = (0.0, 16.0, or_greater))]
+    #[var(set)]
+    flood_wall_cost: i64,
+
+    /// The light of the sky, which falls down each column to its topmost obstacle and floods on from
+    /// there. Black is no sky. Changing it floods nothing again.
+    #[export(color_no_alpha)]
+    #[var(set)]
+    #[init(val = Color::BLACK)]
+    sky_color: Color,
+
+    /// Whether all that no TileViewer sees is hidden: black if it was never seen, and else dimmed.
+    #[export_group(name = "Fog")]
+    #[export]
+    #[var(set)]
+    fog_of_war: bool,
+
+    /// What remembered cells are drawn with, in place of their light.
+    #[export(color_no_alpha)]
+    #[var(set)]
+    #[init(val = Color::from_rgb(0.12, 0.13, 0.2))]
+    remembered_color: Color,
+
+    /// Whether the editor shows the fog.
+    #[export]
+    #[var(set)]
+    preview_fog: bool,
+
     /// The layers whose tiles block light. If empty: the parent if it is a layer, and else every
     /// layer under the parent. The first gives the grid, and the others must be whole cells from it.
     #[export_group(name = "Obstacles")]
@@ -123,6 +165,13 @@ pub struct TileLighter {
     #[init(val = DEFAULT_CELL_SIZE.into())]
     cell_size: i64,
 
+    /// The most threads that thousands of lights are spread over. 0 is one for each core. The light
+    /// is the same for any number.
+    #[export_group(name = "Speed")]
+    #[export(range = (0.0, 64.0))]
+    #[var(set)]
+    max_threads: i64,
+
     #[init(val = new_world())]
     world: World,
     fills: Fills,
@@ -130,12 +179,16 @@ pub struct TileLighter {
     /// Made for the first frame, so a server never has one.
     renderer: Option<Renderer>,
     last_parent: Option<InstanceId>,
+    has_requested_frame: bool,
+    /// The version of the fog that `fog_changed` has told of.
+    signalled_fog: u64,
     shown_warnings: PackedStringArray,
     base: Base<Node2D>,
 }
 
 fn new_world() -> World {
-    let mut world = World::new(DEFAULT_CELL_SIZE);
+    let mut world = World::default();
+    (world.cell_size, world.follows_tiles) = (DEFAULT_CELL_SIZE, true);
     world.scene.set_ambient(rgb(DEFAULT_AMBIENT));
     world
 }
@@ -214,6 +267,20 @@ impl TileLighter {
     #[constant]
     const SOURCE_ANY_TILE: i64 = 3;
 
+    /// No viewer has seen the cell.
+    #[constant]
+    const CELL_UNSEEN: i64 = 0;
+    /// The cell was seen or revealed before.
+    #[constant]
+    const CELL_REMEMBERED: i64 = 1;
+    /// A viewer sees the cell now.
+    #[constant]
+    const CELL_VISIBLE: i64 = 2;
+
+    /// The visibility of some cell has changed. It comes at most once a frame, after `_process`.
+    #[signal]
+    fn fog_changed();
+
     #[func]
     fn set_ambient_color(&mut self, color: Color) {
         self.set_checked("ambient_color", check_color(color), |it, ambient| {
@@ -290,6 +357,69 @@ impl TileLighter {
     }
 
     #[func]
+    fn set_flood_levels(&mut self, levels: i64) {
+        self.set_checked(
+            "flood_levels",
+            check_integer("the value", levels, 1, 255),
+            |it, _| {
+                it.flood_levels = levels;
+                it.apply_rules();
+            },
+        );
+    }
+
+    #[func]
+    fn set_flood_wall_cost(&mut self, cost: i64) {
+        self.set_checked(
+            "flood_wall_cost",
+            check_integer("the cost", cost, 0, 255),
+            |it, _| {
+                it.flood_wall_cost = cost;
+                it.apply_rules();
+            },
+        );
+    }
+
+    #[func]
+    fn set_sky_color(&mut self, color: Color) {
+        self.set_checked("sky_color", check_color(color), |it, sky| {
+            it.sky_color = color;
+            it.edited().set_sky_color(sky);
+        });
+    }
+
+    #[func]
+    fn set_fog_of_war(&mut self, is_on: bool) {
+        self.fog_of_war = is_on;
+        self.request_frame();
+    }
+
+    #[func]
+    fn set_remembered_color(&mut self, color: Color) {
+        self.set_checked("remembered_color", check_color(color), |it, _| {
+            it.remembered_color = color
+        });
+    }
+
+    #[func]
+    fn set_preview_fog(&mut self, is_on: bool) {
+        self.preview_fog = is_on;
+        self.request_frame();
+    }
+
+    #[func]
+    fn set_max_threads(&mut self, count: i64) {
+        self.set_checked(
+            "max_threads",
+            check_integer("the count", count, 0, 64),
+            |it, checked| {
+                it.max_threads = count;
+                it.world.scene.set_threads(NonZero::new(checked as usize));
+            },
+        );
+    }
+
+    #[func]
     fn get_tile_layers(&self) -> Array<Option<Gd<TileMapLayer>>> {
         self.world.tiles.listed.clone()
     }
@@ -359,5 +489,9 @@ impl TileLighter {
             diagonal_gaps,
             light_walls,
         });
+        let (levels, wall_cost) = (self.flood_levels as u8, self.flood_wall_cost as u8);
+        self.world
+            .scene
+            .set_flood_rules(FloodRules { levels, wall_cost });
     }
 }

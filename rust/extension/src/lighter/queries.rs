@@ -1,14 +1,14 @@
 //! The methods that ask what is lit and what is in sight.
 
-use std::iter::once;
-
 use godot::prelude::*;
-use tile_lighter_core::glam::{IVec2, Vec3};
+use tile_lighter_core::flood::LampId;
+use tile_lighter_core::glam::{DVec2, IVec2, Vec3};
 use tile_lighter_core::grid::{CellRect, cell_at};
-use tile_lighter_core::limits::{check_length, check_position};
+use tile_lighter_core::light::LightId;
+use tile_lighter_core::limits::check_length;
 
 use super::TileLighter;
-use crate::input::{check_cell, color, dvec2, guarded, vector2i};
+use crate::input::{color, guarded};
 
 #[godot_api(secondary)]
 impl TileLighter {
@@ -26,22 +26,13 @@ impl TileLighter {
     }
 
     /// The light at a global `position`, as the style draws it on a flat white surface: with
-    /// `texel_size`, `bands` and `max_brightness`. It needs no renderer.
+    /// `texel_size`, `bands` and `max_brightness`. It needs no renderer, and ignores fog.
     #[func]
-    pub fn get_light_at(&mut self, position: Vector2) -> Color {
-        let light = guarded("TileLighter.get_light_at", || {
-            let look = self.look();
-            let lattice = self.synced().lattice();
-            let position = look.snap(
-                check_position(lattice.position_of(dvec2(position)))?,
-                lattice,
-            );
-            self.world.check_tiles_shading_cell(cell_at(position));
-            Ok(self
-                .sampler
-                .light_at(&mut self.world.scene, position, look.detail, &look.tone))
+    fn get_light_at(&mut self, position: Vector2) -> Color {
+        let position = guarded("TileLighter.get_light_at", || {
+            self.synced().lattice().position(position)
         });
-        color(light.unwrap_or_default())
+        color(position.map_or(Vec3::ZERO, |it| self.light_at(it, &[], &[])))
     }
 
     /// Whether the line between the centres of two cells crosses no obstacle. The two cells do
@@ -49,10 +40,9 @@ impl TileLighter {
     #[func]
     fn has_line_of_sight(&mut self, from_cell: Vector2i, to_cell: Vector2i) -> bool {
         guarded("TileLighter.has_line_of_sight", || {
-            let (from, to) = (check_cell(from_cell)?, check_cell(to_cell)?);
-            let world = self.synced();
-            world.check_tiles(along_line(from, to));
-            Ok(world.scene.has_line_of_sight(from, to))
+            let (from, to) = (self.synced_cell(from_cell)?, self.cell(to_cell)?);
+            along_line(from, to, |area| self.world.check_tiles(area));
+            Ok(self.world.scene.has_line_of_sight(from, to))
         })
         .unwrap_or_default()
     }
@@ -62,15 +52,12 @@ impl TileLighter {
     #[func]
     fn get_visible_cells(&mut self, cell: Vector2i, radius: f64) -> Array<Vector2i> {
         guarded("TileLighter.get_visible_cells", || {
-            let (cell, radius) = (check_cell(cell)?, check_length("radius", radius)?);
-            let world = self.synced();
-            world.check_tiles(once(CellRect::of_cell(cell).grown(radius as i32)));
-            Ok(world
-                .scene
-                .visible_cells(cell, radius)
-                .cells()
-                .map(vector2i)
-                .collect())
+            let (cell, radius) = (self.synced_cell(cell)?, check_length("radius", radius)?);
+            self.world
+                .check_tiles(CellRect::of_cell(cell).grown(radius as i32));
+            let lattice = *self.world.lattice();
+            let seen = self.world.scene.visible_cells(cell, radius);
+            Ok(lattice.tiles(seen.cells(), seen.len()))
         })
         .unwrap_or_default()
     }
@@ -85,22 +72,39 @@ impl TileLighter {
 }
 
 impl TileLighter {
+    /// The light that is drawn at `position`, less that of some lights and lamps.
+    pub(super) fn light_at(
+        &mut self,
+        position: DVec2,
+        lights: &[LightId],
+        lamps: &[LampId],
+    ) -> Vec3 {
+        let look = self.look();
+        let position = look.snap(position, self.world.lattice());
+        self.world.check_tiles_shading_cell(cell_at(position));
+        (self.world.scene).without(lights, lamps, |scene| {
+            self.sampler
+                .light_at(scene, position, look.detail, &look.tone)
+        })
+    }
+
     #[inline]
     fn cell_light(&mut self, method: &str, cell: Vector2i) -> Vec3 {
-        guarded(method, || check_cell(cell)).map_or(Vec3::ZERO, |cell| {
-            let world = self.synced();
-            world.check_tiles_shading_cell(cell);
-            world.scene.cell_light(cell)
-        })
+        guarded(method, || self.synced_cell(cell))
+            .map_or(Vec3::ZERO, |cell| self.world.cell_light(cell))
     }
 }
 
-/// Small rectangles that hold every cell which the line between two cells touches.
-fn along_line(from: IVec2, to: IVec2) -> impl Iterator<Item = CellRect> + Clone {
+/// Visits small rectangles that hold every cell which the line between two cells touches.
+#[inline]
+fn along_line(from: IVec2, to: IVec2, mut visit: impl FnMut(CellRect)) {
     let pieces = (to - from).abs().max_element() / 32 + 1;
-    let cell = move |piece: i32| {
+    if pieces == 1 {
+        return visit(CellRect::new(from.min(to), from.max(to) + 1));
+    }
+    let cell = |piece: i32| {
         let share = (to - from).as_i64vec2() * i64::from(piece) / i64::from(pieces);
         CellRect::of_cell(from + share.as_ivec2())
     };
-    (0..pieces).map(move |piece| cell(piece).union(cell(piece + 1)).grown(1))
+    (0..pieces).for_each(|piece| visit(cell(piece).union(cell(piece + 1)).grown(1)));
 }

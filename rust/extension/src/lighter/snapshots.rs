@@ -1,14 +1,12 @@
 //! The drawing calls: light that is frozen when it is added, and plain filled cells.
 
-use std::iter::once;
-
 use godot::prelude::*;
 use tile_lighter_core::glam::Vec3;
 use tile_lighter_core::limits::{MAX_INTENSITY, MAX_RADIUS, check_length, check_number};
 use tile_lighter_core::sight::Reach;
 
 use super::TileLighter;
-use crate::input::{Checked, check_cell, check_color, guarded};
+use crate::input::{Checked, check_color, guarded};
 
 #[godot_api(secondary)]
 impl TileLighter {
@@ -23,10 +21,9 @@ impl TileLighter {
         #[opt(default = Color::WHITE)] color: Color,
     ) {
         guarded("TileLighter.add_circle_lighter", || {
-            let (cell, color) = (check_cell(cell)?, check_color(color)?);
+            let (cell, color) = (self.synced_cell(cell)?, check_color(color)?);
             let radius = check_length("distance", distance)?;
-            self.synced()
-                .check_tiles(once(Reach::disc(radius).bounds(cell)));
+            self.world.check_tiles(Reach::disc(radius).bounds(cell));
             self.edited().add_circle_snapshot(cell, radius, color);
             Ok(())
         });
@@ -45,7 +42,7 @@ impl TileLighter {
         #[opt(default = Color::WHITE)] color: Color,
     ) {
         guarded("TileLighter.add_shaped_lighter", || {
-            let (cell, color) = (check_cell(cell)?, check_color(color)?);
+            let color = check_color(color)?;
             // The lighter is not borrowed yet, so `row_width` may call it.
             let rows = 0..=check_length("distance", distance)? as i32;
             let widths = rows
@@ -53,8 +50,9 @@ impl TileLighter {
                 .collect::<Checked<Vec<_>>>()?;
             if this.is_instance_valid() {
                 let mut this = this.bind_mut();
-                this.synced()
-                    .check_tiles(once(Reach::of_widths(&widths).bounds(cell)));
+                let cell = this.synced_cell(cell)?;
+                this.world
+                    .check_tiles(Reach::of_widths(&widths).bounds(cell));
                 this.edited().add_shaped_snapshot(cell, &widths, color);
             }
             Ok(())
@@ -66,7 +64,7 @@ impl TileLighter {
     fn light_cell(&mut self, cell: Vector2i, brightness: f64) {
         guarded("TileLighter.light_cell", || {
             let (cell, brightness) = (
-                check_cell(cell)?,
+                self.synced_cell(cell)?,
                 check_number("brightness", brightness, MAX_INTENSITY)?,
             );
             self.edited()
@@ -79,7 +77,7 @@ impl TileLighter {
     #[func]
     fn fill_cell(&mut self, cell: Vector2i, color: Color) {
         guarded("TileLighter.fill_cell", || {
-            let (cell, rgb) = (check_cell(cell)?, check_color(color)?);
+            let (cell, rgb) = (self.synced_cell(cell)?, check_color(color)?);
             self.fills.add(
                 cell,
                 rgb.extend(check_number("alpha", color.a.into(), 1.0)?),

@@ -12,7 +12,7 @@ impl TileLighter {
     #[func]
     fn get_setup_warnings(&mut self) -> PackedStringArray {
         self.world.outdate();
-        self.synced();
+        self.synced().search_materials();
         self.warnings()
     }
 }
@@ -37,6 +37,12 @@ impl TileLighter {
                     .into_iter()
                     .filter_map(|it| self.warning_of_built_in(it)),
             );
+        }
+        if self.blend_mode != Self::BLEND_MATERIAL && self.world.materials.has_tall() {
+            warnings.push("A material has Light At Feet on, which does nothing here. Set Blend Mode to Material.".into());
+        }
+        if self.fog_of_war && self.world.scene.viewers().all(|it| !it.reveals_fog) {
+            warnings.push("Fog Of War hides everything until there is a TileViewer that reveals fog. Give the player one.".into());
         }
         warnings.sort();
         warnings.dedup();

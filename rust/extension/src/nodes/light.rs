@@ -1,13 +1,27 @@
-use godot::classes::Curve;
 use godot::classes::notify::CanvasItemNotification;
+use godot::classes::{Curve, Texture2D};
 use godot::prelude::*;
-use tile_lighter_core::light::{self, Falloff, Light, LightId};
+use tile_lighter_core::flood::{Lamp, LampId};
+use tile_lighter_core::light::{self, Beam, Cone, Falloff, Light, LightId, Shape};
 use tile_lighter_core::limits::{MAX_INTENSITY, check_length, check_number};
 use tile_lighter_core::scene::Scene;
 
-use crate::input::{check_choice, check_color, rgb};
+use crate::input::{check_choice, check_color, check_integer, check_signed, rgb};
 use crate::lighter::TileLighter;
-use crate::tree::{Link, Member, Pose, Role};
+use crate::tree::{Link, Member, Pose, Role, Stage, is_shown};
+
+const SHAPES: [(&str, Shape); 3] = [
+    ("SHAPE_CIRCLE", Shape::Circle),
+    ("SHAPE_SQUARE", Shape::Square),
+    ("SHAPE_DIAMOND", Shape::Diamond),
+];
+
+/// What a light node has in its lighter's scene.
+#[derive(Clone, Copy)]
+pub enum Placed {
+    Direct(LightId),
+    Flood(LampId),
+}
 
 /// A point light that casts shadows among tiles.
 ///
@@ -28,8 +42,8 @@ pub struct TileLight {
     #[init(val = Color::WHITE)]
     color: Color,
 
-    /// Multiplies `color`.
-    #[export(range = (0.0, 4.0, 0.01, or_greater))]
+    /// Multiplies `color`. Below 0, it takes light away.
+    #[export(range = (-4.0, 4.0, 0.01, or_greater, or_less))]
     #[var(set)]
     #[init(val = 1.0)]
     energy: f64,
@@ -39,6 +53,40 @@ pub struct TileLight {
     #[var(set)]
     #[init(val = 8.0)]
     radius: f64,
+
+    /// How it travels: one of the `PROPAGATION_` constants.
+    #[export(enum = (Direct, Flood))]
+    #[var(set)]
+    propagation: i64,
+
+    /// If off, direct light passes obstacles, round occluders and filters.
+    #[export]
+    #[var(set)]
+    #[init(val = true)]
+    shadow_enabled: bool,
+
+    /// Its outline: one of the `SHAPE_` constants. It lies along the grid, and does not turn.
+    #[export_group(name = "Shape")]
+    #[export(enum = (Circle, Square, Diamond))]
+    #[var(set)]
+    shape: i64,
+
+    /// The full width of its beam, about the node's +X.
+    #[export(range = (0.0, 360.0, 0.1, degrees))]
+    #[var(set)]
+    #[init(val = 360.0)]
+    cone_angle: f64,
+
+    /// The share of the way from the beam's sides to its middle over which it fades in.
+    #[export(range = (0.0, 1.0, 0.01))]
+    #[var(set)]
+    cone_softness: f64,
+
+    /// A cookie: a picture whose colour times its alpha multiplies the light. It is stretched over
+    /// the square around `radius`, turns with the node, and is read at up to 256 pixels a side.
+    #[export]
+    #[var(set)]
+    texture: Option<Gd<Texture2D>>,
 
     /// How it weakens with distance: one of the `FALLOFF_` constants.
     #[export_group(name = "Falloff")]
@@ -68,6 +116,24 @@ pub struct TileLight {
     #[var(set)]
     source_radius: f64,
 
+    /// The largest share of its energy that it loses as it flickers. The editor does not play it.
+    #[export_group(name = "Flicker")]
+    #[export(range = (0.0, 1.0, 0.01))]
+    #[var(set)]
+    flicker: f64,
+
+    /// About how often a second the flicker turns.
+    #[export(range = (0.0, 30.0, 0.1, or_greater, suffix = "Hz"))]
+    #[var(set)]
+    #[init(val = 8.0)]
+    flicker_speed: f64,
+
+    /// Lights with one seed flicker alike, and the same in every run. 0 takes a seed from the
+    /// node's path.
+    #[export]
+    #[var(set)]
+    flicker_seed: i64,
+
     /// The lighter to shine in, if not the nearest.
     #[export_group(name = "")]
     #[export]
@@ -75,6 +141,7 @@ pub struct TileLight {
     lighter: PhantomVar<Option<Gd<TileLighter>>>,
 
     sampled_curve: Option<light::Curve>,
+    path_hash: u32,
     #[init(val = Link::new(Role::Light))]
     link: Link,
     base: Base<Node2D>,
@@ -95,6 +162,24 @@ impl TileLight {
     #[constant]
     const FALLOFF_CURVE: i64 = 3;
 
+    /// Round.
+    #[constant]
+    const SHAPE_CIRCLE: i64 = 0;
+    /// Distance is the larger of the distances along the grid's axes.
+    #[constant]
+    const SHAPE_SQUARE: i64 = 1;
+    /// Distance is the sum of the distances along the grid's axes.
+    #[constant]
+    const SHAPE_DIAMOND: i64 = 2;
+
+    /// In straight lines, with shadows.
+    #[constant]
+    const PROPAGATION_DIRECT: i64 = 0;
+    /// Round corners, as a lamp whose force is `radius` and whose colour is `color × energy`. Shape,
+    /// falloff and source do not apply.
+    #[constant]
+    const PROPAGATION_FLOOD: i64 = 1;
+
     #[func]
     fn set_enabled(&mut self, enabled: bool) {
         self.enabled = enabled;
@@ -108,7 +193,7 @@ impl TileLight {
 
     #[func]
     fn set_energy(&mut self, energy: f64) {
-        let check = check_number("energy", energy, MAX_INTENSITY);
+        let check = check_signed("energy", energy, MAX_INTENSITY);
         self.set_checked("energy", check, |it| it.energy = energy);
     }
 
@@ -116,6 +201,64 @@ impl TileLight {
     fn set_radius(&mut self, radius: f64) {
         let check = check_length("radius", radius);
         self.set_checked("radius", check, |it| it.radius = radius);
+    }
+
+    #[func]
+    fn set_propagation(&mut self, propagation: i64) {
+        let check = check_choice(
+            propagation,
+            &[("PROPAGATION_DIRECT", ()), ("PROPAGATION_FLOOD", ())],
+        );
+        self.set_checked("propagation", check, |it| it.propagation = propagation);
+    }
+
+    #[func]
+    fn set_shadow_enabled(&mut self, enabled: bool) {
+        self.shadow_enabled = enabled;
+        self.changed();
+    }
+
+    #[func]
+    fn set_shape(&mut self, shape: i64) {
+        self.set_checked("shape", check_choice(shape, &SHAPES), |it| it.shape = shape);
+    }
+
+    #[func]
+    fn set_cone_angle(&mut self, angle: f64) {
+        let check = check_number("the angle", angle, 360.0);
+        self.set_checked("cone_angle", check, |it| it.cone_angle = angle);
+    }
+
+    #[func]
+    fn set_cone_softness(&mut self, softness: f64) {
+        let check = check_number("the share", softness, 1.0);
+        self.set_checked("cone_softness", check, |it| it.cone_softness = softness);
+    }
+
+    #[func]
+    fn set_texture(&mut self, texture: Option<Gd<Texture2D>>) {
+        let on_change = self.base().callable("_follow_texture");
+        follow(&mut self.texture, texture, &on_change);
+        self.changed();
+    }
+
+    #[func]
+    fn set_flicker(&mut self, flicker: f64) {
+        self.set_checked("flicker", check_number("the share", flicker, 1.0), |it| {
+            it.flicker = flicker
+        });
+    }
+
+    #[func]
+    fn set_flicker_speed(&mut self, speed: f64) {
+        let check = check_number("the speed", speed, 1000.0);
+        self.set_checked("flicker_speed", check, |it| it.flicker_speed = speed);
+    }
+
+    #[func]
+    fn set_flicker_seed(&mut self, seed: i64) {
+        let check = check_integer("the seed", seed, i32::MIN, i32::MAX);
+        self.set_checked("flicker_seed", check, |it| it.flicker_seed = seed);
     }
 
     #[func]
@@ -141,17 +284,7 @@ impl TileLight {
     #[func]
     fn set_falloff_curve(&mut self, curve: Option<Gd<Curve>>) {
         let on_change = self.base().callable("_sample_curve");
-        if let Some(mut before) = std::mem::replace(&mut self.falloff_curve, curve) {
-            before.disconnect("changed", &on_change);
-        }
-        // A hot reload keeps connections, and sets the property again.
-        if let Some(curve) = self
-            .falloff_curve
-            .as_mut()
-            .filter(|it| !it.is_connected("changed", &on_change))
-        {
-            curve.connect("changed", &on_change);
-        }
+        follow(&mut self.falloff_curve, curve, &on_change);
         self.sample_curve();
     }
 
@@ -179,6 +312,13 @@ impl TileLight {
         self.changed();
     }
 
+    // It only borrows the light, as a texture can change while the lighter reads it.
+    #[func(rename = _follow_texture)]
+    fn follow_texture(&self) {
+        self.link.touch(self.base().instance_id());
+        self.base().clone().queue_redraw();
+    }
+
     #[func(rename = _sample_curve)]
     fn sample_curve(&mut self) {
         self.sampled_curve = self.falloff_curve.as_ref().map(|curve| {
@@ -192,11 +332,16 @@ impl TileLight {
 #[godot_api]
 impl INode2D for TileLight {
     fn on_notification(&mut self, what: CanvasItemNotification) {
+        if what == CanvasItemNotification::ENTER_TREE {
+            self.path_hash = GString::from(&self.base().get_path()).hash_u32();
+        }
         self.notice(what);
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
         let own = match self.falloff {
+            _ if self.propagation == Self::PROPAGATION_FLOOD => (self.energy < 0.0)
+                .then_some("Flood light cannot be negative. Set Propagation to Direct."),
             Self::FALLOFF_CURVE if self.falloff_curve.is_none() => {
                 Some("Assign a Falloff Curve. Until then the falloff is linear.")
             }
@@ -213,7 +358,7 @@ impl INode2D for TileLight {
 }
 
 impl Member for TileLight {
-    type Id = LightId;
+    type Id = Placed;
 
     fn link(&self) -> &Link {
         &self.link
@@ -223,14 +368,57 @@ impl Member for TileLight {
         &mut self.link
     }
 
-    fn is_enabled(&self) -> bool {
-        self.enabled
+    fn is_on(&self) -> bool {
+        self.enabled && is_shown(&self.base())
     }
 
-    fn put(&self, scene: &mut Scene, id: Option<LightId>, pose: &Pose) -> LightId {
-        let light = Light {
+    fn is_animated(&self) -> bool {
+        self.flicker > 0.0
+    }
+
+    fn put(&self, stage: &mut Stage, id: Option<Placed>, pose: Pose) -> Placed {
+        let light = self.light(stage, pose);
+        let (scene, lamp) = (
+            &mut *stage.scene,
+            Lamp::new(light.position, light.radius, light.color),
+        );
+        match (id, self.propagation == Self::PROPAGATION_FLOOD) {
+            (Some(Placed::Flood(id)), true) => {
+                scene.replace_lamp(id, lamp);
+                Placed::Flood(id)
+            }
+            (Some(Placed::Direct(id)), false) => {
+                if scene.light(id) != Some(&light) {
+                    scene.edit_light(id, |it| *it = light);
+                }
+                Placed::Direct(id)
+            }
+            (other, floods) => {
+                other.inspect(|&it| Self::remove(scene, it));
+                if floods {
+                    Placed::Flood(scene.add_lamp(lamp))
+                } else {
+                    Placed::Direct(scene.add_light(light))
+                }
+            }
+        }
+    }
+
+    fn remove(scene: &mut Scene, id: Placed) {
+        match id {
+            Placed::Direct(light) => _ = scene.remove_light(light),
+            Placed::Flood(lamp) => scene.remove_lamp(lamp),
+        }
+    }
+}
+
+impl TileLight {
+    fn light(&self, stage: &mut Stage, pose: Pose) -> Light {
+        let cone = Cone::new(self.cone_angle as f32, self.cone_softness as f32);
+        let cookie = self.texture.as_ref().and_then(|it| stage.cookies.of(it));
+        Light {
             position: pose.position,
-            color: rgb(self.color) * self.energy as f32,
+            color: rgb(self.color) * self.energy_at(stage.time),
             radius: self.radius as f32,
             falloff: match (self.falloff, &self.sampled_curve) {
                 (Self::FALLOFF_SMOOTH, _) => Falloff::Smooth {
@@ -240,19 +428,48 @@ impl Member for TileLight {
                 (Self::FALLOFF_CURVE, Some(curve)) => Falloff::Curve(curve.clone()),
                 _ => Falloff::Linear,
             },
+            shape: SHAPES[self.shape as usize].1,
             height: self.height as f32,
             source_radius: self.source_radius as f32,
-        };
-        let Some(id) = id else {
-            return scene.add_light(light);
-        };
-        if scene.light(id) != Some(&light) {
-            scene.edit_light(id, |it| *it = light);
+            casts_shadows: self.shadow_enabled,
+            beam: (cone.is_some() || cookie.is_some()).then(|| {
+                Box::new(Beam {
+                    axes: stage.lattice.turn_to(pose.global),
+                    cone,
+                    cookie,
+                })
+            }),
         }
-        id
     }
 
-    fn remove(scene: &mut Scene, id: LightId) {
-        scene.remove_light(id);
+    fn energy_at(&self, time: f64) -> f32 {
+        let seed = if self.flicker_seed == 0 {
+            self.path_hash.into()
+        } else {
+            self.flicker_seed as u64
+        };
+        let noise = self
+            .is_animated()
+            .then(|| light::flicker(seed, time * self.flicker_speed));
+        self.energy as f32 * (1.0 - self.flicker as f32 * noise.unwrap_or_default())
+    }
+}
+
+/// Puts `new` into `slot`, and has `on_change` follow it.
+fn follow<T: Inherits<Resource>>(
+    slot: &mut Option<Gd<T>>,
+    new: Option<Gd<T>>,
+    on_change: &Callable,
+) {
+    if let Some(before) = std::mem::replace(slot, new) {
+        before.upcast().disconnect("changed", on_change);
+    }
+    // A hot reload keeps connections, and sets the property again.
+    if let Some(mut new) = slot
+        .clone()
+        .map(Gd::upcast)
+        .filter(|it| !it.is_connected("changed", on_change))
+    {
+        new.connect("changed", on_change);
     }
 }

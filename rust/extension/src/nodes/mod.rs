@@ -2,6 +2,10 @@
 
 mod light;
 mod round_occluder;
+mod sensor;
+mod viewer;
 
-pub use light::TileLight;
+pub use light::{Placed, TileLight};
 pub use round_occluder::TileRoundOccluder;
+pub use sensor::{Reading, TileSensor};
+pub use viewer::TileViewer;

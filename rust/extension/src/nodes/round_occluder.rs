@@ -5,7 +5,7 @@ use tile_lighter_core::scene::Scene;
 use tile_lighter_core::shadow::{Round, RoundId};
 
 use crate::lighter::TileLighter;
-use crate::tree::{Link, Member, Pose, Role};
+use crate::tree::{Link, Member, Pose, Role, Stage};
 
 /// A round body that casts a shadow and is not itself shaded.
 ///
@@ -97,10 +97,11 @@ impl Member for TileRoundOccluder {
         &mut self.link
     }
 
-    fn put(&self, scene: &mut Scene, id: Option<RoundId>, pose: &Pose) -> RoundId {
+    fn put(&self, stage: &mut Stage, id: Option<RoundId>, pose: Pose) -> RoundId {
+        let Stage { scene, lattice, .. } = stage;
         let round = Round {
             position: pose.position,
-            radius: (self.radius_pixels / pose.lattice.cell_size().x).min(MAX_RADIUS.into()) as f32,
+            radius: (self.radius_pixels / lattice.cell_size().x).min(MAX_RADIUS.into()) as f32,
             opacity: self.opacity as f32,
             smoothness: self.smoothness as f32,
         };

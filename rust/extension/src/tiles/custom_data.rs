@@ -2,11 +2,22 @@
 
 use godot::classes::{TileData, TileSet};
 use godot::prelude::*;
+use tile_lighter_core::glam::Vec3;
+use tile_lighter_core::limits::{OutOfRange, check_color, check_filter, check_length};
+use tile_lighter_core::scene::Glow;
+
+use crate::input::{Checked, rgb};
+
+/// For a tile that has `light_emission` and no `light_radius`.
+const DEFAULT_GLOW_RADIUS: f64 = 4.0;
 
 /// The index of each layer that the TileSet has.
 pub struct CustomData {
     blocks_light: Option<i32>,
     passes_light: Option<i32>,
+    light_filter: Option<i32>,
+    light_emission: Option<i32>,
+    light_radius: Option<i32>,
 }
 
 impl CustomData {
@@ -19,6 +30,9 @@ impl CustomData {
         Self {
             blocks_light: find("blocks_light", &[VariantType::BOOL]),
             passes_light: find("passes_light", &[VariantType::BOOL]),
+            light_filter: find("light_filter", &[VariantType::COLOR]),
+            light_emission: find("light_emission", &[VariantType::COLOR]),
+            light_radius: find("light_radius", &[VariantType::FLOAT, VariantType::INT]),
         }
     }
 
@@ -29,6 +43,38 @@ impl CustomData {
     pub fn passes_light(&self, data: &TileData) -> bool {
         read(data, self.passes_light).booleanize()
     }
+
+    pub fn filter(&self, data: &TileData) -> Checked<Option<Vec3>> {
+        let checked = read_color(data, self.light_filter)
+            .map(check_filter)
+            .transpose();
+        checked.map_err(|fault| format!("light_filter is ignored: {fault}").into())
+    }
+
+    pub fn glow(&self, data: &TileData) -> Checked<Option<Glow>> {
+        let glow = |color| -> Result<_, OutOfRange> {
+            let radius = read(data, self.light_radius)
+                .try_to_relaxed()
+                .ok()
+                .filter(|&it: &f64| it != 0.0);
+            let radius = check_length("light_radius", radius.unwrap_or(DEFAULT_GLOW_RADIUS))?;
+            Ok(Glow {
+                color: check_color(color)?,
+                radius,
+            })
+        };
+        let checked = read_color(data, self.light_emission).map(glow).transpose();
+        checked.map_err(|fault| format!("light_emission is ignored: {fault}").into())
+    }
+}
+
+/// An untouched tile is black.
+fn read_color(data: &TileData, layer: Option<i32>) -> Option<Vec3> {
+    read(data, layer)
+        .try_to()
+        .ok()
+        .map(rgb)
+        .filter(|&it| it != Vec3::ZERO)
 }
 
 fn read(data: &TileData, layer: Option<i32>) -> Variant {

@@ -1,4 +1,4 @@
-//! Keeps the obstacles equal to one layer's tiles.
+//! Keeps a scene's tiles equal to one layer's tiles.
 //!
 //! Godot does not signal tile edits. So a layer is read whole once, and after that a part of it is
 //! checked the first time in each step that something depends on it.
@@ -10,10 +10,11 @@ use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use tile_lighter_core::glam::IVec2;
 use tile_lighter_core::grid::{CHUNK_SIDE, CellRect, chunk_of, within_chunk};
-use tile_lighter_core::obstacles::Obstacles;
+use tile_lighter_core::scene::Scene;
 
 use super::tile_table::{Kind, NO_EFFECT, Tile, TileTable};
 use crate::input::{ivec2, vector2i};
+use crate::lattice::Layout;
 
 /// The cells that a TileMapLayer can store.
 pub const LAYER_CELLS: CellRect =
@@ -23,7 +24,7 @@ const BUDGET: u64 = 1 << 16;
 /// After an edit `get_used_rect` visits every tile. A layer with more tiles than this is asked for
 /// it only when cells further than [`MARGIN`] from its known tiles are wanted.
 const SMALL_LAYER: usize = 1 << 14;
-const MARGIN: i32 = 128;
+pub const MARGIN: i32 = 128;
 
 type ChunkKinds = [[Kind; CHUNK_SIDE as usize]; CHUNK_SIDE as usize];
 
@@ -35,11 +36,43 @@ struct Chunk {
     checked_in: u64,
 }
 
+/// How a layer's tiles go into the scene.
+#[derive(Clone)]
+pub struct Reading {
+    pub table: Rc<TileTable>,
+    pub layout: Layout,
+    /// The cell of the grid that the layer's tile `(0, 0)` is.
+    pub offset: IVec2,
+    /// Whether the tiles' shapes are switched on.
+    pub blocks: bool,
+}
+
+impl Reading {
+    fn swap(&self, tile: IVec2, before: Kind, after: Kind, scene: &mut Scene) {
+        let cell = self.layout.cell_of(tile) + self.offset;
+        self.table.effect(after).place(cell, self.blocks, scene);
+        self.table.effect(before).lift(cell, self.blocks, scene);
+    }
+
+    fn tiles_at(&self, area: CellRect) -> CellRect {
+        self.layout
+            .tiles_around(area.moved(-self.offset))
+            .intersection(LAYER_CELLS)
+    }
+
+    fn tiles_that_can_block(&self, area: CellRect) -> CellRect {
+        let reach = self.table.reach();
+        self.tiles_at(CellRect::new(
+            area.min - reach.max + 1,
+            area.max - reach.min,
+        ))
+    }
+}
+
+/// All its rectangles are of the layer's own cells.
 pub struct FollowedLayer {
     node: Gd<TileMapLayer>,
-    table: Rc<TileTable>,
-    /// The lighter's number for the layer's cell `(0, 0)`. All else here is in the layer's cells.
-    offset: IVec2,
+    reading: Reading,
     chunks: FxHashMap<IVec2, Chunk>,
     /// Holds every tile that has been seen.
     bounds: CellRect,
@@ -50,36 +83,36 @@ pub struct FollowedLayer {
 }
 
 impl FollowedLayer {
-    pub fn new(
-        node: Gd<TileMapLayer>,
-        table: Rc<TileTable>,
-        offset: IVec2,
-        obstacles: &mut Obstacles,
-    ) -> Self {
+    pub fn new(node: Gd<TileMapLayer>, reading: Reading, scene: &mut Scene) -> Self {
         let mut layer = Self {
             node,
-            table,
-            offset,
+            reading,
             chunks: FxHashMap::default(),
             bounds: CellRect::EMPTY,
             bounds_read_in: 0,
             size: 0,
             due: Vec::new(),
         };
-        layer.read_all(obstacles);
+        layer.read_all(scene);
         layer
     }
 
-    pub fn is_read_as(&self, table: &Rc<TileTable>, offset: IVec2) -> bool {
-        Rc::ptr_eq(&self.table, table) && self.offset == offset
+    pub fn is_read_as(&self, other: &Reading) -> bool {
+        let place = |it: &Reading| (it.layout, it.offset, it.blocks);
+        Rc::ptr_eq(&self.reading.table, &other.table) && place(&self.reading) == place(other)
     }
 
-    /// Takes the layer's tiles out of `obstacles`.
-    pub fn lift(&mut self, obstacles: &mut Obstacles) {
-        self.replace_all(FxHashMap::default(), obstacles);
+    /// The first row of the grid in which a tile has been seen.
+    pub fn top(&self) -> i32 {
+        self.reading.layout.cells_around(self.bounds).min.y + self.reading.offset.y
     }
 
-    pub fn read_all(&mut self, obstacles: &mut Obstacles) {
+    /// Takes the layer's tiles out of `scene`.
+    pub fn lift(&mut self, scene: &mut Scene) {
+        self.replace_all(FxHashMap::default(), scene);
+    }
+
+    pub fn read_all(&mut self, scene: &mut Scene) {
         let bytes = self.node.get_tile_map_data_as_array();
         // A version, and then a record for each cell.
         let (records, _) = bytes
@@ -96,7 +129,7 @@ impl FollowedLayer {
                 [atlas_x, atlas_y],
             );
             self.bounds = self.bounds.union(CellRect::of_cell(cell));
-            let kind = self.table.kind_of(atlas, || Tile {
+            let kind = self.reading.table.kind_of(atlas, || Tile {
                 source,
                 atlas,
                 alternative,
@@ -107,32 +140,25 @@ impl FollowedLayer {
             }
         }
         self.size = records.len();
-        self.replace_all(chunks, obstacles);
+        self.replace_all(chunks, scene);
     }
 
     /// Reads the tiles of `area` now, however lately they were checked.
-    pub fn refresh(&mut self, area: CellRect, obstacles: &mut Obstacles) {
-        let area = area.moved(-self.offset).intersection(LAYER_CELLS);
+    pub fn refresh(&mut self, area: CellRect, scene: &mut Scene) {
+        let area = self.reading.tiles_at(area);
         if area.area() > BUDGET {
-            return self.read_all(obstacles);
+            return self.read_all(scene);
         }
         for (chunk, part) in area.by_chunk() {
-            self.read(chunk, part, CellRect::EMPTY, obstacles);
+            self.read(chunk, part, CellRect::EMPTY, scene);
         }
     }
 
     /// Reads the tiles that can block `areas` and that were not yet read in this `step`.
-    pub fn check(
-        &mut self,
-        areas: impl Iterator<Item = CellRect>,
-        step: u64,
-        obstacles: &mut Obstacles,
-    ) {
+    pub fn check(&mut self, areas: impl Iterator<Item = CellRect>, step: u64, scene: &mut Scene) {
         let mut due = std::mem::take(&mut self.due);
-        let reach = self.table.reach();
         for area in areas {
-            let tiles =
-                CellRect::new(area.min - reach.max + 1, area.max - reach.min).moved(-self.offset);
+            let tiles = self.reading.tiles_that_can_block(area);
             for (chunk, part) in self.where_tiles_may_be(tiles, step).by_chunk() {
                 match self.chunks.get(&chunk) {
                     Some(known) if known.checked_in == step && known.checked.encloses(part) => {}
@@ -155,7 +181,7 @@ impl FollowedLayer {
             let wanted = done.union(part);
             (known.checked, known.checked_in) = (wanted, step);
             // Edits are paid for by whoever made them, so a new map shows whole.
-            if !self.read(chunk, wanted, done, obstacles) {
+            if !self.read(chunk, wanted, done, scene) {
                 spent += wanted.area() - done.area();
             }
         }
@@ -163,7 +189,6 @@ impl FollowedLayer {
     }
 
     fn where_tiles_may_be(&mut self, area: CellRect, step: u64) -> CellRect {
-        let area = area.intersection(LAYER_CELLS);
         let margin = if self.size > SMALL_LAYER { MARGIN } else { 0 };
         if self.bounds.grown(margin).encloses(area) {
             return area;
@@ -180,14 +205,8 @@ impl FollowedLayer {
     }
 
     /// Reads `area`, less `done`, of one chunk. Tells whether a tile had changed.
-    fn read(
-        &mut self,
-        chunk: IVec2,
-        area: CellRect,
-        done: CellRect,
-        obstacles: &mut Obstacles,
-    ) -> bool {
-        let (node, table) = (&*self.node, &*self.table);
+    fn read(&mut self, chunk: IVec2, area: CellRect, done: CellRect, scene: &mut Scene) -> bool {
+        let (node, table) = (&*self.node, &*self.reading.table);
         let kinds = &mut self.chunks.entry(chunk).or_default().kinds;
         let mut changed = false;
         for cell in area.cells().filter(|&cell| !done.contains(cell)) {
@@ -203,7 +222,7 @@ impl FollowedLayer {
             let before = kinds.as_ref().map_or(NO_EFFECT, |it| it[y][x]);
             if kind != before {
                 kinds.get_or_insert_default()[y][x] = kind;
-                swap_tile(table, cell + self.offset, before, kind, obstacles);
+                self.reading.swap(cell, before, kind, scene);
                 self.bounds = self.bounds.union(CellRect::of_cell(cell));
                 self.size += usize::from(before == NO_EFFECT);
                 changed = true;
@@ -212,11 +231,7 @@ impl FollowedLayer {
         changed
     }
 
-    fn replace_all(
-        &mut self,
-        mut new: FxHashMap<IVec2, Box<ChunkKinds>>,
-        obstacles: &mut Obstacles,
-    ) {
+    fn replace_all(&mut self, mut new: FxHashMap<IVec2, Box<ChunkKinds>>, scene: &mut Scene) {
         for &chunk in new.keys() {
             self.chunks.entry(chunk).or_default();
         }
@@ -230,18 +245,9 @@ impl FollowedLayer {
                 let [before, after] =
                     [&before, &known.kinds].map(|it| it.as_ref().map_or(NO_EFFECT, |it| it[y][x]));
                 if before != after {
-                    swap_tile(&self.table, cell + self.offset, before, after, obstacles);
+                    self.reading.swap(cell, before, after, scene);
                 }
             }
         }
-    }
-}
-
-fn swap_tile(table: &TileTable, cell: IVec2, before: Kind, after: Kind, obstacles: &mut Obstacles) {
-    for outline in table.outlines(after) {
-        obstacles.place(cell, outline);
-    }
-    for outline in table.outlines(before) {
-        obstacles.lift(cell, outline);
     }
 }

@@ -1,29 +1,32 @@
 //! Decides which layer gives the lighter its grid.
 
-use godot::classes::TileMapLayer;
+use godot::classes::{TileMapLayer, TileSet};
 use godot::prelude::*;
 use tile_lighter_core::glam::{DAffine2, DVec2, IVec2};
 
-use crate::input::ivec2;
-use crate::lattice::{Lattice, affine, global_transform};
+use crate::lattice::{Lattice, Layout, affine, global_transform};
 
 /// A layer whose tiles lie on a lattice.
 #[derive(Clone)]
 pub struct LayerGrid {
     pub node: Gd<TileMapLayer>,
-    tile_size: DVec2,
+    pub layout: Layout,
+    to_local: DAffine2,
 }
 
 impl LayerGrid {
-    pub fn new(node: Gd<TileMapLayer>, tile_size: Vector2i) -> Self {
-        Self {
-            node,
-            tile_size: ivec2(tile_size).as_dvec2(),
-        }
+    /// `None` if its tiles are of a shape that cannot be lit.
+    pub fn new(node: &Gd<TileMapLayer>, tile_set: &TileSet) -> Option<Self> {
+        let (layout, to_local) = Layout::of(node, tile_set)?;
+        Some(Self {
+            node: node.clone(),
+            layout,
+            to_local,
+        })
     }
 
     pub fn lattice(&self) -> Lattice {
-        Lattice::of_node(global_transform(&self.node), self.tile_size)
+        Lattice::new(affine(global_transform(&self.node)) * self.to_local)
     }
 }
 
@@ -35,6 +38,7 @@ pub struct GridSource {
     anchor: Option<(LayerGrid, IVec2)>,
     /// From cells to the lighter's own pixels, as last seen with a layer.
     remembered: Option<DAffine2>,
+    layout: Layout,
 }
 
 impl GridSource {
@@ -57,6 +61,10 @@ impl GridSource {
         };
         self.anchor = (present.or_else(on_same_grid))
             .or_else(|| Some((layers.first()?.clone(), IVec2::ZERO)));
+        self.layout = self
+            .anchor
+            .as_ref()
+            .map_or(self.layout, |(it, _)| it.layout);
         let (own, grid) = (Lattice::new(lighter), self.anchored());
         if let Some(grid) = grid.filter(|it| it.is_usable() && own.is_usable()) {
             self.remembered = Some(own.global_to_cells() * grid.cells_to_global());
@@ -65,10 +73,11 @@ impl GridSource {
 
     /// The grid as it lies now.
     pub fn lattice(&self, lighter: &Node2D, cell_size: i32) -> Lattice {
-        self.anchored().unwrap_or_else(|| {
+        let lattice = self.anchored().unwrap_or_else(|| {
             let own = DAffine2::from_scale(DVec2::splat(cell_size.into()));
             Lattice::new(affine(global_transform(lighter)) * self.remembered.unwrap_or(own))
-        })
+        });
+        lattice.with_layout(self.layout)
     }
 
     /// The node that the grid moves with, if that is not the lighter.
@@ -81,7 +90,9 @@ impl GridSource {
 
     /// Lets `cell_size` decide again, when there is no layer.
     pub fn forget_absent_layer(&mut self) {
-        self.remembered.take_if(|_| self.anchor.is_none());
+        if self.anchor.is_none() {
+            *self = Self::default();
+        }
     }
 
     fn anchored(&self) -> Option<Lattice> {

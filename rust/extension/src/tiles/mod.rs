@@ -1,6 +1,7 @@
-//! Tile layers as obstacles.
+//! Tile layers as obstacles, filters and glows.
 
 mod custom_data;
+mod effect;
 mod followed_layer;
 mod grid_source;
 mod tile_table;
@@ -9,16 +10,15 @@ pub use tile_table::ShapeSource;
 
 use std::rc::Rc;
 
-use godot::classes::tile_set::TileShape;
 use godot::classes::{Material, TileMapLayer, TileSet};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use tile_lighter_core::grid::CellRect;
 use tile_lighter_core::limits::WORLD;
-use tile_lighter_core::obstacles::Obstacles;
+use tile_lighter_core::scene::Scene;
 
 use crate::lattice::Lattice;
-use followed_layer::{FollowedLayer, LAYER_CELLS};
+use followed_layer::{FollowedLayer, LAYER_CELLS, MARGIN, Reading};
 use grid_source::{GridSource, LayerGrid};
 use tile_table::TileTable;
 
@@ -72,10 +72,25 @@ impl Tiles {
 
     /// Says why nothing casts a shadow, if there are TileSets and no tile of them blocks.
     pub fn advice(&self) -> Option<&'static str> {
-        (!self.tables.is_empty() && !self.tables.values().any(|it| it.has_effect())).then_some(
+        (!self.tables.is_empty() && !self.tables.values().any(|it| it.has_outlines())).then_some(
             "No tile blocks light. Give the walls occlusion polygons in the TileSet, or set Obstacle \
              Source to Collision or Any Tile.",
         )
+    }
+
+    /// The largest radius of a tile's glow, if any tile glows.
+    pub fn glow_radius(&self) -> Option<i32> {
+        self.tables.values().filter_map(|it| it.glow_radius()).max()
+    }
+
+    /// The first row of the grid in which to look for new tiles that shade the sky.
+    pub fn top(&self) -> i32 {
+        self.followed
+            .values()
+            .map(FollowedLayer::top)
+            .min()
+            .unwrap_or(0)
+            - MARGIN
     }
 
     /// The materials that tiles have of their own.
@@ -93,7 +108,7 @@ impl Tiles {
     }
 
     /// Follows which layers there are, where they lie and what their TileSets say.
-    pub fn update(&mut self, lighter: &Node2D, cell_size: i32, obstacles: &mut Obstacles) {
+    pub fn update(&mut self, lighter: &Node2D, cell_size: i32, scene: &mut Scene) {
         let faults_before = std::mem::take(&mut self.faults);
         let layers = self.layers(lighter);
         let (mut grids, mut tile_sets) = (Vec::new(), Vec::new());
@@ -101,12 +116,12 @@ impl Tiles {
             let Some(tile_set) = layer.get_tile_set() else {
                 continue;
             };
-            if tile_set.get_tile_shape() == TileShape::SQUARE {
-                grids.push(LayerGrid::new(layer, tile_set.get_tile_size()));
+            if let Some(grid) = LayerGrid::new(&layer, &tile_set) {
+                grids.push(grid);
                 tile_sets.push(tile_set);
             } else {
                 self.faults.push(format!(
-                    "The layer \"{}\" cannot be lit: its TileSet's Tile Shape must be Square.",
+                    "The layer \"{}\" cannot be lit: its TileSet's Tile Shape must be Square or Isometric.",
                     layer.get_name()
                 ));
             }
@@ -116,9 +131,9 @@ impl Tiles {
         let lattice = self.grid.lattice(lighter, cell_size);
         // Nothing lines up on a grid that is scaled to nothing, as at the start of a tween.
         if lattice.is_usable() {
-            self.follow(&grids, &tile_sets, &lattice, obstacles);
+            self.follow(&grids, &tile_sets, &lattice, scene);
         }
-        if !godot::classes::Engine::singleton().is_editor_hint() {
+        if !godot::init::is_editor_hint() {
             for fault in self.faults.iter().filter(|it| !faults_before.contains(it)) {
                 godot_warn!("TileLighter: {fault}");
             }
@@ -130,16 +145,16 @@ impl Tiles {
         &mut self,
         areas: impl Iterator<Item = CellRect> + Clone,
         step: u64,
-        obstacles: &mut Obstacles,
+        scene: &mut Scene,
     ) {
         for layer in self.followed.values_mut() {
-            layer.check(areas.clone(), step, obstacles);
+            layer.check(areas.clone(), step, scene);
         }
     }
 
-    pub fn refresh(&mut self, area: CellRect, obstacles: &mut Obstacles) {
+    pub fn refresh(&mut self, area: CellRect, scene: &mut Scene) {
         for layer in self.followed.values_mut() {
-            layer.refresh(area, obstacles);
+            layer.refresh(area, scene);
         }
     }
 
@@ -162,7 +177,7 @@ impl Tiles {
         grids: &[LayerGrid],
         tile_sets: &[Gd<TileSet>],
         lattice: &Lattice,
-        obstacles: &mut Obstacles,
+        scene: &mut Scene,
     ) {
         let mut tables_before = std::mem::take(&mut self.tables);
         let mut followed_before = std::mem::take(&mut self.followed);
@@ -178,13 +193,14 @@ impl Tiles {
                     table
                 });
             let id = grid.node.instance_id();
-            if !blocks(&grid.node, table) || self.followed.contains_key(&id) {
+            if !table.has_effect() || !grid.node.is_enabled() || self.followed.contains_key(&id) {
                 continue;
             }
             let offset = lattice.offset_of(&grid.lattice());
-            let Some(offset) =
-                offset.filter(|&it| WORLD.contains(it) && WORLD.encloses(LAYER_CELLS.moved(it)))
-            else {
+            let Some(offset) = offset.filter(|&it| {
+                WORLD.contains(it)
+                    && WORLD.encloses(grid.layout.cells_around(LAYER_CELLS).moved(it))
+            }) else {
                 self.faults.push(format!(
                     "The layer \"{}\" casts no shadow, as its cells do not line up with the first \
                      layer's. Give both one tile size, scale and rotation and keep them whole cells \
@@ -193,34 +209,37 @@ impl Tiles {
                 ));
                 continue;
             };
+            let reading = Reading {
+                table: table.clone(),
+                layout: grid.layout,
+                offset,
+                blocks: blocks(&grid.node, table),
+            };
             let is_current = followed_before
                 .get(&id)
-                .is_some_and(|it| it.is_read_as(table, offset));
+                .is_some_and(|it| it.is_read_as(&reading));
             let kept = if is_current {
                 followed_before.remove(&id)
             } else {
                 None
             };
-            let layer = kept.unwrap_or_else(|| {
-                FollowedLayer::new(grid.node.clone(), table.clone(), offset, obstacles)
-            });
+            let layer =
+                kept.unwrap_or_else(|| FollowedLayer::new(grid.node.clone(), reading, scene));
             self.followed.insert(id, layer);
         }
         for layer in followed_before.values_mut() {
-            layer.lift(obstacles);
+            layer.lift(scene);
         }
     }
 }
 
-/// Whether the layer has tiles that block, and has not switched their shapes off.
+/// Whether the layer has not switched its tiles' shapes off.
 fn blocks(layer: &TileMapLayer, table: &TileTable) -> bool {
-    table.has_effect()
-        && layer.is_enabled()
-        && match table.shapes() {
-            ShapeSource::Occlusion => layer.is_occlusion_enabled(),
-            ShapeSource::Collision => layer.is_collision_enabled(),
-            _ => true,
-        }
+    match table.shapes() {
+        ShapeSource::Occlusion => layer.is_occlusion_enabled(),
+        ShapeSource::Collision => layer.is_collision_enabled(),
+        _ => true,
+    }
 }
 
 /// The parent if it is a layer, and else every layer under it on the lighter's canvas.

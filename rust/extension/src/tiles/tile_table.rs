@@ -1,16 +1,16 @@
-//! What each tile of a TileSet blocks.
-
-use std::sync::Arc;
+//! What each tile of a TileSet does to light.
 
 use godot::classes::{Material, TileData, TileSet, TileSetAtlasSource};
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
-use tile_lighter_core::glam::Vec2;
+use tile_lighter_core::glam::IVec2;
 use tile_lighter_core::grid::CellRect;
-use tile_lighter_core::obstacles::Outline;
 
 use super::custom_data::CustomData;
+use super::effect::{Description, Effect, in_cell, polygons_of};
 use crate::change_flag::Changes;
+use crate::input::Checked;
+use crate::lattice::Layout;
 
 /// The flips are the three bits of an alternative id from this one up: h, v, transpose.
 const FIRST_FLIP_BIT: u32 = 12;
@@ -37,10 +37,6 @@ pub struct Tile {
 /// Numbers what a tile does to light. Tiles that do the same have the same kind.
 pub type Kind = u32;
 pub const NO_EFFECT: Kind = 0;
-const FULL_CELL: Kind = 1;
-
-/// The bits of the points of each polygon, and whether it is closed.
-type ExactPolygons = Vec<(Vec<[u32; 2]>, bool)>;
 
 pub struct TileTable {
     changes: Changes,
@@ -50,7 +46,7 @@ pub struct TileTable {
     usual: Kind,
     exceptions: FxHashMap<Tile, Kind>,
     exceptional_coords: FxHashSet<[u16; 2]>,
-    outlines: Vec<Vec<Arc<Outline>>>,
+    effects: Vec<Effect>,
     /// The cells, from a tile's own, that an outline can block.
     reach: CellRect,
     materials: Vec<Gd<Material>>,
@@ -71,33 +67,53 @@ impl TileTable {
         let mut table = Self {
             changes: Changes::of(tile_set),
             shapes,
-            usual: if shapes == ShapeSource::AnyTile {
-                FULL_CELL
-            } else {
-                NO_EFFECT
-            },
+            usual: NO_EFFECT,
             exceptions: FxHashMap::default(),
             exceptional_coords: FxHashSet::default(),
-            outlines: vec![Vec::new(), vec![Arc::new(Outline::full_cell())]],
-            reach: CellRect::new([0, 0].into(), [1, 1].into()),
+            effects: vec![Effect::default()],
+            reach: CellRect::of_cell(IVec2::ZERO),
             materials: Vec::new(),
             warnings,
         };
-        let mut kinds = FxHashMap::default();
+        let mut kinds = FxHashMap::from_iter([(Description::default().key(), NO_EFFECT)]);
+        if shapes == ShapeSource::AnyTile {
+            let full = Description {
+                polygons: Description::full_cell(),
+                ..Description::default()
+            };
+            table.usual = table.kind_for(full, &mut kinds);
+        }
+        let to_cells = Layout::of_shape(tile_set)
+            .unwrap_or_default()
+            .cells_to_tiles()
+            .inverse()
+            .as_mat2();
         for (tile, data) in tiles_of(tile_set) {
             let material = data
                 .get_material()
                 .filter(|it| !table.materials.contains(it));
             table.materials.extend(material);
-            let polygons = table.polygons_of(tile_set, &data);
+            let (filter, glow) = (
+                table.or_warn(custom.filter(&data)),
+                table.or_warn(custom.glow(&data)),
+            );
+            let is_open = filter.is_some() || custom.passes_light(&data);
+            let is_full = custom.blocks_light(&data) || shapes == ShapeSource::AnyTile;
+            let polygons = polygons_of(shapes, tile_set, &data);
             for flips in 0..8 {
-                let kind = if custom.passes_light(&data) {
-                    NO_EFFECT
-                } else if custom.blocks_light(&data) || shapes == ShapeSource::AnyTile {
-                    FULL_CELL
-                } else {
-                    table.kind_of_polygons(&polygons, flips, &mut kinds)
+                let polygons = match (is_open, is_full) {
+                    (true, _) => Vec::new(),
+                    (_, true) => Description::full_cell(),
+                    _ => in_cell(&polygons, flips, to_cells),
                 };
+                let kind = table.kind_for(
+                    Description {
+                        polygons,
+                        filter,
+                        glow,
+                    },
+                    &mut kinds,
+                );
                 if kind != table.usual {
                     let alternative = tile.alternative | flips << FIRST_FLIP_BIT;
                     table.exceptions.insert(
@@ -127,6 +143,18 @@ impl TileTable {
         self.usual != NO_EFFECT || !self.exceptions.is_empty()
     }
 
+    pub fn has_outlines(&self) -> bool {
+        self.effects.iter().any(|it| !it.outlines.is_empty())
+    }
+
+    /// The largest radius of a tile's glow, if any tile glows.
+    pub fn glow_radius(&self) -> Option<i32> {
+        self.effects
+            .iter()
+            .filter_map(|it| Some(it.glow?.radius as i32))
+            .max()
+    }
+
     pub fn reach(&self) -> CellRect {
         self.reach
     }
@@ -151,99 +179,39 @@ impl TileTable {
         }
     }
 
-    pub fn outlines(&self, kind: Kind) -> &[Arc<Outline>] {
-        &self.outlines[kind as usize]
+    pub fn effect(&self, kind: Kind) -> &Effect {
+        &self.effects[kind as usize]
     }
 
-    /// The polygons of a tile in cells from its centre, each with whether it is closed.
-    fn polygons_of(&self, tile_set: &TileSet, data: &TileData) -> Vec<(Vec<Vec2>, bool)> {
-        let mut polygons = Vec::new();
-        if self.shapes == ShapeSource::Occlusion {
-            for layer in 0..tile_set.get_occlusion_layers_count() {
-                let all = (0..data.get_occluder_polygons_count(layer))
-                    .filter_map(|index| data.get_occluder_polygon(layer, index));
-                polygons.extend(all.map(|it| (it.get_polygon(), it.is_closed())));
-            }
-        } else if self.shapes == ShapeSource::Collision {
-            for layer in 0..tile_set.get_physics_layers_count() {
-                let solid = (0..data.get_collision_polygons_count(layer))
-                    .filter(|&index| !data.is_collision_polygon_one_way(layer, index));
-                polygons
-                    .extend(solid.map(|it| (data.get_collision_polygon_points(layer, it), true)));
-            }
-        }
-        let size = tile_set.get_tile_size().to_vector2();
-        let in_cells = |point: &Vector2| Vec2::new(point.x / size.x, point.y / size.y);
-        (polygons.iter().filter(|(points, _)| points.len() > 1))
-            .map(|(points, closed)| (points.as_slice().iter().map(in_cells).collect(), *closed))
-            .collect()
-    }
-
-    fn kind_of_polygons(
+    fn kind_for(
         &mut self,
-        polygons: &[(Vec<Vec2>, bool)],
-        flips: u16,
-        kinds: &mut FxHashMap<ExactPolygons, Kind>,
+        description: Description,
+        kinds: &mut FxHashMap<Vec<u32>, Kind>,
     ) -> Kind {
-        let flipped: Vec<(Vec<_>, _)> = (polygons.iter())
-            .map(|(points, closed)| {
-                (
-                    points.iter().map(|&it| flip(it, flips) + 0.5).collect(),
-                    *closed,
-                )
-            })
-            .collect();
-        let exact = |points: &[Vec2]| {
-            points
+        *kinds.entry(description.key()).or_insert_with(|| {
+            let effect = description.effect().map(Some);
+            let Some(effect) =
+                self.or_warn(effect.map_err(|it| format!("polygon casts no shadow: {it}").into()))
+            else {
+                return NO_EFFECT;
+            };
+            self.reach = effect
+                .outlines
                 .iter()
-                .map(|it| it.to_array().map(f32::to_bits))
-                .collect()
-        };
-        let key = flipped
-            .iter()
-            .map(|(points, closed)| (exact(points), *closed))
-            .collect();
-        *kinds.entry(key).or_insert_with(|| {
-            let outlines = flipped
-                .into_iter()
-                .map(|(points, closed)| Outline::new(points, closed));
-            match outlines.collect() {
-                Ok(outlines) => self.add_kind(outlines),
-                Err(fault) => {
-                    (self.warnings).push(format!(
-                        "A tile's polygon casts no shadow: {fault}. Draw it again."
-                    ));
-                    NO_EFFECT
-                }
-            }
+                .map(|it| it.bounds())
+                .fold(self.reach, CellRect::union);
+            self.effects.push(effect);
+            self.effects.len() as Kind - 1
         })
     }
 
-    fn add_kind(&mut self, outlines: Vec<Outline>) -> Kind {
-        match &outlines[..] {
-            [] => return NO_EFFECT,
-            [only] if only.is_full_cell() => return FULL_CELL,
-            _ => {}
-        }
-        self.reach = outlines
-            .iter()
-            .map(Outline::bounds)
-            .fold(self.reach, CellRect::union);
-        self.outlines
-            .push(outlines.into_iter().map(Arc::new).collect());
-        self.outlines.len() as Kind - 1
+    fn or_warn<T>(&mut self, checked: Checked<Option<T>>) -> Option<T> {
+        checked.unwrap_or_else(|fault| {
+            self.warnings
+                .push(format!("A tile's {fault}. Mend it in the TileSet."));
+            None
+        })
     }
-}
-
-/// Flips a point, in cells from a tile's centre, as Godot flips the tile's picture.
-fn flip(point: Vec2, flips: u16) -> Vec2 {
-    let sign = |bit: u16| if flips & bit == 0 { 1.0 } else { -1.0 };
-    let point = if flips & 4 == 0 {
-        point
-    } else {
-        Vec2::new(point.y, point.x)
-    };
-    point * Vec2::new(sign(1), sign(2))
 }
 
 /// Every tile that has data. Scene tiles have none.

@@ -4,11 +4,15 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub const MOST_MOVES: usize = 256;
+
 /// What a node is to a lighter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Role {
     Light,
     Round,
+    Viewer,
+    Sensor,
     Occluder,
     Layer,
     Viewport,
@@ -22,12 +26,16 @@ pub enum Role {
 struct Contents {
     present: FxHashMap<Role, FxHashSet<InstanceId>>,
     touched: FxHashSet<(Role, InstanceId)>,
+    moved: Vec<(Role, InstanceId)>,
     starts_over: bool,
 }
 
 /// The nodes that entered, left or changed since the lighter last looked.
+#[derive(Default)]
 pub struct Mail {
     pub touched: FxHashSet<(Role, InstanceId)>,
+    /// Some may be listed twice. If it has [`MOST_MOVES`], more have moved than it lists.
+    pub moved: Vec<(Role, InstanceId)>,
     /// Whether to forget every node first. All that are present are then among the touched.
     pub starts_over: bool,
 }
@@ -36,6 +44,9 @@ pub struct Mail {
 pub struct Inbox {
     lighter: InstanceId,
     has_mail: AtomicBool,
+    /// Whether a process or physics step may have begun since the lighter last looked.
+    has_stepped: AtomicBool,
+    has_many_moves: AtomicBool,
     contents: Mutex<Contents>,
 }
 
@@ -44,6 +55,8 @@ impl Inbox {
         Self {
             lighter,
             has_mail: AtomicBool::new(true),
+            has_stepped: AtomicBool::new(true),
+            has_many_moves: AtomicBool::new(false),
             contents: Mutex::new(Contents {
                 starts_over: true,
                 ..Contents::default()
@@ -58,6 +71,33 @@ impl Inbox {
     #[inline]
     pub fn has_mail(&self) -> bool {
         self.has_mail.load(Ordering::Relaxed)
+    }
+
+    #[inline]
+    pub fn has_stepped(&self) -> bool {
+        self.has_stepped.load(Ordering::Relaxed)
+    }
+
+    pub fn set_stepped(&self, has_stepped: bool) {
+        self.has_stepped.store(has_stepped, Ordering::Relaxed);
+    }
+
+    /// `id` is called only if the lighter needs it.
+    pub fn note_move(&self, role: Role, id: impl FnOnce() -> InstanceId) {
+        if !self.has_many_moves.load(Ordering::Relaxed) {
+            let moved = &mut self.lock().moved;
+            moved.push((role, id()));
+            self.has_mail.store(true, Ordering::Relaxed);
+            self.has_many_moves
+                .store(moved.len() >= MOST_MOVES, Ordering::Relaxed);
+        }
+    }
+
+    pub fn has_any(&self, role: Role) -> bool {
+        self.lock()
+            .present
+            .get(&role)
+            .is_some_and(|it| !it.is_empty())
     }
 
     pub fn touch(&self, role: Role, id: InstanceId) {
@@ -97,19 +137,19 @@ impl Inbox {
             .collect()
     }
 
-    pub fn take_mail(&self) -> Mail {
+    /// Swaps the mail with `mail`, whose memory is used again.
+    pub fn take_mail(&self, mail: &mut Mail) {
         let contents = &mut *self.lock();
         self.has_mail.store(false, Ordering::Relaxed);
-        let starts_over = std::mem::take(&mut contents.starts_over);
-        let mut touched = std::mem::take(&mut contents.touched);
-        if starts_over {
+        self.has_many_moves.store(false, Ordering::Relaxed);
+        mail.moved.clear();
+        std::mem::swap(&mut mail.moved, &mut contents.moved);
+        mail.touched = std::mem::take(&mut contents.touched);
+        mail.starts_over = std::mem::take(&mut contents.starts_over);
+        if mail.starts_over {
             for (&role, ids) in &contents.present {
-                touched.extend(ids.iter().map(|&id| (role, id)));
+                mail.touched.extend(ids.iter().map(|&id| (role, id)));
             }
-        }
-        Mail {
-            touched,
-            starts_over,
         }
     }
 

@@ -36,6 +36,13 @@ impl Link {
         }
     }
 
+    /// As [`Self::touch`], for a node that has only moved.
+    pub fn note_move(&self, node: impl Fn() -> InstanceId) {
+        for inbox in self.inboxes.iter().filter_map(Weak::upgrade) {
+            inbox.note_move(self.role, &node);
+        }
+    }
+
     pub fn teleport(&mut self) {
         self.teleports = self.teleports.wrapping_add(1);
     }

@@ -6,13 +6,27 @@ use godot::prelude::*;
 use tile_lighter_core::glam::DVec2;
 use tile_lighter_core::scene::Scene;
 
-use super::Link;
+use super::{Link, is_shown};
+use crate::input::{Checked, guarded};
 use crate::lattice::Lattice;
+use crate::lighter::TileLighter;
+use crate::world::Cookies;
 
-/// Where a node stands among the cells.
-pub struct Pose<'a> {
+/// Where a node stands.
+#[derive(Clone, Copy)]
+pub struct Pose {
+    /// In cells.
     pub position: DVec2,
+    pub global: Transform2D,
+}
+
+/// What a node needs of its lighter to put itself there.
+pub struct Stage<'a> {
+    pub scene: &'a mut Scene,
     pub lattice: &'a Lattice,
+    pub cookies: &'a mut Cookies,
+    /// The seconds for which the lighter has been processed.
+    pub time: f64,
 }
 
 /// A node that puts something into its lighter's scene.
@@ -28,13 +42,35 @@ pub trait Member:
 
     fn link_mut(&mut self) -> &mut Link;
 
-    /// Adds its thing to `scene`, or updates the one that it added as `id`.
-    fn put(&self, scene: &mut Scene, id: Option<Self::Id>, pose: &Pose) -> Self::Id;
+    /// Adds its thing to the scene, or updates the one that it added as `id`.
+    fn put(&self, stage: &mut Stage, id: Option<Self::Id>, pose: Pose) -> Self::Id;
 
     fn remove(scene: &mut Scene, id: Self::Id);
 
-    fn is_enabled(&self) -> bool {
-        true
+    fn is_on(&self) -> bool {
+        is_shown(&self.base())
+    }
+
+    /// Whether it changes with time.
+    fn is_animated(&self) -> bool {
+        false
+    }
+
+    /// The body of a method that asks the node's lighter, which is given the node's id. With no
+    /// lighter, the answer is the default.
+    fn ask<T: Default>(
+        &self,
+        method: &str,
+        ask: impl FnOnce(&mut TileLighter, InstanceId) -> Checked<T>,
+    ) -> T {
+        let node = self.base();
+        let lighter = self
+            .link()
+            .lighter(&node)
+            .and_then(|id| Gd::<TileLighter>::try_from_instance_id(id).ok());
+        let answer = lighter
+            .and_then(|mut it| guarded(method, || ask(&mut it.bind_mut(), node.instance_id())));
+        answer.unwrap_or_default()
     }
 
     /// The body of a property's setter.
@@ -66,8 +102,10 @@ pub trait Member:
         match what {
             CanvasItemNotification::ENTER_TREE => self.base_mut().set_notify_local_transform(true),
             CanvasItemNotification::RESET_PHYSICS_INTERPOLATION => self.link_mut().teleport(),
-            CanvasItemNotification::LOCAL_TRANSFORM_CHANGED
-            | CanvasItemNotification::VISIBILITY_CHANGED
+            CanvasItemNotification::LOCAL_TRANSFORM_CHANGED => {
+                return self.link().note_move(|| self.base().instance_id());
+            }
+            CanvasItemNotification::VISIBILITY_CHANGED
             | CanvasItemNotification::WORLD_2D_CHANGED => {}
             _ => return,
         }

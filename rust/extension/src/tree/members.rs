@@ -1,20 +1,41 @@
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
-use tile_lighter_core::limits::check_position;
+use tile_lighter_core::glam::DVec2;
 use tile_lighter_core::scene::Scene;
 
-use super::{Member, Pose};
-use crate::input::dvec2;
-use crate::lattice::Lattice;
+use super::{Member, Pose, Stage};
 
 struct Followed<T: Member> {
     node: Gd<T>,
-    id: Option<T::Id>,
+    /// What it has in the scene, and where.
+    placed: Option<(T::Id, DVec2)>,
     /// The global transform that the scene has.
-    placed: Transform2D,
+    global: Transform2D,
     /// The global transform when this physics tick began.
     before_tick: Option<Transform2D>,
     teleports: u32,
+    is_animated: bool,
+}
+
+/// A lighter's nodes of one class, whatever that is.
+pub trait AnyMembers {
+    /// Reads the node with this id afresh, or forgets it if it is off or not this lighter's.
+    fn reconsider(&mut self, id: InstanceId, lighter: InstanceId, stage: &mut Stage);
+
+    fn follow_move(&mut self, id: InstanceId, stage: &mut Stage);
+
+    /// Follows the nodes' moves, and tells whether any is animated. With a `tick_fraction`, puts each
+    /// where physics interpolation draws it.
+    fn follow_moves(
+        &mut self,
+        lattice_moved: bool,
+        tick_fraction: Option<f32>,
+        stage: &mut Stage,
+    ) -> bool;
+
+    fn begin_tick(&mut self);
+
+    fn clear(&mut self, scene: &mut Scene);
 }
 
 /// The nodes of one class that belong to a lighter and are on.
@@ -31,69 +52,81 @@ impl<T: Member> Default for Members<T> {
 }
 
 impl<T: Member> Members<T> {
-    /// Reads the node with this id afresh, or forgets it if it is off or not this lighter's.
-    pub fn reconsider(
-        &mut self,
-        id: InstanceId,
-        lighter: InstanceId,
-        lattice: &Lattice,
-        scene: &mut Scene,
-    ) {
+    /// What the node with this id has in the scene.
+    pub fn id_of(&self, node: InstanceId) -> Option<T::Id> {
+        Some(self.followed.get(&node)?.placed?.0)
+    }
+
+    /// Each node, with what it has in the scene and its position there.
+    pub fn iter(&self) -> impl Iterator<Item = (&Gd<T>, Option<(T::Id, DVec2)>)> {
+        self.followed.values().map(|it| (&it.node, it.placed))
+    }
+}
+
+impl<T: Member> AnyMembers for Members<T> {
+    fn reconsider(&mut self, id: InstanceId, lighter: InstanceId, stage: &mut Stage) {
         let node = Gd::<T>::try_from_instance_id(id).ok().filter(|node| {
             let member = node.bind();
-            member.link().lighter(node.upcast_ref()) == Some(lighter)
-                && member.is_enabled()
-                && member.base().is_visible_in_tree()
+            member.link().lighter(node.upcast_ref()) == Some(lighter) && member.is_on()
         });
         let Some(node) = node else {
-            if let Some(id) = self.followed.remove(&id).and_then(|it| it.id) {
-                T::remove(scene, id);
+            if let Some((id, _)) = self.followed.remove(&id).and_then(|it| it.placed) {
+                T::remove(stage.scene, id);
             }
             return;
         };
-        let teleports = node.bind().link().teleports();
+        let (teleports, is_animated) = (node.bind().link().teleports(), node.bind().is_animated());
         let followed = self.followed.entry(id).or_insert(Followed {
             node,
-            id: None,
-            placed: Transform2D::IDENTITY,
+            placed: None,
+            global: Transform2D::IDENTITY,
             before_tick: None,
             teleports,
+            is_animated,
         });
+        followed.is_animated = is_animated;
         if std::mem::replace(&mut followed.teleports, teleports) != teleports {
             followed.before_tick = None;
         }
-        followed.place(followed.transform(), lattice, scene);
+        followed.place(followed.transform(), stage);
     }
 
-    pub fn clear(&mut self, scene: &mut Scene) {
-        for id in self.followed.drain().filter_map(|(_, it)| it.id) {
-            T::remove(scene, id);
+    fn follow_move(&mut self, id: InstanceId, stage: &mut Stage) {
+        if let Some(followed) = self.followed.get_mut(&id) {
+            followed.place(followed.transform(), stage);
         }
     }
 
-    /// Follows the nodes' moves. With a `tick_fraction`, puts each where physics interpolation draws it.
-    pub fn follow_moves(
+    fn follow_moves(
         &mut self,
-        lattice: &Lattice,
         lattice_moved: bool,
         tick_fraction: Option<f32>,
-        scene: &mut Scene,
-    ) {
+        stage: &mut Stage,
+    ) -> bool {
+        let mut any_is_animated = false;
         for followed in self.followed.values_mut() {
             let transform = interpolated(followed.before_tick, followed.transform(), tick_fraction);
-            if lattice_moved || transform != followed.placed {
-                followed.place(transform, lattice, scene);
+            if lattice_moved || followed.is_animated || transform != followed.global {
+                followed.place(transform, stage);
             }
+            any_is_animated |= followed.is_animated;
         }
+        any_is_animated
     }
 
-    pub fn begin_tick(&mut self) {
+    fn begin_tick(&mut self) {
         for followed in self.followed.values_mut() {
             let glides = followed
                 .node
                 .upcast_ref::<Node2D>()
                 .is_physics_interpolated();
             followed.before_tick = glides.then(|| followed.transform());
+        }
+    }
+
+    fn clear(&mut self, scene: &mut Scene) {
+        for (id, _) in self.followed.drain().filter_map(|(_, it)| it.placed) {
+            T::remove(scene, id);
         }
     }
 }
@@ -103,16 +136,17 @@ impl<T: Member> Followed<T> {
         self.node.upcast_ref::<Node2D>().get_global_transform()
     }
 
-    fn place(&mut self, transform: Transform2D, lattice: &Lattice, scene: &mut Scene) {
-        self.placed = transform;
-        if let Ok(position) = check_position(lattice.position_of(dvec2(transform.origin))) {
-            self.id = Some(
-                self.node
-                    .bind()
-                    .put(scene, self.id, &Pose { position, lattice }),
-            );
-        } else if let Some(id) = self.id.take() {
-            T::remove(scene, id);
+    fn place(&mut self, global: Transform2D, stage: &mut Stage) {
+        self.global = global;
+        let before = self.placed.take().map(|(id, _)| id);
+        if let Ok(position) = stage.lattice.position(global.origin) {
+            let id = self
+                .node
+                .bind()
+                .put(stage, before, Pose { position, global });
+            self.placed = Some((id, position));
+        } else if let Some(id) = before {
+            T::remove(stage.scene, id);
         }
     }
 }

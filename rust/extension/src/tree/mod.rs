@@ -1,13 +1,15 @@
 //! Finds the nodes that concern a lighter, and carries news of their changes to it.
 
+mod hiding;
 mod inbox;
 mod link;
 mod member;
 mod members;
 mod watcher;
 
-pub use inbox::{Inbox, Role};
+pub use hiding::{Hiding, is_shown};
+pub use inbox::{Inbox, MOST_MOVES, Mail, Role};
 pub use link::Link;
-pub use member::{Member, Pose};
-pub use members::{Members, interpolated};
+pub use member::{Member, Pose, Stage};
+pub use members::{AnyMembers, Members, interpolated};
 pub use watcher::Watcher;

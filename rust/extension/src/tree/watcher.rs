@@ -7,7 +7,7 @@ use godot::prelude::*;
 
 use super::{Inbox, Member, Role};
 use crate::lighter::TileLighter;
-use crate::nodes::{TileLight, TileRoundOccluder};
+use crate::nodes::{TileLight, TileRoundOccluder, TileSensor, TileViewer};
 
 /// Hears the engine's signals for a lighter that is in the tree. Freeing it disconnects them all.
 #[derive(GodotClass)]
@@ -27,6 +27,22 @@ impl Watcher {
     #[func]
     fn on_node_removed(&self, node: Gd<Node>) {
         self.set_present(&node, false);
+    }
+
+    #[func]
+    fn on_process_frame(&self) {
+        if let Some(mut lighter) = self.lighter() {
+            lighter.bind_mut().begin_frame();
+        }
+    }
+
+    /// Its signals' handlers may do anything, so nothing is borrowed while they run.
+    #[func(gd_self)]
+    fn on_processed(this: Gd<Self>) {
+        let lighter = this.bind().lighter();
+        if let Some(lighter) = lighter {
+            TileLighter::sense(lighter);
+        }
     }
 
     #[func]
@@ -53,6 +69,7 @@ impl Watcher {
         });
         tree.connect("node_added", &watcher.callable("on_node_added"));
         tree.connect("node_removed", &watcher.callable("on_node_removed"));
+        tree.connect("process_frame", &watcher.callable("on_process_frame"));
         tree.connect("physics_frame", &watcher.callable("on_physics_frame"));
         RenderingServer::singleton()
             .connect("frame_pre_draw", &watcher.callable("on_frame_pre_draw"));
@@ -94,6 +111,10 @@ impl Watcher {
             Role::Light
         } else if greet::<TileRoundOccluder>(node, inbox) {
             Role::Round
+        } else if greet::<TileViewer>(node, inbox) {
+            Role::Viewer
+        } else if greet::<TileSensor>(node, inbox) {
+            Role::Sensor
         } else if is::<TileMapLayer>(node) {
             Role::Layer
         } else if is::<LightOccluder2D>(node) {

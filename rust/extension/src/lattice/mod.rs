@@ -1,10 +1,15 @@
 //! Where the cells lie: every conversion between pixels and cells is here.
 
+mod layout;
+
+pub use layout::Layout;
+
 use godot::classes::CanvasItem;
 use godot::prelude::*;
-use tile_lighter_core::glam::{DAffine2, DVec2, IVec2, Mat2};
+use tile_lighter_core::glam::{DAffine2, DMat2, DVec2, IVec2, Mat2};
+use tile_lighter_core::limits::{check_cell, check_position};
 
-use crate::input::{dvec2, vector2};
+use crate::input::{Checked, dvec2, ivec2, vector2, vector2i};
 
 /// Keeps a point on a cell's border in that cell, whichever way the inverse transform rounds.
 const NUDGE: f64 = 1e-9;
@@ -14,6 +19,7 @@ const NUDGE: f64 = 1e-9;
 pub struct Lattice {
     to_global: DAffine2,
     to_cells: DAffine2,
+    pub layout: Layout,
 }
 
 impl Default for Lattice {
@@ -32,12 +38,72 @@ impl Lattice {
         Self {
             to_global,
             to_cells,
+            layout: Layout::default(),
         }
     }
 
-    /// Cells of `size` pixels, from the origin of a node with this global transform.
-    pub fn of_node(global: Transform2D, size: DVec2) -> Self {
-        Self::new(affine(global) * DAffine2::from_scale(size))
+    pub fn with_layout(self, layout: Layout) -> Self {
+        Self { layout, ..self }
+    }
+
+    /// The cell of the grid that a script calls `tile`, if that is within the limits.
+    #[inline]
+    pub fn cell(&self, tile: Vector2i) -> Checked<IVec2> {
+        let tile = check_cell(ivec2(tile))?;
+        if self.layout.is_plain() {
+            return Ok(tile);
+        }
+        check_cell(self.layout.cell_of(tile)).map_err(|_| {
+            format!(
+                "cell is {}, but must be within ±1000000 steps along the isometric axes",
+                vector2i(tile)
+            )
+            .into()
+        })
+    }
+
+    /// What a script calls `cell`.
+    #[inline]
+    pub fn tile(&self, cell: IVec2) -> Vector2i {
+        vector2i(self.layout.tile_of(cell))
+    }
+
+    /// What a script calls each of `cells`, of which there are `count`.
+    pub fn tiles(&self, cells: impl Iterator<Item = IVec2>, count: usize) -> Array<Vector2i> {
+        // An array fills several times faster from a slice than by pushing.
+        let mut tiles = Vec::with_capacity(count);
+        cells.for_each(|it| tiles.push(self.tile(it)));
+        Array::from(&tiles[..])
+    }
+
+    /// As [`Self::tiles`], row by row.
+    pub fn sorted_tiles(&self, cells: impl Iterator<Item = IVec2>) -> Array<Vector2i> {
+        let mut tiles: Vec<_> = cells.map(|it| self.tile(it)).collect();
+        tiles.sort_unstable_by_key(|tile| (tile.y, tile.x));
+        Array::from(&tiles[..])
+    }
+
+    /// A global point in cells, if that is within the limits.
+    #[inline]
+    pub fn position(&self, global: Vector2) -> Checked<DVec2> {
+        Ok(check_position(self.position_of(dvec2(global)))?)
+    }
+
+    /// The rotation from the grid to a node with this global transform, mirrored if the node is.
+    pub fn turn_to(&self, node: Transform2D) -> Mat2 {
+        let axes = (self.to_cells.matrix2 * affine(node).matrix2).as_mat2();
+        let forward = axes.x_axis.normalize_or([1.0, 0.0].into());
+        let hand = if axes.determinant() < 0.0 { -1.0 } else { 1.0 };
+        Mat2::from_cols(forward, forward.perp() * hand).transpose()
+    }
+
+    /// From cells to squares of `side` global pixels that lie along the tiles' own pixels.
+    pub fn cells_to_texels(&self, side: f64) -> DMat2 {
+        let to_tiles = self.layout.cells_to_tiles();
+        let tile = self.to_global.matrix2 * to_tiles.inverse();
+        let texels = DVec2::new(tile.x_axis.length(), tile.y_axis.length()) / side;
+        DMat2::from_diagonal(texels.clamp(DVec2::splat(1.0 / 64.0), DVec2::splat(4096.0)))
+            * to_tiles
     }
 
     /// False when a scale of zero has collapsed it.

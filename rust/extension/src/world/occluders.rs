@@ -13,6 +13,7 @@ use tile_lighter_core::obstacles::{Obstacles, Outline};
 use crate::change_flag::Changes;
 use crate::input::{Checked, dvec2};
 use crate::lattice::{Lattice, affine};
+use crate::tree::is_shown;
 
 /// What was made of a node's polygon, and from what.
 struct Reading {
@@ -81,7 +82,7 @@ impl Occluders {
 impl Followed {
     fn update(&mut self, lattice: &Lattice, obstacles: &mut Obstacles) {
         let polygon = self.node.get_occluder_polygon();
-        let Some(polygon) = polygon.filter(|_| self.node.is_visible_in_tree()) else {
+        let Some(polygon) = polygon.filter(|_| is_shown(&self.node.clone().upcast())) else {
             return self.replace(None, obstacles);
         };
         let to_cells = lattice.global_to_cells() * affine(self.node.get_global_transform());

@@ -1,4 +1,4 @@
-//! The maps that sight is timed on.
+//! The maps that things are timed on.
 
 use std::path::Path;
 
@@ -6,6 +6,7 @@ use anyhow::Context;
 use fastrand::Rng;
 use tile_lighter_core::glam::{IVec2, ivec2};
 use tile_lighter_core::grid::CellRect;
+use tile_lighter_core::scene::Scene;
 
 const SIDE: i32 = 384;
 
@@ -30,30 +31,53 @@ impl Map {
         !self.area.contains(cell) || self.walls[self.area.index_of(cell)]
     }
 
+    /// With the wall around it.
+    pub fn walls(&self) -> impl Iterator<Item = IVec2> {
+        self.area.grown(1).cells().filter(|&it| self.is_wall(it))
+    }
+
+    pub fn open_cell(&self, within: CellRect, rng: &mut Rng) -> IVec2 {
+        loop {
+            let cell = ivec2(
+                rng.i32(within.min.x..within.max.x),
+                rng.i32(within.min.y..within.max.y),
+            );
+            if !self.is_wall(cell) {
+                return cell;
+            }
+        }
+    }
+
+    pub fn scene(&self) -> Scene {
+        let mut scene = Scene::default();
+        self.walls().for_each(|it| scene.obstacles_mut().add(it));
+        scene
+    }
+
     pub fn generated(rng: &mut Rng) -> Vec<Self> {
         vec![
             Self::scattered("open", 0.0, rng),
             Self::scattered("pillars", 0.03, rng),
             Self::scattered("forest", 0.15, rng),
-            Self::rooms(rng),
+            Self::rooms(SIDE, rng),
             Self::caves(rng),
         ]
     }
 
-    fn scattered(name: &str, density: f32, rng: &mut Rng) -> Self {
+    pub fn scattered(name: &str, density: f32, rng: &mut Rng) -> Self {
         Self::from_fn(name, IVec2::splat(SIDE), |_| rng.f32() < density)
     }
 
     /// Rooms 5 to 15 cells a side, with a doorway of one or two cells in every wall.
-    fn rooms(rng: &mut Rng) -> Self {
+    pub fn rooms(side: i32, rng: &mut Rng) -> Self {
         let mut lines = || -> Vec<i32> {
             std::iter::successors(Some(0), |line| Some(line + rng.i32(6..=16)))
-                .take_while(|&line| line < SIDE)
+                .take_while(|&line| line < side)
                 .collect()
         };
         let (columns, rows) = (lines(), lines());
-        let mut map = Self::from_fn("rooms", IVec2::splat(SIDE), |cell| {
-            columns.contains(&cell.x) || rows.contains(&cell.y)
+        let mut map = Self::from_fn("rooms", IVec2::splat(side), |cell| {
+            columns.binary_search(&cell.x).is_ok() || rows.binary_search(&cell.y).is_ok()
         });
         for (xs, ys) in columns
             .windows(2)
@@ -71,7 +95,7 @@ impl Map {
     }
 
     /// The usual cellular automaton: 45% rock, then four rounds of majority vote.
-    fn caves(rng: &mut Rng) -> Self {
+    pub fn caves(rng: &mut Rng) -> Self {
         (0..4).fold(Self::scattered("caves", 0.45, rng), |map, _| {
             Self::from_fn("caves", map.area.size(), |cell| {
                 let around = CellRect::of_cell(cell).grown(1).cells();

@@ -1,0 +1,13 @@
+//! Times many lights and the flood beside plain code. Run by `cargo xtask bench world`.
+
+mod flood;
+mod lights;
+#[path = "../support/mod.rs"]
+mod support;
+
+fn main() {
+    let rng = &mut fastrand::Rng::with_seed(1);
+    lights::time_moving(0.1, rng);
+    lights::time_moving(1.0, rng);
+    flood::time_all(rng);
+}

@@ -1,0 +1,207 @@
+//! Where the sky falls: on each column, down to its topmost obstacle or its floor.
+
+use std::collections::BTreeSet;
+
+use glam::IVec2;
+use rustc_hash::FxHashMap;
+
+use super::field::SIDE;
+use super::spread::Spreader;
+use super::{Flood, Levels};
+use crate::grid::{BitGrid, CHUNK_SIDE, CellRect, chunk_of, set_bits, within_chunk};
+use crate::obstacles::Obstacles;
+
+/// With more chunks of sky than this, about 17 MB, the flood starts over.
+const CAPACITY: usize = 4096;
+const NO_END: i32 = i32::MAX / 2;
+
+/// One column of chunks.
+#[derive(Clone, Debug)]
+struct Strip {
+    /// The chunks that have, or had, an obstacle.
+    walled: BTreeSet<i32>,
+    /// The chunks whose sky is a source in the field.
+    flooded: BTreeSet<i32>,
+    /// The last row that the sky may fall on, in each column.
+    floors: [i32; SIDE],
+    /// The first row that it does not fall on.
+    ends: [i32; SIDE],
+}
+
+impl Default for Strip {
+    fn default() -> Self {
+        Self {
+            walled: BTreeSet::new(),
+            flooded: BTreeSet::new(),
+            floors: [NO_END; SIDE],
+            ends: [NO_END + 1; SIDE],
+        }
+    }
+}
+
+impl Strip {
+    fn find_ends(&mut self, place: i32, obstacles: &BitGrid, spreader: &mut Spreader) {
+        let before = std::mem::replace(&mut self.ends, self.floors.map(|floor| floor + 1));
+        let mut open = u32::MAX;
+        for &chunk in &self.walled {
+            let corner = IVec2::new(place, chunk) * CHUNK_SIDE;
+            for (row, y) in obstacles.window(corner).into_iter().zip(corner.y..) {
+                set_bits(row & open)
+                    .for_each(|x| self.ends[x as usize] = self.ends[x as usize].min(y));
+                open &= !row;
+            }
+            if open == 0 {
+                break;
+            }
+        }
+        let moved = before.into_iter().zip(self.ends).filter(|(a, b)| a != b);
+        let rows = moved
+            .map(|(a, b)| (a.min(b), a.max(b)))
+            .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
+        if let Some((top, bottom)) = rows {
+            for &chunk in self
+                .flooded
+                .range(top.div_euclid(CHUNK_SIDE)..=bottom.div_euclid(CHUNK_SIDE))
+            {
+                self.put_sources(IVec2::new(place, chunk), spreader);
+            }
+        }
+    }
+
+    fn put_sources(&self, place: IVec2, spreader: &mut Spreader) {
+        let corner = place * CHUNK_SIDE;
+        let rows = self
+            .ends
+            .map(|end| (end - corner.y).clamp(0, CHUNK_SIDE) as u8);
+        let before = spreader
+            .field
+            .chunk(place)
+            .map_or([0; SIDE], |it| it.sky_rows);
+        if rows == before {
+            return;
+        }
+        spreader.field.chunk_mut(place).sky_rows = rows;
+        let full = Levels::W * spreader.rules.levels;
+        for ((before, now), x) in before.into_iter().zip(rows).zip(0..) {
+            let cell = |y: u8| corner + IVec2::new(x, y.into());
+            (before..now).for_each(|y| spreader.raise(cell(y), full));
+            (now..before).for_each(|y| spreader.doubt(cell(y)));
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Skyline {
+    is_on: bool,
+    strips: FxHashMap<i32, Strip>,
+    flooded: usize,
+}
+
+impl Skyline {
+    pub fn is_on(&self) -> bool {
+        self.is_on
+    }
+
+    pub fn forget_chunks(&mut self) {
+        self.flooded = 0;
+        self.strips.retain(|_, strip| {
+            strip.flooded.clear();
+            !strip.walled.is_empty() || strip.floors != [NO_END; SIDE]
+        });
+    }
+
+    /// Follows a change to the obstacles of `area`, which lies in one chunk.
+    pub fn follow(&mut self, area: CellRect, obstacles: &BitGrid, spreader: &mut Spreader) {
+        if !self.is_on {
+            return;
+        }
+        let place = chunk_of(area.min);
+        let strip = self.strips.entry(place.x).or_default();
+        if obstacles.window(place * CHUNK_SIDE) == [0; SIDE] {
+            strip.walled.remove(&place.y);
+        } else {
+            strip.walled.insert(place.y);
+        }
+        let ends = &strip.ends[within_chunk(area.min).0..][..area.size().x as usize];
+        if ends.iter().any(|&end| end >= area.min.y) {
+            strip.find_ends(place.x, obstacles, spreader);
+        }
+    }
+}
+
+impl Flood {
+    /// Starts to follow the skyline. It is never stopped, so that night and day flood nothing again.
+    pub fn start_sky(&mut self, obstacles: &BitGrid) {
+        if std::mem::replace(&mut self.sky.is_on, true) {
+            return;
+        }
+        for (chunk, _) in obstacles.chunks() {
+            self.sky
+                .strips
+                .entry(chunk.x)
+                .or_default()
+                .walled
+                .insert(chunk.y);
+        }
+        for (&place, strip) in &mut self.sky.strips {
+            strip.find_ends(place, obstacles, &mut self.spreader);
+        }
+    }
+
+    /// Lets the sky fall no lower than `cell` in its column.
+    pub fn set_sky_floor(&mut self, cell: IVec2, obstacles: &Obstacles) {
+        let strip = self.sky.strips.entry(chunk_of(cell).x).or_default();
+        if std::mem::replace(&mut strip.floors[within_chunk(cell).0], cell.y) != cell.y {
+            strip.find_ends(chunk_of(cell).x, obstacles.cells(), &mut self.spreader);
+            self.spreader.settle(obstacles);
+        }
+    }
+
+    /// Adds to `areas` the cells whose obstacles decide the sky on `area`, from the row `top` down.
+    pub fn find_sky_shading(&self, area: CellRect, top: i32, areas: &mut Vec<CellRect>) {
+        let near = area.grown(self.rules().levels.into());
+        areas.push(near);
+        for x in near.min.x..near.max.x {
+            let column = IVec2::new(x, 0);
+            let strip = self.sky.strips.get(&chunk_of(column).x);
+            let end = strip.map_or(NO_END, |it| it.ends[within_chunk(column).0]);
+            // While the obstacle that shades a column stays, no other above the area matters.
+            let rows = if end < near.min.y {
+                end..end + 1
+            } else {
+                top..near.min.y
+            };
+            let cells = CellRect::new(column.with_y(rows.start), IVec2::new(x + 1, rows.end));
+            match areas.last_mut() {
+                Some(last) if (last.min.y, last.max) == (rows.start, cells.max - IVec2::X) => {
+                    last.max.x += 1
+                }
+                _ => areas.push(cells),
+            }
+        }
+    }
+
+    /// Floods all the sky that can reach `area`.
+    pub(super) fn flood_sky(&mut self, area: CellRect, obstacles: &mut Obstacles) {
+        if !self.sky.is_on {
+            return;
+        }
+        if self.sky.flooded > CAPACITY {
+            self.start_over(obstacles);
+        }
+        for place in area
+            .grown(self.rules().levels.into())
+            .blocks(CHUNK_SIDE)
+            .cells()
+        {
+            let strip = self.sky.strips.entry(place.x).or_default();
+            if strip.flooded.insert(place.y) {
+                self.sky.flooded += 1;
+                strip.put_sources(place, &mut self.spreader);
+            }
+        }
+        self.spreader.settle(obstacles);
+        // All that was read before had its sky whole already.
+        self.take_changed();
+    }
+}

@@ -1,0 +1,87 @@
+use fearless_simd::prelude::*;
+use fearless_simd::{Level, dispatch};
+use glam::{DVec2, IVec2, Mat2, Vec2, Vec3};
+
+use crate::grid::{CHUNK_SIDE, CellRect, ChunkBits, cell_at};
+use crate::light::{Beam, Cone, Falloff, Light, LightId};
+use crate::shadow::Points;
+
+/// Names a viewer of a scene. Once the viewer is removed, its id names no other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ViewerId(pub(crate) LightId);
+
+/// A pair of eyes. It sees cells from the centre of its own, and points from where it stands.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Viewer {
+    /// Where it stands.
+    pub position: DVec2,
+    /// How far it sees.
+    pub radius: f32,
+    /// The unit vector that it faces, and the directions about that which it sees.
+    pub cone: Option<(Vec2, Cone)>,
+    /// Whether what it sees is visible, and then explored.
+    pub reveals_fog: bool,
+    /// It does not see what is darker than this.
+    pub min_brightness: f32,
+}
+
+impl Viewer {
+    /// One that reveals fog, and sees all round and in the dark.
+    pub fn new(position: DVec2, radius: f32) -> Self {
+        Self {
+            position,
+            radius,
+            cone: None,
+            reveals_fog: true,
+            min_brightness: 0.0,
+        }
+    }
+
+    /// The cells that it can see.
+    pub fn bounds(&self) -> CellRect {
+        CellRect::of_cell(cell_at(self.position)).grown(self.radius as i32)
+    }
+
+    /// Whether the two see the same cells.
+    pub(crate) fn sees_as(&self, other: &Self) -> bool {
+        cell_at(self.position) == cell_at(other.position)
+            && *self
+                == Self {
+                    position: self.position,
+                    ..*other
+                }
+    }
+
+    /// The light that falls on just the points that it sees.
+    pub(crate) fn eye(&self) -> Light {
+        // The centre of a cell on the rim must be inside.
+        let light = Light::new(self.position, self.radius + 0.01, Vec3::ONE);
+        Light {
+            falloff: Falloff::None,
+            beam: self.beam().map(Box::new),
+            ..light
+        }
+    }
+
+    /// Drops from one chunk the cells that are outside its cone.
+    pub(crate) fn keep_cone(&self, chunk: IVec2, rows: &mut ChunkBits) {
+        let Some(beam) = self.beam() else { return };
+        let corner = (chunk * CHUNK_SIDE - cell_at(self.position)).as_vec2();
+        dispatch!(Level::new(), simd => for (row, y) in rows.iter_mut().zip(0_u8..) {
+            for x in [0_u8, 16] {
+                if *row >> x & 0xffff != 0 {
+                    let centres = Points::row(simd, corner + Vec2::new(x.into(), y.into()));
+                    *row &= !((beam.in_cone(simd, centres).simd_lt(0.5).to_bitmask() as u32) << x);
+                }
+            }
+        });
+    }
+
+    fn beam(&self) -> Option<Beam> {
+        self.cone.map(|(facing, cone)| Beam {
+            axes: Mat2::from_cols(facing, facing.perp()).transpose(),
+            cone: Some(cone),
+            cookie: None,
+        })
+    }
+}

@@ -1,0 +1,100 @@
+use glam::IVec2;
+use rustc_hash::FxHashMap;
+
+use super::{CHUNK_SIDE, CellRect, ChunkBits, cells_of_rows, chunk_of, within_chunk};
+
+use crate::limits::WORLD;
+
+/// An unbounded set of cells that is written a chunk at a time.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct ChunkSet {
+    /// None is empty.
+    chunks: FxHashMap<IVec2, ChunkBits>,
+}
+
+impl ChunkSet {
+    /// Whether `cell` is in the set.
+    #[inline]
+    pub fn contains(&self, cell: IVec2) -> bool {
+        let (x, y) = within_chunk(cell);
+        (self.chunks.get(&chunk_of(cell))).is_some_and(|rows| rows[y] >> x & 1 != 0)
+    }
+
+    /// Every cell, in no particular order.
+    pub fn cells(&self) -> impl Iterator<Item = IVec2> {
+        self.chunks()
+            .flat_map(|(chunk, rows)| cells_of_rows(chunk * CHUNK_SIDE, rows))
+    }
+
+    /// How many cells it holds.
+    pub fn count(&self) -> usize {
+        self.chunks
+            .values()
+            .flatten()
+            .map(|row| row.count_ones() as usize)
+            .sum()
+    }
+
+    /// The set with each cell moved, less those that end up past the limits.
+    pub fn mapped(&self, new_cell: impl Fn(IVec2) -> IVec2) -> Self {
+        self.cells()
+            .map(new_cell)
+            .filter(|&cell| WORLD.contains(cell))
+            .collect()
+    }
+
+    pub(crate) fn chunks(&self) -> impl ExactSizeIterator<Item = (IVec2, &ChunkBits)> {
+        self.chunks.iter().map(|(&chunk, rows)| (chunk, rows))
+    }
+
+    #[inline]
+    pub(crate) fn chunk(&self, chunk: IVec2) -> Option<&ChunkBits> {
+        self.chunks.get(&chunk)
+    }
+
+    /// Replaces one chunk, and tells whether that changed it.
+    pub(crate) fn set_chunk(&mut self, chunk: IVec2, rows: ChunkBits) -> bool {
+        if rows == ChunkBits::default() {
+            self.chunks.remove(&chunk).is_some()
+        } else {
+            self.chunks.insert(chunk, rows) != Some(rows)
+        }
+    }
+
+    /// Adds to one chunk, and tells whether that changed it.
+    pub(crate) fn add_to_chunk(&mut self, chunk: IVec2, rows: &ChunkBits) -> bool {
+        let before = self.chunk(chunk).copied().unwrap_or_default();
+        self.set_chunk(chunk, std::array::from_fn(|y| before[y] | rows[y]))
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.chunks.clear();
+    }
+
+    /// One bit for each of the nine cells around `cell` and at it, row by row.
+    #[inline]
+    pub(crate) fn around(&self, cell: IVec2) -> u32 {
+        let ((x, y), inner) = (within_chunk(cell), 1..CHUNK_SIDE as usize - 1);
+        if inner.contains(&x) && inner.contains(&y) {
+            let three =
+                |rows: &ChunkBits, row: usize| (rows[y + row - 1] >> (x - 1) & 7) << (3 * row);
+            return self
+                .chunk(chunk_of(cell))
+                .map_or(0, |it| three(it, 0) | three(it, 1) | three(it, 2));
+        }
+        (CellRect::of_cell(cell).grown(1).cells().zip(0..)).fold(0, |bits, (cell, bit)| {
+            bits | u32::from(self.contains(cell)) << bit
+        })
+    }
+}
+
+impl FromIterator<IVec2> for ChunkSet {
+    fn from_iter<I: IntoIterator<Item = IVec2>>(cells: I) -> Self {
+        let mut set = Self::default();
+        for cell in cells {
+            let (x, y) = within_chunk(cell);
+            set.chunks.entry(chunk_of(cell)).or_default()[y] |= 1 << x;
+        }
+        set
+    }
+}

@@ -1,0 +1,135 @@
+//! Answers viewers and sensors, and has them signal what changed.
+
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+use tile_lighter_core::fog::ViewerId;
+use tile_lighter_core::glam::DVec2;
+use tile_lighter_core::grid::{ChunkSet, cell_at};
+
+use super::TileLighter;
+use crate::input::Checked;
+use crate::nodes::{Placed, Reading, TileSensor};
+use crate::tree::Role;
+
+impl TileLighter {
+    /// Looks around after every node has moved, and then signals with nothing borrowed.
+    pub fn sense(mut this: Gd<Self>) {
+        let (fog_changed, readings) = this.bind_mut().read_senses();
+        if fog_changed {
+            this.signals().fog_changed().emit();
+        }
+        for (sensor, reading) in readings {
+            TileSensor::take(sensor, &reading);
+        }
+    }
+
+    pub fn viewer_sees_cell(&mut self, viewer: InstanceId, tile: Vector2i) -> Checked<bool> {
+        let cell = self.synced_cell(tile)?;
+        Ok(self.seen_by(viewer).is_some_and(|it| it.contains(cell)))
+    }
+
+    pub fn viewer_sees_position(&mut self, viewer: InstanceId, global: Vector2) -> Checked<bool> {
+        let position = self.synced().lattice().position(global)?;
+        Ok((self.world.nodes.viewers.id_of(viewer)).is_some_and(|id| self.is_seen(id, position)))
+    }
+
+    pub fn viewer_cells(&mut self, viewer: InstanceId) -> Array<Vector2i> {
+        let lattice = *self.synced().lattice();
+        (self.seen_by(viewer)).map_or_else(Array::new, |it| lattice.tiles(it.cells(), it.count()))
+    }
+
+    /// The brightness at a global point, less that of the lights at and under `ignored`.
+    pub fn sensed_brightness(
+        &mut self,
+        global: Vector2,
+        ignored: Option<Gd<Node>>,
+    ) -> Checked<f32> {
+        let position = self.synced().lattice().position(global)?;
+        Ok(self.brightness_without(position, ignored))
+    }
+
+    fn brightness_without(&mut self, position: DVec2, ignored: Option<Gd<Node>>) -> f32 {
+        let (mut waiting, mut lights, mut lamps) =
+            (Vec::from_iter(ignored), Vec::new(), Vec::new());
+        while let Some(node) = waiting.pop() {
+            match self.world.nodes.lights.id_of(node.instance_id()) {
+                Some(Placed::Direct(light)) => lights.push(light),
+                Some(Placed::Flood(lamp)) => lamps.push(lamp),
+                None => {}
+            }
+            waiting.extend(node.get_children().iter_shared());
+        }
+        self.light_at(position, &lights, &lamps).max_element()
+    }
+
+    fn seen_by(&mut self, viewer: InstanceId) -> Option<&ChunkSet> {
+        let id = self.world.nodes.viewers.id_of(viewer)?;
+        self.check_tiles_seen_by(id);
+        self.world.scene.seen_by(id)
+    }
+
+    fn is_seen(&mut self, viewer: ViewerId, position: DVec2) -> bool {
+        self.check_tiles_seen_by(viewer);
+        let look = self.look();
+        let position = look.snap(position, self.world.lattice());
+        (self.sampler).is_seen(&mut self.world.scene, viewer, position, look.detail)
+    }
+
+    fn check_tiles_seen_by(&mut self, viewer: ViewerId) {
+        if let Some(&viewer) = self.world.scene.viewer(viewer) {
+            self.world.check_tiles_seen_by(&viewer);
+        }
+    }
+
+    fn read_senses(&mut self) -> (bool, Vec<(InstanceId, Reading)>) {
+        let (start, mut readings) = (self.world.meter.start(), Vec::new());
+        if self.world.has_any(Role::Viewer) || self.world.has_any(Role::Sensor) {
+            // An ancestor may have moved since this frame's first query.
+            self.world.outdate();
+            self.synced().check_tiles_of_fog();
+            self.read_sensors(&mut readings);
+        } else if self.world.scene.viewers().next().is_some() {
+            self.synced();
+        }
+        let version = self.world.scene.fog_version();
+        self.world.meter.stop(start);
+        (
+            std::mem::replace(&mut self.signalled_fog, version) != version,
+            readings,
+        )
+    }
+
+    fn read_sensors(&mut self, readings: &mut Vec<(InstanceId, Reading)>) {
+        let nodes = &self.world.nodes;
+        let sensors: Vec<_> = nodes
+            .sensors
+            .iter()
+            .map(|(node, it)| (node.clone(), it))
+            .collect();
+        if sensors.is_empty() {
+            return;
+        }
+        let viewers: FxHashMap<_, _> = (nodes.viewers.iter())
+            .filter_map(|(node, it)| Some((it?.0, node.instance_id())))
+            .collect();
+        let mut near = Vec::new();
+        for (sensor, placed) in sensors {
+            let mut reading = Reading::default();
+            if let Some(((), position)) = placed {
+                reading.brightness =
+                    Some(self.brightness_without(position, sensor.bind().ignored()));
+                self.world
+                    .scene
+                    .find_viewers_near(cell_at(position), &mut near);
+                near.retain(|&viewer| self.is_seen(viewer, position));
+                reading.is_seen = near
+                    .iter()
+                    .any(|&it| self.world.scene.viewer(it).is_some_and(|it| it.reveals_fog));
+                reading
+                    .viewers
+                    .extend(near.iter().filter_map(|it| viewers.get(it)));
+            }
+            readings.push((sensor.instance_id(), reading));
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! Reads the lights' textures, each once however many lights share it.
+
+use godot::classes::image::{Format, Interpolation};
+use godot::classes::{Image, Texture2D};
+use godot::prelude::*;
+use rustc_hash::FxHashMap;
+use tile_lighter_core::glam::IVec2;
+use tile_lighter_core::light::Cookie;
+
+use crate::change_flag::Changes;
+use crate::input::{ivec2, rgb};
+
+#[derive(Default)]
+pub struct Cookies {
+    read: FxHashMap<InstanceId, (Changes, Option<Cookie>)>,
+}
+
+impl Cookies {
+    /// `None` for a texture that has no pixels yet.
+    pub fn of(&mut self, texture: &Gd<Texture2D>) -> Option<Cookie> {
+        let id = texture.instance_id();
+        if !self
+            .read
+            .get(&id)
+            .is_some_and(|(changes, _)| changes.is_still(texture))
+        {
+            self.read.retain(|id, _| id.lookup_validity());
+            // Reading a generated texture can make it signal a change, so that comes first.
+            let cookie = read(texture);
+            self.read.insert(id, (Changes::of(texture), cookie));
+        }
+        self.read[&id].1.clone()
+    }
+}
+
+fn read(texture: &Gd<Texture2D>) -> Option<Cookie> {
+    let mut image = Image::new_gd();
+    image.copy_from(&texture.get_image().filter(|it| !it.is_empty())?);
+    if image.is_compressed() && image.decompress() != godot::global::Error::OK {
+        return None;
+    }
+    image.convert(Format::RGBA8);
+    image.premultiply_alpha();
+    let size = ivec2(image.get_size()).min(IVec2::splat(Cookie::MAX_SIDE));
+    image
+        .resize_ex(size.x, size.y)
+        .interpolation(Interpolation::TRILINEAR)
+        .done();
+    Some(Cookie::from_fn(size, |pixel| {
+        rgb(image.get_pixel(pixel.x, pixel.y))
+    }))
+}
