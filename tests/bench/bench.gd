@@ -44,6 +44,40 @@ func room_layer(size, tile_set = TileSets.occluding()):
 	return layer
 
 
+func open_cells(size, count):
+	var is_wall = {}
+	for cell in rooms(size):
+		is_wall[cell] = true
+	var cells: Array[Vector2i] = []
+	while cells.size() < count:
+		var cell = Vector2i(randi() % size.x, randi() % size.y)
+		if cell not in is_wall:
+			cells.append(cell)
+	return cells
+
+
+func centres(cells):
+	return PackedVector2Array(cells.map(func(cell): return Vector2(cell * 16) + Vector2(8, 8)))
+
+
+## A lighter among rooms, which are the tiles of its parent or else added by a call.
+func add_rooms(size, as_tiles):
+	var level = room_layer(size) if as_tiles else Node2D.new()
+	var lighter = TileLighter.new()
+	if not as_tiles:
+		lighter.add_obstacles(rooms(size))
+	level.add_child(lighter)
+	root.add_child(level)
+	return lighter
+
+
+## In nanoseconds.
+func time(work):
+	var start = Time.get_ticks_usec()
+	work.call()
+	return 1000.0 * (Time.get_ticks_usec() - start)
+
+
 ## The median time of a frame in nanoseconds, with `before_frame` called in each.
 func frame_time(before_frame, frames, warm_up = 3):
 	var times = []

@@ -15,7 +15,9 @@ use crate::support::{medians, report, time};
 
 const COUNT: usize = 10_000;
 const RADIUS: i32 = 8;
-const FRAMES: usize = 101;
+const ROUNDS: usize = 21;
+/// Each side runs this many frames in a row, as it would with the machine to itself.
+const FRAMES: usize = 10;
 
 /// Keeps each light's sight while it stays in its cell, as ours does.
 struct Plain {
@@ -29,11 +31,13 @@ struct Plain {
 
 impl Plain {
     /// `crops` holds the map around each light that has changed its cell.
-    fn frame(&mut self, lights: &[Light], crops: &mut [MapData]) {
+    fn frame(&mut self, lights: &[(Vec3, f32)], positions: &[DVec2], crops: &mut [MapData]) {
         self.sums.fill(Vec3::ZERO);
         let (mut crops, width) = (crops.iter_mut(), self.area.size().x as isize);
-        for (light, (cell, seen)) in lights.iter().zip(&mut self.sights) {
-            if std::mem::replace(cell, cell_at(light.position)) != *cell
+        for ((&(color, radius), &position), (cell, seen)) in
+            lights.iter().zip(positions).zip(&mut self.sights)
+        {
+            if std::mem::replace(cell, cell_at(position)) != *cell
                 && let Some(crop) = crops.next()
             {
                 self.peer.cast(crop);
@@ -48,14 +52,14 @@ impl Plain {
                 }
             }
             let (to_centre, middle) = (
-                (centre_of(*cell) - light.position).as_vec2(),
+                (centre_of(*cell) - position).as_vec2(),
                 self.area.index_of(*cell),
             );
-            let per_cell = 1.0 / light.radius;
+            let per_cell = 1.0 / radius;
             for &[x, y] in &*seen {
                 let distance = (Vec2::new(x.into(), y.into()) + to_centre).length();
                 let index = middle.wrapping_add_signed(isize::from(y) * width + isize::from(x));
-                self.sums[index] += light.color * (1.0 - distance * per_cell).max(0.0);
+                self.sums[index] += color * (1.0 - distance * per_cell).max(0.0);
             }
         }
         black_box(&self.sums);
@@ -97,31 +101,41 @@ pub fn time_moving(speed: f64, rng: &mut Rng) {
         area,
         sums: vec![Vec3::ZERO; area.area() as usize],
     });
-    let [one_thread, all_threads, theirs @ ..] = medians(FRAMES, || {
-        for (light, step) in lights.iter_mut().zip(&mut steps) {
-            if map.is_wall(cell_at(light.position + *step)) {
-                *step = -*step;
+    let looks: Vec<_> = lights.iter().map(|it| (it.color, it.radius)).collect();
+    let mut positions: Vec<_> = lights.iter().map(|it| it.position).collect();
+    let [one_thread, all_threads, theirs @ ..] = medians(ROUNDS, || {
+        let mut cells: Vec<_> = plains[0].sights.iter().map(|it| it.0).collect();
+        let mut frames = [(); FRAMES].map(|()| {
+            let mut crops = Vec::new();
+            for ((position, step), cell) in positions.iter_mut().zip(&mut steps).zip(&mut cells) {
+                if map.is_wall(cell_at(*position + *step)) {
+                    *step = -*step;
+                }
+                *position += *step;
+                if std::mem::replace(cell, cell_at(*position)) != *cell {
+                    crops.push(crop(&map, *cell, RADIUS));
+                }
             }
-            light.position += *step;
-        }
-        let moved = (lights
-            .iter()
-            .map(|it| cell_at(it.position))
-            .zip(&plains[0].sights))
-        .filter(|(now, before)| *now != before.0);
-        let mut crops: Vec<_> = moved.map(|(cell, _)| crop(&map, cell, RADIUS)).collect();
+            (positions.clone(), crops)
+        });
         let [one, all] = scenes.each_mut().map(|(scene, ids)| {
             time(|| {
-                for (&id, light) in ids.iter().zip(&lights) {
-                    scene.move_light(id, light.position);
+                for (positions, _) in &frames {
+                    ids.iter()
+                        .zip(positions)
+                        .for_each(|(&id, &position)| _ = scene.move_light(id, position));
+                    scene.read_added_light(map.area, |_, run| _ = black_box(run));
                 }
-                scene.read_added_light(map.area, |_, run| _ = black_box(run));
             })
         });
-        let [a, b, c] = plains
-            .each_mut()
-            .map(|it| time(|| it.frame(&lights, &mut crops)));
-        [one, all, a, b, c]
+        let [a, b, c] = plains.each_mut().map(|plain| {
+            time(|| {
+                frames
+                    .iter_mut()
+                    .for_each(|(positions, crops)| plain.frame(&looks, positions, crops))
+            })
+        });
+        [one, all, a, b, c].map(|it| it / FRAMES as f64)
     });
     let case = if speed < 1.0 {
         "10,000 lights, 0.1 cell a frame"

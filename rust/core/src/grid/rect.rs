@@ -83,7 +83,7 @@ impl CellRect {
     /// Whether it holds every cell of `other`.
     #[inline]
     pub fn encloses(self, other: Self) -> bool {
-        other.is_empty() || self.intersection(other) == other
+        (other.min.cmpge(self.min) & other.max.cmple(self.max)).all() || other.is_empty()
     }
 
     /// Whether the two share a cell.

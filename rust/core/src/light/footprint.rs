@@ -1,70 +1,96 @@
 use glam::IVec2;
-use smallvec::SmallVec;
+use smallvec::{SmallVec, smallvec};
 
-use crate::grid::{CHUNK_SIDE, CellRect};
+use crate::grid::{CHUNK_SIDE, CellRect, bits_between};
 use crate::sight::CellSet;
 
-/// Up to sixteen cells of one row, counted from a light's cell.
-#[derive(Clone, Copy, Debug)]
-pub struct Span {
-    pub x: i16,
-    pub y: i16,
-    pub bits: u16,
+/// Up to sixteen columns of some rows, counted from a light's cell.
+#[derive(Clone, Copy)]
+pub struct Strip<'a> {
+    pub corner: IVec2,
+    shift: u32,
+    rows: &'a [u32],
 }
 
-impl Span {
+impl Strip<'_> {
     pub const WIDTH: i32 = u16::BITS as i32;
+
+    #[inline(always)]
+    pub fn rows(self) -> impl Iterator<Item = u16> {
+        self.rows.iter().map(move |row| (row >> self.shift) as u16)
+    }
 }
 
 /// The cells that a light sees, in the form that is quickest to add up.
 #[derive(Clone, Debug, Default)]
 pub struct Footprint {
-    /// In bands of [`CHUNK_SIDE`] rows, from the top.
-    spans: SmallVec<[Span; 2]>,
+    /// For each block of up to 32×32 cells: its corner as two `i16`, the columns that it uses, its
+    /// height, and its rows of bits.
+    words: SmallVec<[u32; 4]>,
 }
 
 impl Footprint {
     /// Just the light's own cell.
     pub fn own_cell() -> Self {
         Self {
-            spans: smallvec::smallvec![Span {
-                x: 0,
-                y: 0,
-                bits: 1
-            }],
+            words: smallvec![0, 1, 1, 1],
         }
     }
 
     /// Replaces it with `seen`, which lies within `bounds`.
+    #[inline(always)]
     pub fn fill(&mut self, seen: &CellSet, source: IVec2, bounds: CellRect) {
-        self.spans.clear();
+        self.words.clear();
+        if bounds.size().max_element() <= CHUNK_SIDE {
+            // It then stays where it is in memory, beside those of the lights added with it.
+            self.words.reserve_exact(3 + bounds.size().y as usize);
+            return self.push(seen, source, bounds.min);
+        }
         let bounds = bounds.intersection(seen.bounds());
         for square in bounds.moved(-bounds.min).blocks(CHUNK_SIDE).cells() {
-            let corner = bounds.min + square * CHUNK_SIDE;
-            let offset = corner - source;
-            for (mut row, y) in seen.window(corner).into_iter().zip(offset.y..) {
-                while row != 0 {
-                    let first = row.trailing_zeros();
-                    self.spans.push(Span {
-                        x: (offset.x + first as i32) as i16,
-                        y: y as i16,
-                        bits: (row >> first) as u16,
-                    });
-                    row &= !(u32::from(u16::MAX) << first);
-                }
+            self.push(seen, source, bounds.min + square * CHUNK_SIDE);
+        }
+    }
+
+    /// Visits strips that start in `area` and hold all its cells there.
+    #[inline(always)]
+    pub fn each_strip(&self, area: CellRect, mut visit: impl FnMut(Strip)) {
+        let mut words = &self.words[..];
+        while let [corner, columns, height, rest @ ..] = words {
+            let corner = IVec2::new((*corner as i16).into(), ((corner >> 16) as i16).into());
+            let rows;
+            (rows, words) = rest.split_at(*height as usize);
+            let CellRect { min, max } = area.moved(-corner);
+            let (top, bottom) = (min.y.max(0), max.y.min(*height as i32));
+            let mut columns = columns & bits_between(min.x, max.x);
+            while columns != 0 && top < bottom {
+                let shift = columns.trailing_zeros();
+                visit(Strip {
+                    corner: corner + IVec2::new(shift as i32, top),
+                    shift,
+                    rows: &rows[top as usize..bottom as usize],
+                });
+                columns &= !(u32::from(u16::MAX) << shift);
             }
         }
     }
 
-    /// Some spans, among them all those in the rows from `top` up to `bottom`.
     #[inline(always)]
-    pub fn near_rows(&self, top: i32, bottom: i32) -> &[Span] {
-        let mut spans = &self.spans[..];
-        if spans.len() > 4 * CHUNK_SIDE as usize {
-            // Rows are out of order only within a band, so a band's margin makes the search safe.
-            spans = &spans[spans.partition_point(|it| i32::from(it.y) < top - CHUNK_SIDE)..];
-            spans = &spans[..spans.partition_point(|it| i32::from(it.y) < bottom + CHUNK_SIDE)];
+    fn push(&mut self, seen: &CellSet, source: IVec2, corner: IVec2) {
+        let rows = seen.window(corner);
+        let used =
+            (rows.iter().zip(0..)).fold(0_u32, |used, (&row, y)| used | u32::from(row != 0) << y);
+        if used != 0 {
+            let (top, bottom) = (used.trailing_zeros(), used.ilog2() + 1);
+            let corner = (corner - source + IVec2::Y * top as i32).as_uvec2();
+            let columns = rows.iter().fold(0, |all, row| all | row);
+            self.words.extend_from_slice(&[
+                corner.x & 0xffff | corner.y << 16,
+                columns,
+                bottom - top,
+            ]);
+            self.words
+                .extend_from_slice(&rows[top as usize..bottom as usize]);
         }
-        spans
     }
 }

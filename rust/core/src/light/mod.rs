@@ -66,6 +66,20 @@ impl Light {
         self.color.element_sum() < 0.0
     }
 
+    /// Whether it is round and even, with linear falloff.
+    #[inline(always)]
+    fn is_plain(&self) -> bool {
+        matches!(
+            self,
+            Self {
+                falloff: Falloff::Linear,
+                shape: Shape::Circle,
+                beam: None,
+                ..
+            }
+        )
+    }
+
     /// How it combines with the light before it, where lights combine by `overlap`.
     #[inline]
     pub(crate) fn overlap(&self, overlap: Overlap) -> Overlap {

@@ -3,22 +3,22 @@ use fearless_simd::{f32x16, mask32x16};
 use glam::{IVec2, Vec3};
 
 use super::falloff::linear;
-use super::footprint::{Footprint, Span};
-use super::{Falloff, Light, Overlap, Shape};
+use super::footprint::{Footprint, Strip};
+use super::{Light, Overlap};
 use crate::grid::{CellRect, cell_at, centre_of};
 use crate::obstacles::Filters;
 use crate::shadow::{Points, RoundShadow};
 
 /// Light is added in whole steps of `1 / STEPS`. Sums below 64 are then exact, in any order.
 const STEPS: f32 = (1 << 18) as f32;
-const WIDTH: usize = Span::WIDTH as usize;
+const WIDTH: usize = Strip::WIDTH as usize;
 
 /// The red, green and blue light of a rectangle of cells, while lights are added to it.
 #[derive(Clone, Debug, Default)]
 pub struct Planes {
     area: CellRect,
-    /// Rows have room on both sides, so that a span over the edge needs no cutting.
-    stride: usize,
+    /// Rows have room at their end, so that a strip over the edge needs no cutting.
+    stride: u32,
     /// For each row of cells, its red, green and blue rows.
     steps: Vec<f32>,
 }
@@ -27,16 +27,16 @@ impl Planes {
     /// Makes `area` dark.
     pub fn reset(&mut self, area: CellRect) {
         self.area = area;
-        self.stride = area.size().x as usize + 2 * WIDTH;
+        self.stride = (area.size().x + Strip::WIDTH) as u32;
         self.steps.clear();
         self.steps
-            .resize(3 * self.stride * area.size().y as usize, 0.0);
+            .resize(3 * self.stride as usize * area.size().y as usize, 0.0);
     }
 
     /// The light of a row of cells, from `start` on.
     pub fn row(&self, start: IVec2) -> impl Iterator<Item = Vec3> {
         let first = index_of(self.area, self.stride, start);
-        let channel = |index| &self.steps[first + index * self.stride..];
+        let channel = |index: usize| &self.steps[first + index * self.stride as usize..];
         (channel(0).iter().zip(channel(1)).zip(channel(2)))
             .map(|((&red, &green), &blue)| Vec3::new(red, green, blue) * (1.0 / STEPS))
     }
@@ -51,7 +51,11 @@ impl Planes {
         let (area, stride) = (self.area, self.stride);
         let height = (area.size().y as usize).div_ceil(count).max(1);
         let tops = (area.min.y..).step_by(height);
-        (self.steps.chunks_mut(3 * stride * height).zip(tops)).map(move |(steps, top)| Band {
+        (self
+            .steps
+            .chunks_mut(3 * stride as usize * height)
+            .zip(tops))
+        .map(move |(steps, top)| Band {
             area: area.intersection(CellRect::new(
                 area.min.with_y(top),
                 area.max.with_y(top + height as i32),
@@ -74,11 +78,45 @@ impl Planes {
 /// Some rows of [`Planes`], to add light to.
 pub struct Band<'a> {
     pub area: CellRect,
-    stride: usize,
+    stride: u32,
     steps: &'a mut [f32],
 }
 
 impl Band<'_> {
+    /// As [`Self::add`] by [`Overlap::Add`], for a light in `cell` that [`Light::is_plain`]. Nearly
+    /// all the time of a scene with many lights is spent here.
+    #[inline(always)]
+    pub fn add_plain<S: Simd>(&mut self, simd: S, light: &Light, cell: IVec2, lit: &Footprint) {
+        let (per_cell, color) = (light.per_cell(), (light.color * STEPS).to_array());
+        let to_centre = (centre_of(cell) - light.position).as_vec2();
+        // A row or a column at the rim is in reach only from some places in the cell.
+        let in_reach = CellRect::new(
+            (-light.radius - to_centre).ceil().as_ivec2(),
+            (light.radius - to_centre).floor().as_ivec2() + 1,
+        );
+        let (area, stride, steps) = (self.area, self.stride, &mut *self.steps);
+        lit.each_strip(
+            area.moved(-cell).intersection(in_reach),
+            #[inline(always)]
+            |strip| {
+                let Points { x, mut y } = Points::row(simd, strip.corner.as_vec2());
+                let mut first = index_of(area, stride, cell + strip.corner);
+                for bits in strip.rows() {
+                    let squared = Points { x, y }.moved(to_centre).length_squared();
+                    let strengths = mask32x16::from_bitmask(simd, bits.into())
+                        .select(linear(squared, per_cell), f32x16::splat(simd, 0.0));
+                    let added = [
+                        strengths * color[0],
+                        strengths * color[1],
+                        strengths * color[2],
+                    ];
+                    add_steps(simd, &mut steps[first..], stride, added, Overlap::Add);
+                    (y, first) = (y + 1.0, first + 3 * stride as usize);
+                }
+            },
+        );
+    }
+
     /// Adds `light` on the cells `lit`.
     #[inline(always)]
     pub fn add<S: Simd>(
@@ -93,67 +131,47 @@ impl Band<'_> {
         let (overlap, color) = (light.overlap(overlap), (light.color * STEPS).to_array());
         let cell = cell_at(light.position);
         let to_centre = (centre_of(cell) - light.position).as_vec2();
-        let starts =
-            CellRect::new(self.area.min - IVec2::X * (Span::WIDTH - 1), self.area.max).moved(-cell);
-        let spans = lit.near_rows(starts.min.y, starts.max.y).iter();
-        let spans = spans.filter_map(|span| {
-            let start = IVec2::new(span.x.into(), span.y.into());
-            starts.contains(start).then_some((start, span.bits))
-        });
         let zero = f32x16::splat(simd, 0.0);
-        // Nearly all the time of a scene with many lights is spent in this loop.
-        if matches!(
-            light,
-            Light {
-                falloff: Falloff::Linear,
-                shape: Shape::Circle,
-                beam: None,
-                ..
-            }
-        ) && (overlap, rounds.len(), filters.is_none()) == (Overlap::Add, 0, true)
-        {
-            let per_cell = light.per_cell();
-            for (start, bits) in spans {
-                let points = Points::row(simd, start.as_vec2()).moved(to_centre);
-                let strengths = mask32x16::from_bitmask(simd, bits.into())
-                    .select(linear(points.length_squared(), per_cell), zero);
-                let added = [
-                    strengths * color[0],
-                    strengths * color[1],
-                    strengths * color[2],
-                ];
-                self.add_steps(simd, cell + start, added, Overlap::Add);
-            }
-            return;
-        }
-        for (start, bits) in spans {
-            let offsets = Points::row(simd, start.as_vec2());
-            let points = offsets.moved(to_centre);
-            let mut strengths = mask32x16::from_bitmask(simd, bits.into())
-                .select(light.strengths(simd, points), zero);
-            for round in rounds {
-                strengths *= round.passed(simd, points);
-            }
-            if let Some(beam) = &light.beam {
-                let is_own_cell = offsets.length_squared().simd_eq(0.0);
-                strengths = is_own_cell.select(strengths, strengths * beam.in_cone(simd, points));
-            }
-            let mut added = [
-                strengths * color[0],
-                strengths * color[1],
-                strengths * color[2],
-            ];
-            if let Some(beam) = light.beam.as_ref().filter(|it| it.cookie.is_some()) {
-                for lane in crate::grid::set_bits(bits.into()).map(|it| it as usize) {
-                    let tint = beam.tint([points.x[lane], points.y[lane]].into(), light.radius);
-                    (0..3).for_each(|channel| added[channel][lane] *= tint[channel]);
+        lit.each_strip(
+            self.area.moved(-cell),
+            #[inline(always)]
+            |strip| {
+                for (bits, y) in strip.rows().zip(strip.corner.y..) {
+                    if bits == 0 {
+                        continue;
+                    }
+                    let start = strip.corner.with_y(y);
+                    let offsets = Points::row(simd, start.as_vec2());
+                    let points = offsets.moved(to_centre);
+                    let mut strengths = mask32x16::from_bitmask(simd, bits.into())
+                        .select(light.strengths(simd, points), zero);
+                    for round in rounds {
+                        strengths *= round.passed(simd, points);
+                    }
+                    if let Some(beam) = &light.beam {
+                        let is_own_cell = offsets.length_squared().simd_eq(0.0);
+                        strengths =
+                            is_own_cell.select(strengths, strengths * beam.in_cone(simd, points));
+                    }
+                    let mut added = [
+                        strengths * color[0],
+                        strengths * color[1],
+                        strengths * color[2],
+                    ];
+                    if let Some(beam) = light.beam.as_ref().filter(|it| it.cookie.is_some()) {
+                        for lane in crate::grid::set_bits(bits.into()).map(|it| it as usize) {
+                            let tint =
+                                beam.tint([points.x[lane], points.y[lane]].into(), light.radius);
+                            (0..3).for_each(|channel| added[channel][lane] *= tint[channel]);
+                        }
+                    }
+                    if let Some(filters) = filters {
+                        filters.tint(simd, cell, start, &mut added);
+                    }
+                    self.add_steps(simd, cell + start, added, overlap);
                 }
-            }
-            if let Some(filters) = filters {
-                filters.tint(simd, cell, start, &mut added);
-            }
-            self.add_steps(simd, cell + start, added, overlap);
-        }
+            },
+        );
     }
 
     /// Adds `light` to the sixteen cells from `start`.
@@ -181,19 +199,40 @@ impl Band<'_> {
         added: [f32x16<S>; 3],
         overlap: Overlap,
     ) {
-        let rows = &mut self.steps[index_of(self.area, self.stride, start)..];
-        for (channel, added) in added.into_iter().enumerate() {
-            let cells = &mut rows[channel * self.stride..][..WIDTH];
-            let before = f32x16::from_slice(simd, cells);
-            overlap
-                .combine(before, added.round_ties_even(), STEPS)
-                .store_slice(cells);
-        }
+        add_steps(
+            simd,
+            &mut self.steps[index_of(self.area, self.stride, start)..],
+            self.stride,
+            added,
+            overlap,
+        );
     }
 }
 
 #[inline(always)]
-fn index_of(area: CellRect, stride: usize, cell: IVec2) -> usize {
+fn add_steps<S: Simd>(
+    simd: S,
+    rows: &mut [f32],
+    stride: u32,
+    added: [f32x16<S>; 3],
+    overlap: Overlap,
+) {
+    // With a narrow stride nothing can overflow, so one test of bounds serves all three channels.
+    let rows = &mut rows[..2 * stride as usize + WIDTH];
+    for (channel, added) in added.into_iter().enumerate() {
+        let cells = &mut rows[channel * stride as usize..][..WIDTH];
+        overlap
+            .combine(
+                f32x16::from_slice(simd, cells),
+                added.round_ties_even(),
+                STEPS,
+            )
+            .store_slice(cells);
+    }
+}
+
+#[inline(always)]
+fn index_of(area: CellRect, stride: u32, cell: IVec2) -> usize {
     let offset = cell - area.min;
-    offset.y as usize * 3 * stride + (offset.x + Span::WIDTH) as usize
+    offset.y as usize * 3 * stride as usize + offset.x as usize
 }

@@ -1,4 +1,5 @@
 use fearless_simd::{Level, dispatch};
+use glam::{DVec2, IVec2};
 
 use super::{Footprint, Light, Overlap, Planes, Shades, Sightlines};
 use crate::grid::{AreaMap, BitGrid, CellRect, cell_at};
@@ -36,6 +37,7 @@ enum LastUse {
 #[derive(Clone, Debug)]
 struct Entry {
     light: Light,
+    cell: IVec2,
     footprint: Footprint,
     holds: Holds,
     last_use: LastUse,
@@ -97,11 +99,10 @@ impl LightSet {
         let source = |it: &Light| (it.position, it.source_radius);
         let (outline_before, source_before) = (outline(&entry.light), source(&entry.light));
         edit(&mut entry.light);
+        let cell_before = std::mem::replace(&mut entry.cell, cell_at(entry.light.position));
         let has_moved = source(&entry.light) != source_before;
         if outline(&entry.light) != outline_before
-            || has_moved
-                && (entry.holds == Holds::AtThisPosition
-                    || cell_at(entry.light.position) != cell_at(source_before.0))
+            || has_moved && (entry.holds == Holds::AtThisPosition || entry.cell != cell_before)
         {
             entry.outdate();
         } else if has_moved {
@@ -109,6 +110,23 @@ impl LightSet {
         }
         let bounds = entry.light.bounds();
         Some([self.entries.relocate(id, bounds), bounds])
+    }
+
+    /// Moves a light if that is within its cell, which is quick, and gives the cells that changed.
+    #[inline]
+    pub fn nudge(&mut self, id: LightId, position: DVec2) -> Option<CellRect> {
+        let entry = self.entries.get_mut(id)?;
+        let corner = entry.cell.as_dvec2();
+        if !(position.cmpge(corner) & position.cmplt(corner + 1.0)).all()
+            || entry.holds == Holds::AtThisPosition
+        {
+            return None;
+        }
+        if std::mem::replace(&mut entry.light.position, position) == position {
+            return Some(CellRect::EMPTY);
+        }
+        entry.outdate_shadows();
+        Some(self.entries.bounds(id))
     }
 
     /// Visits the bounds and the id of each light that can reach `area`.
@@ -148,16 +166,21 @@ impl LightSet {
         let count = sightlines
             .workers
             .count_for(self.found.len(), LIGHTS_A_THREAD);
+        let has_shades = !sightlines.rounds.is_empty() || !sightlines.obstacles.filters.is_empty();
         workers::each(planes.bands(count), |mut band| {
             let mut shades = Shades::default();
             dispatch!(Level::new(), simd => for &id in &this.found {
-                let Entry { light, footprint, holds, .. } = &this.entries[id];
+                let Entry { light, cell, footprint, holds, .. } = &this.entries[id];
                 if count > 1 && !this.entries.bounds(id).intersects(band.area) {
                     continue;
                 }
-                let is_frozen = *holds == Holds::Forever;
-                let filters = if is_frozen { None } else { shades.find_for_cells(light, area, sightlines) };
-                band.add(simd, light, footprint, &shades.rounds, filters, overlap);
+                let is_shaded = has_shades && *holds != Holds::Forever;
+                let filters = if is_shaded { shades.find_for_cells(light, area, sightlines) } else { None };
+                if light.is_plain() && (overlap, shades.rounds.len(), filters.is_none()) == (Overlap::Add, 0, true) {
+                    band.add_plain(simd, light, *cell, footprint);
+                } else {
+                    band.add(simd, light, footprint, &shades.rounds, filters, overlap);
+                }
             });
         });
     }
@@ -277,6 +300,7 @@ impl LightSet {
             ..
         } = sightlines;
         self.waiting.clear();
+        let may_spread = workers.count_for(self.found.len(), CASTS_A_THREAD) > 1;
         for &id in &self.found {
             let entry = &mut self.entries[id];
             self.first_uses += entry.note_use();
@@ -286,17 +310,22 @@ impl LightSet {
             *casts += 1;
             let Entry {
                 light,
+                cell,
                 footprint,
                 holds,
                 ..
             } = entry;
-            if obstacles.varies_within(cell_at(light.position)) {
+            if obstacles.varies_within(*cell) {
                 *holds = Holds::AtThisPosition;
                 obstacles.as_seen_from(light.position, |it| {
                     cast(light, it, *rules, caster, seen, footprint)
                 });
             } else {
                 *holds = Holds::InThisCell;
+                if !may_spread {
+                    cast(light, obstacles.cells(), *rules, caster, seen, footprint);
+                    continue;
+                }
                 self.waiting.push(id);
                 self.recast.push(std::mem::take(footprint));
             }
@@ -349,12 +378,13 @@ fn cast(
         rules,
         seen,
     );
-    footprint.fill(seen, cell, reach.bounds(cell));
+    dispatch!(Level::new(), _ => footprint.fill(seen, cell, reach.bounds(cell)));
 }
 
 impl Entry {
     fn new(light: Light, footprint: Footprint, holds: Holds) -> Self {
         Self {
+            cell: cell_at(light.position),
             light,
             footprint,
             holds,

@@ -187,8 +187,9 @@ impl Obstacles {
     }
 
     /// Whether [`Self::as_seen_from`] can differ between two positions in `cell`.
+    #[inline]
     pub(crate) fn varies_within(&self, cell: IVec2) -> bool {
-        !self.spanning(cell).is_empty()
+        !self.partial.is_empty() && !self.spanning(cell).is_empty()
     }
 
     /// Calls `look` with the obstacle cells, less those of the outlines that contain `source`.

@@ -100,10 +100,7 @@ impl Scene {
     fn edit_flood<T>(&mut self, edit: impl FnOnce(&mut Flood, &mut Obstacles) -> T) -> T {
         self.follow_obstacles();
         let result = edit(&mut self.flood, &mut self.sightlines.obstacles);
-        let changed = self.flood.take_changed();
-        if !changed.is_empty() {
-            self.results.outdate(changed);
-        }
+        self.results.outdate(self.flood.take_changed());
         result
     }
 }

@@ -152,8 +152,8 @@ impl Scene {
     /// Moves a light, and tells whether there is one with this id.
     #[inline]
     pub fn move_light(&mut self, id: LightId, position: DVec2) -> bool {
-        self.light(id)
-            .is_some_and(|light| light.position == position)
+        let changed = self.lights.nudge(id, position);
+        changed.map(|area| self.results.outdate(area)).is_some()
             || self.edit_light(id, |light| light.position = position)
     }
 

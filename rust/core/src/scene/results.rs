@@ -62,8 +62,16 @@ impl Results {
     /// Notes that the light of `area` changed.
     #[inline]
     pub fn outdate(&mut self, area: CellRect) {
+        if self
+            .pending
+            .first()
+            .unwrap_or(&CellRect::EMPTY)
+            .encloses(area)
+        {
+            return;
+        }
         self.pending.push(area);
-        if self.pending.len() >= MOST_PENDING {
+        if self.pending.len() >= MOST_PENDING && !self.merge_if_dense() {
             self.settle();
         }
     }
@@ -75,17 +83,8 @@ impl Results {
 
     /// Forgets the light that changed.
     pub fn settle(&mut self) {
+        self.merge_if_dense();
         let mut pending = std::mem::take(&mut self.pending);
-        let around = pending
-            .iter()
-            .copied()
-            .fold(CellRect::EMPTY, CellRect::union);
-
-        if pending.len() as u64 > 4 * around.blocks(CHUNK_SIDE).area() {
-            // So many changes leave next to nothing between them.
-            pending.clear();
-            pending.push(around);
-        }
         for area in pending.drain(..) {
             self.forget(area);
             self.repaint(area, false);
@@ -124,6 +123,21 @@ impl Results {
         } else {
             area
         }
+    }
+
+    /// Makes one area of changes that leave next to nothing between them, and tells whether it did.
+    fn merge_if_dense(&mut self) -> bool {
+        let around = self
+            .pending
+            .iter()
+            .copied()
+            .fold(CellRect::EMPTY, CellRect::union);
+        let is_dense = self.pending.len() as u64 > 4 * around.blocks(CHUNK_SIDE).area();
+        if is_dense {
+            self.pending.clear();
+            self.pending.push(around);
+        }
+        is_dense
     }
 
     fn forget(&mut self, area: CellRect) {

@@ -8,7 +8,7 @@ use tile_lighter_core::scene::Scene;
 
 use crate::input::{check_choice, check_color, check_integer, check_signed, rgb};
 use crate::lighter::TileLighter;
-use crate::tree::{Link, Member, Pose, Role, Stage, is_shown};
+use crate::tree::{Link, Member, Pace, Pose, Role, Stage, is_shown};
 
 const SHAPES: [(&str, Shape); 3] = [
     ("SHAPE_CIRCLE", Shape::Circle),
@@ -237,8 +237,7 @@ impl TileLight {
 
     #[func]
     fn set_texture(&mut self, texture: Option<Gd<Texture2D>>) {
-        let on_change = self.base().callable("_follow_texture");
-        follow(&mut self.texture, texture, &on_change);
+        self.texture = texture;
         self.changed();
     }
 
@@ -284,7 +283,17 @@ impl TileLight {
     #[func]
     fn set_falloff_curve(&mut self, curve: Option<Gd<Curve>>) {
         let on_change = self.base().callable("_sample_curve");
-        follow(&mut self.falloff_curve, curve, &on_change);
+        if let Some(mut before) = std::mem::replace(&mut self.falloff_curve, curve) {
+            before.disconnect("changed", &on_change);
+        }
+        // A hot reload keeps connections, and sets the property again.
+        if let Some(curve) = self
+            .falloff_curve
+            .as_mut()
+            .filter(|it| !it.is_connected("changed", &on_change))
+        {
+            curve.connect("changed", &on_change);
+        }
         self.sample_curve();
     }
 
@@ -310,13 +319,6 @@ impl TileLight {
     fn set_lighter(&mut self, lighter: Option<Gd<TileLighter>>) {
         self.link.choose(lighter);
         self.changed();
-    }
-
-    // It only borrows the light, as a texture can change while the lighter reads it.
-    #[func(rename = _follow_texture)]
-    fn follow_texture(&self) {
-        self.link.touch(self.base().instance_id());
-        self.base().clone().queue_redraw();
     }
 
     #[func(rename = _sample_curve)]
@@ -372,8 +374,12 @@ impl Member for TileLight {
         self.enabled && is_shown(&self.base())
     }
 
-    fn is_animated(&self) -> bool {
-        self.flicker > 0.0
+    fn pace(&self) -> Pace {
+        match self.texture {
+            _ if self.flicker > 0.0 => Pace::Animated,
+            Some(_) => Pace::Polled,
+            None => Pace::Announced,
+        }
     }
 
     fn put(&self, stage: &mut Stage, id: Option<Placed>, pose: Pose) -> Placed {
@@ -448,28 +454,7 @@ impl TileLight {
         } else {
             self.flicker_seed as u64
         };
-        let noise = self
-            .is_animated()
-            .then(|| light::flicker(seed, time * self.flicker_speed));
+        let noise = (self.flicker > 0.0).then(|| light::flicker(seed, time * self.flicker_speed));
         self.energy as f32 * (1.0 - self.flicker as f32 * noise.unwrap_or_default())
-    }
-}
-
-/// Puts `new` into `slot`, and has `on_change` follow it.
-fn follow<T: Inherits<Resource>>(
-    slot: &mut Option<Gd<T>>,
-    new: Option<Gd<T>>,
-    on_change: &Callable,
-) {
-    if let Some(before) = std::mem::replace(slot, new) {
-        before.upcast().disconnect("changed", on_change);
-    }
-    // A hot reload keeps connections, and sets the property again.
-    if let Some(mut new) = slot
-        .clone()
-        .map(Gd::upcast)
-        .filter(|it| !it.is_connected("changed", on_change))
-    {
-        new.connect("changed", on_change);
     }
 }

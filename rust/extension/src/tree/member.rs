@@ -20,6 +20,17 @@ pub struct Pose {
     pub global: Transform2D,
 }
 
+/// When a node that has not moved must be read again.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Pace {
+    /// When it says so.
+    Announced,
+    /// In every step.
+    Polled,
+    /// In every step, each of which must be drawn.
+    Animated,
+}
+
 /// What a node needs of its lighter to put itself there.
 pub struct Stage<'a> {
     pub scene: &'a mut Scene,
@@ -51,9 +62,8 @@ pub trait Member:
         is_shown(&self.base())
     }
 
-    /// Whether it changes with time.
-    fn is_animated(&self) -> bool {
-        false
+    fn pace(&self) -> Pace {
+        Pace::Announced
     }
 
     /// The body of a method that asks the node's lighter, which is given the node's id. With no

@@ -3,7 +3,7 @@ use rustc_hash::FxHashMap;
 use tile_lighter_core::glam::DVec2;
 use tile_lighter_core::scene::Scene;
 
-use super::{Member, Pose, Stage};
+use super::{Member, Pace, Pose, Stage};
 
 struct Followed<T: Member> {
     node: Gd<T>,
@@ -14,7 +14,7 @@ struct Followed<T: Member> {
     /// The global transform when this physics tick began.
     before_tick: Option<Transform2D>,
     teleports: u32,
-    is_animated: bool,
+    pace: Pace,
 }
 
 /// A lighter's nodes of one class, whatever that is.
@@ -75,16 +75,16 @@ impl<T: Member> AnyMembers for Members<T> {
             }
             return;
         };
-        let (teleports, is_animated) = (node.bind().link().teleports(), node.bind().is_animated());
+        let (teleports, pace) = (node.bind().link().teleports(), node.bind().pace());
         let followed = self.followed.entry(id).or_insert(Followed {
             node,
             placed: None,
             global: Transform2D::IDENTITY,
             before_tick: None,
             teleports,
-            is_animated,
+            pace,
         });
-        followed.is_animated = is_animated;
+        followed.pace = pace;
         if std::mem::replace(&mut followed.teleports, teleports) != teleports {
             followed.before_tick = None;
         }
@@ -106,10 +106,10 @@ impl<T: Member> AnyMembers for Members<T> {
         let mut any_is_animated = false;
         for followed in self.followed.values_mut() {
             let transform = interpolated(followed.before_tick, followed.transform(), tick_fraction);
-            if lattice_moved || followed.is_animated || transform != followed.global {
+            if lattice_moved || followed.pace != Pace::Announced || transform != followed.global {
                 followed.place(transform, stage);
             }
-            any_is_animated |= followed.is_animated;
+            any_is_animated |= followed.pace == Pace::Animated;
         }
         any_is_animated
     }

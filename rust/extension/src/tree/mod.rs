@@ -10,6 +10,6 @@ mod watcher;
 pub use hiding::{Hiding, is_shown};
 pub use inbox::{Inbox, MOST_MOVES, Mail, Role};
 pub use link::Link;
-pub use member::{Member, Pose, Stage};
+pub use member::{Member, Pace, Pose, Stage};
 pub use members::{AnyMembers, Members, interpolated};
 pub use watcher::Watcher;

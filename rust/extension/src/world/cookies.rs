@@ -10,26 +10,45 @@ use tile_lighter_core::light::Cookie;
 use crate::change_flag::Changes;
 use crate::input::{ivec2, rgb};
 
+struct Read {
+    changes: Changes,
+    /// A gradient texture does not signal that its gradient changed.
+    gradient: Option<(Gd<Resource>, Changes)>,
+    cookie: Option<Cookie>,
+}
+
 #[derive(Default)]
 pub struct Cookies {
-    read: FxHashMap<InstanceId, (Changes, Option<Cookie>)>,
+    read: FxHashMap<InstanceId, Read>,
 }
 
 impl Cookies {
     /// `None` for a texture that has no pixels yet.
     pub fn of(&mut self, texture: &Gd<Texture2D>) -> Option<Cookie> {
         let id = texture.instance_id();
-        if !self
-            .read
-            .get(&id)
-            .is_some_and(|(changes, _)| changes.is_still(texture))
-        {
+        let is_current = |it: &Read| {
+            it.changes.is_still(texture)
+                && it.gradient.iter().all(|(it, changes)| changes.is_still(it))
+        };
+        if !self.read.get(&id).is_some_and(is_current) {
             self.read.retain(|id, _| id.lookup_validity());
             // Reading a generated texture can make it signal a change, so that comes first.
             let cookie = read(texture);
-            self.read.insert(id, (Changes::of(texture), cookie));
+            let gradient = texture
+                .get("gradient")
+                .try_to()
+                .ok()
+                .map(|it| (Gd::clone(&it), Changes::of(&it)));
+            self.read.insert(
+                id,
+                Read {
+                    changes: Changes::of(texture),
+                    gradient,
+                    cookie,
+                },
+            );
         }
-        self.read[&id].1.clone()
+        self.read[&id].cookie.clone()
     }
 }
 

@@ -1,0 +1,102 @@
+extends "res://bench/bench.gd"
+## Queries and viewers from typed GDScript, with walls added by a call and as followed tiles.
+
+const Shadowcaster = preload("res://bench/shadowcaster.gd")
+const SIZE = Vector2i(128, 128)
+const RADIUS: int = 15
+const CALLS: int = 20000
+const ROUNDS = 21
+
+var _lighter: TileLighter
+var _cells: Array[Vector2i]
+var _near: Array[Vector2i]
+
+
+func _initialize():
+	await process_frame
+	_cells = open_cells(SIZE, CALLS)
+	for cell in _cells:
+		_near.append(
+			cell + Vector2i((Vector2.from_angle(randf() * TAU) * randf() * RADIUS).round())
+		)
+	for as_tiles in [false, true]:
+		_lighter = add_rooms(SIZE, as_tiles)
+		for position in centres(_cells.slice(0, 1000)):
+			_lighter.create_light(position, 8)
+		var suffix = ", tiles" if as_tiles else ""
+		await _time_fog("200 moving viewers" + suffix)
+		for query in ["get_cell_brightness", "get_cell_visibility", "has_line_of_sight"]:
+			_compare(query + suffix, CALLS, Callable(self, "_" + query), "an empty call", _empty)
+		var peer = Shadowcaster.new(SIZE, rooms(SIZE))
+		_compare("get_visible_cells" + suffix, 200, _visible, "GDScript", _visible_by.bind(peer))
+		_lighter.get_parent().free()
+	quit()
+
+
+## All within one frame, so the light is worked out and the tiles are checked before the median.
+func _compare(case_name, calls, ours, peer, theirs):
+	if wants(case_name):
+		var times = range(ROUNDS).map(func(_round): return [time(ours), time(theirs)])
+		var medians = [0, 1].map(func(side): return median(times.map(func(it): return it[side])))
+		report(case_name, medians[0] / calls, peer, medians[1] / calls)
+
+
+## Every viewer steps to another cell in every frame.
+func _time_fog(case_name):
+	var viewers: Array[TileViewer] = []
+	for index in 200:
+		viewers.append(TileViewer.new())
+		viewers[-1].radius = RADIUS
+		_lighter.add_child(viewers[-1])
+	var peer = Shadowcaster.new(SIZE, rooms(SIZE))
+	var times = [[], []]
+	for frame in ROUNDS if wants(case_name) else 0:
+		var cells = _cells.slice(0, 200)
+		for index in 200:
+			cells[index] += Vector2i(frame % 2, frame / 2 % 2)
+		await process_frame
+		times[0].append(time(_move_viewers.bind(viewers, centres(cells))))
+		times[1].append(time(peer.update_fog.bind(cells, RADIUS)))
+	if wants(case_name):
+		report(case_name, median(times[0]), "GDScript", median(times[1]))
+
+
+func _move_viewers(viewers: Array[TileViewer], positions: PackedVector2Array):
+	for index in viewers.size():
+		viewers[index].position = positions[index]
+	_lighter.get_cell_visibility(Vector2i.ZERO)
+
+
+## A getter that only gives a field.
+func _empty():
+	for index in CALLS:
+		var cell := _cells[index]
+		_lighter.get_style()
+
+
+func _get_cell_brightness():
+	for index in CALLS:
+		var cell := _cells[index]
+		_lighter.get_cell_brightness(cell)
+
+
+func _get_cell_visibility():
+	for index in CALLS:
+		var cell := _cells[index]
+		_lighter.get_cell_visibility(cell)
+
+
+func _has_line_of_sight():
+	for index in CALLS:
+		var cell := _cells[index]
+		_lighter.has_line_of_sight(cell, _near[index])
+
+
+func _visible():
+	for index in 200:
+		_lighter.get_visible_cells(_cells[index], RADIUS)
+
+
+func _visible_by(peer: Shadowcaster):
+	for index in 200:
+		peer.visible_cells(_cells[index], RADIUS)

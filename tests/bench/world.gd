@@ -1,0 +1,124 @@
+extends "res://bench/bench.gd"
+## What a frame costs the CPU with many lights and in large worlds. A software renderer's own time
+## would hide that, so each figure runs from the script's first call to the lighter's last upload.
+
+const BUDGET = ["a 60 Hz frame", 1e9 / 60]
+const FRAMES = 61
+
+var _drawing_since
+var _drawing_time
+
+
+func _initialize():
+	await process_frame
+	root.size = Vector2i(1280, 720)
+	RenderingServer.frame_pre_draw.connect(func(): _drawing_since = Time.get_ticks_usec())
+	if wants("10,000 lights by move_lights"):
+		await _time_moving("10,000 lights by move_lights", 10000, false)
+	if wants("2,000 TileLight nodes"):
+		await _time_moving("2,000 TileLight nodes", 2000, true)
+	if wants("pan over 4096×4096"):
+		var small = await _time_panning(256)
+		report("pan over 4096×4096", await _time_panning(4096), "the same in 256×256", small)
+	if wants("still on 1000×1000 tiles"):
+		var small = await _time_still(100)
+		var large = await _time_still(1000)
+		report("still on 1000×1000 tiles", large, "the same on 100×100", small)
+		report("still on 1000×1000 tiles, of the budget", large, BUDGET[0], BUDGET[1])
+	quit()
+
+
+## `step` makes a frame's calls, and gives the time that they took.
+func _lighter_time(step):
+	var after_lighter = func(): _drawing_time = 1000.0 * (Time.get_ticks_usec() - _drawing_since)
+	RenderingServer.frame_pre_draw.connect(after_lighter)
+	var times = []
+	for frame in FRAMES:
+		var calls = step.call(frame)
+		await process_frame
+		times.append(calls + _drawing_time)
+	RenderingServer.frame_pre_draw.disconnect(after_lighter)
+	return median(times)
+
+
+func _time_moving(case_name, count, as_nodes):
+	var lighter = add_rooms(Vector2i(256, 256), false)
+	root.canvas_transform = Transform2D().scaled(Vector2.ONE * 720 / 4096)
+	var homes = centres(open_cells(Vector2i(256, 256), count))
+	var ids = PackedInt64Array()
+	var nodes: Array[Node2D] = []
+	for home in homes:
+		var color = Color.from_hsv(randf(), 0.6, 500.0 / count)
+		if as_nodes:
+			nodes.append(TileLight.new())
+			nodes[-1].color = color
+			lighter.add_child(nodes[-1])
+		else:
+			ids.append(lighter.create_light(home, 8, color))
+	var step = func(frame):
+		var positions = homes.duplicate()
+		for index in count:
+			positions[index] += Vector2.from_angle(index + frame * 0.1) * 16
+		if as_nodes:
+			return time(_move_nodes.bind(nodes, positions))
+		return time(lighter.move_lights.bind(ids, positions))
+	report(case_name, await _lighter_time(step), BUDGET[0], BUDGET[1])
+	lighter.get_parent().free()
+
+
+func _move_nodes(nodes: Array[Node2D], positions: PackedVector2Array):
+	for index in nodes.size():
+		nodes[index].position = positions[index]
+
+
+## The large world repeats the small one, so that both show the same.
+func _time_panning(side):
+	var walls = rooms(Vector2i(256, 256))
+	var homes = centres(open_cells(Vector2i(256, 256), 391))
+	var lighter = TileLighter.new()
+	root.add_child(lighter)
+	var copies = range(side * side >> 16).map(func(it): return Vector2i(it % 16, it / 16) * 256)
+	var memory = [_resident_bytes()]
+	for copy in copies:
+		lighter.add_obstacles(walls.map(func(cell): return cell + copy))
+	memory.append(_resident_bytes())
+	for copy in copies:
+		for home in homes:
+			lighter.create_light(home + Vector2(copy * 16), 8)
+	memory.append(_resident_bytes())
+	if side > 256 and memory[0] > 0:
+		var lights = copies.size() * homes.size()
+		var figures = [(memory[1] - memory[0]) / (side * side), (memory[2] - memory[1]) / lights]
+		printerr("%d lights; %.2f bytes a cell, %d a light" % ([lights] + figures))
+	var pan = func(frame):
+		root.canvas_transform = Transform2D(0, -Vector2(8, 8) * 16 - Vector2(40, 40) * frame)
+		return 0
+	var result = await _lighter_time(pan)
+	lighter.free()
+	return result
+
+
+func _time_still(side):
+	var layer = TileSets.layer(range(side).map(func(_y): return ".".repeat(side)))
+	for cell in rooms(Vector2i(100, 100)):
+		for copy in side * side / 10000:
+			layer.set_cell(cell + Vector2i(copy % 10, copy / 10) * 100, 0, TileSets.WALL)
+	# A hidden layer blocks as well, and spares the renderer a million tiles.
+	layer.hide()
+	layer.collision_enabled = false
+	var level = Node2D.new()
+	var lighter = TileLighter.new()
+	[layer, lighter].map(level.add_child)
+	root.add_child(level)
+	root.canvas_transform = Transform2D(0, -Vector2(10, 20) * 16)
+	for home in centres(open_cells(Vector2i(100, 100), 100)):
+		lighter.create_light(home, 8)
+	var result = await _lighter_time(func(_frame): return 0)
+	level.free()
+	return result
+
+
+## 0 where the system does not tell.
+func _resident_bytes():
+	var status = FileAccess.open("/proc/self/statm", FileAccess.READ)
+	return 4096.0 * status.get_line().get_slice(" ", 1).to_int() if status else 0.0
