@@ -37,9 +37,9 @@ func rooms(size, random_seed = 1):
 	return walls
 
 
-func room_layer(size, tile_set = TileSets.occluding()):
+func floor_layer(size, walls, tile_set = TileSets.occluding()):
 	var layer = TileSets.layer(range(size.y).map(func(_y): return ".".repeat(size.x)), tile_set)
-	for cell in rooms(size):
+	for cell in walls:
 		layer.set_cell(cell, 0, TileSets.WALL)
 	return layer
 
@@ -60,12 +60,12 @@ func centres(cells):
 	return PackedVector2Array(cells.map(func(cell): return Vector2(cell * 16) + Vector2(8, 8)))
 
 
-## A lighter among rooms, which are the tiles of its parent or else added by a call.
-func add_rooms(size, as_tiles):
-	var level = room_layer(size) if as_tiles else Node2D.new()
+## A lighter whose walls are the tiles of its parent, or else added by a call.
+func add_level(size, walls, as_tiles):
+	var level = floor_layer(size, walls) if as_tiles else Node2D.new()
 	var lighter = TileLighter.new()
 	if not as_tiles:
-		lighter.add_obstacles(rooms(size))
+		lighter.add_obstacles(walls)
 	level.add_child(lighter)
 	root.add_child(level)
 	return lighter

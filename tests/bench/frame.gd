@@ -26,7 +26,7 @@ func _initialize():
 	texture.normal_texture = TileSets.domes(8)
 	var mapped = tile_set.duplicate(true)
 	mapped.get_source(0).texture = texture
-	_layer = room_layer(SIZE, tile_set)
+	_layer = floor_layer(SIZE, rooms(SIZE), tile_set)
 	root.add_child(_layer)
 	await RenderingServer.frame_post_draw
 	printerr(

@@ -19,15 +19,20 @@ func _initialize():
 		_near.append(
 			cell + Vector2i((Vector2.from_angle(randf() * TAU) * randf() * RADIUS).round())
 		)
-	for as_tiles in [false, true]:
-		_lighter = add_rooms(SIZE, as_tiles)
+	var pillars = range(SIZE.x * SIZE.y * 3 / 100).map(
+		func(_it): return Vector2i(randi() % SIZE.x, randi() % SIZE.y)
+	)
+	for map in [
+		["rooms", rooms(SIZE), false], ["pillars", pillars, false], ["tiles", rooms(SIZE), true]
+	]:
+		_lighter = add_level(SIZE, map[1], map[2])
 		for position in centres(_cells.slice(0, 1000)):
 			_lighter.create_light(position, 8)
-		var suffix = ", tiles" if as_tiles else ""
-		await _time_fog("200 moving viewers" + suffix)
+		var suffix = ", " + map[0]
+		var peer = Shadowcaster.new(SIZE, map[1])
+		await _time_fog("200 moving viewers" + suffix, peer)
 		for query in ["get_cell_brightness", "get_cell_visibility", "has_line_of_sight"]:
 			_compare(query + suffix, CALLS, Callable(self, "_" + query), "an empty call", _empty)
-		var peer = Shadowcaster.new(SIZE, rooms(SIZE))
 		_compare("get_visible_cells" + suffix, 200, _visible, "GDScript", _visible_by.bind(peer))
 		_lighter.get_parent().free()
 	quit()
@@ -42,13 +47,12 @@ func _compare(case_name, calls, ours, peer, theirs):
 
 
 ## Every viewer steps to another cell in every frame.
-func _time_fog(case_name):
+func _time_fog(case_name, peer):
 	var viewers: Array[TileViewer] = []
 	for index in 200:
 		viewers.append(TileViewer.new())
 		viewers[-1].radius = RADIUS
 		_lighter.add_child(viewers[-1])
-	var peer = Shadowcaster.new(SIZE, rooms(SIZE))
 	var times = [[], []]
 	for frame in ROUNDS if wants(case_name) else 0:
 		var cells = _cells.slice(0, 200)

@@ -20,11 +20,12 @@ func _initialize():
 	if wants("pan over 4096×4096"):
 		var small = await _time_panning(256)
 		report("pan over 4096×4096", await _time_panning(4096), "the same in 256×256", small)
-	if wants("still on 1000×1000 tiles"):
-		var small = await _time_still(100)
-		var large = await _time_still(1000)
-		report("still on 1000×1000 tiles", large, "the same on 100×100", small)
-		report("still on 1000×1000 tiles, of the budget", large, BUDGET[0], BUDGET[1])
+	if wants("1000×1000 tiles"):
+		var small = await _time_tiles(100)
+		var large = await _time_tiles(1000)
+		for index in 2:
+			var case_name = "1000×1000 tiles, " + ["still", "a sprite moving"][index]
+			report(case_name, large[index], "the same on 100×100", small[index])
 	quit()
 
 
@@ -42,7 +43,7 @@ func _lighter_time(step):
 
 
 func _time_moving(case_name, count, as_nodes):
-	var lighter = add_rooms(Vector2i(256, 256), false)
+	var lighter = add_level(Vector2i(256, 256), rooms(Vector2i(256, 256)), false)
 	root.canvas_transform = Transform2D().scaled(Vector2.ONE * 720 / 4096)
 	var homes = centres(open_cells(Vector2i(256, 256), count))
 	var ids = PackedInt64Array()
@@ -98,22 +99,20 @@ func _time_panning(side):
 	return result
 
 
-func _time_still(side):
-	var layer = TileSets.layer(range(side).map(func(_y): return ".".repeat(side)))
+func _time_tiles(side):
+	var walls = []
 	for cell in rooms(Vector2i(100, 100)):
 		for copy in side * side / 10000:
-			layer.set_cell(cell + Vector2i(copy % 10, copy / 10) * 100, 0, TileSets.WALL)
-	# A hidden layer blocks as well, and spares the renderer a million tiles.
-	layer.hide()
-	layer.collision_enabled = false
-	var level = Node2D.new()
-	var lighter = TileLighter.new()
-	[layer, lighter].map(level.add_child)
-	root.add_child(level)
+			walls.append(cell + Vector2i(copy % 10, copy / 10) * 100)
+	var lighter = add_level(Vector2i(side, side), walls, true)
+	var level = lighter.get_parent()
 	root.canvas_transform = Transform2D(0, -Vector2(10, 20) * 16)
 	for home in centres(open_cells(Vector2i(100, 100), 100)):
 		lighter.create_light(home, 8)
-	var result = await _lighter_time(func(_frame): return 0)
+	var sprite = Sprite2D.new()
+	level.add_child(sprite)
+	var move = func(frame): return time(sprite.set_rotation.bind(frame))
+	var result = [await _lighter_time(func(_frame): return 0), await _lighter_time(move)]
 	level.free()
 	return result
 

@@ -19,6 +19,21 @@ func test_the_picture_equals_the_queries_in_the_frame_of_a_change():
 		equal(image.get_pixelv(pixel), image.get_pixel(72, 72), "a flat cell")
 
 
+func test_edits_show_at_once_after_still_frames():
+	var level = range(96).map(func(_y): return ".".repeat(128))
+	add_level(level)
+	viewport.canvas_transform = Transform2D().scaled(Vector2.ONE * 0.25)
+	add_light(Vector2i(40, 30), 60).falloff = TileLight.FALLOFF_NONE
+	for index in 8:
+		layer.visible = index < 4
+		for frame in 3:
+			await picture()
+		var wall = Vector2i(40, 30) + Vector2i(30, 20) * Vector2i(1 - (index & 2), 1)
+		layer.set_cell(wall, 0, TileSets.FLOOR if index % 2 else TileSets.WALL)
+		var behind = wall + Vector2i(3 - 3 * (index & 2), 2)
+		equal(drawn(await picture(), centre(behind)).r, float(index % 2), index)
+
+
 func test_each_of_forty_close_torches_counts():
 	add_lighter()
 	var torches = range(40).map(

@@ -42,7 +42,7 @@ enum Bench {
     },
     /// Many lights, the flood and large worlds, beside plain code and small worlds.
     World,
-    /// Queries and viewers from GDScript, beside an empty call and a GDScript shadowcaster.
+    /// Queries and viewers from a script, beside an empty call and a scripted shadowcaster.
     Play,
 }
 

@@ -25,6 +25,11 @@ impl Scene {
         id
     }
 
+    /// The round occluder with this id, unless it was removed.
+    pub fn round(&self, id: RoundId) -> Option<&Round> {
+        self.sightlines.rounds.get(id)
+    }
+
     /// Changes a round occluder, if there is one with this id.
     pub fn set_round(&mut self, id: RoundId, round: Round) {
         let rounds = &mut self.sightlines.rounds;

@@ -65,12 +65,7 @@ impl Renderer {
         if views.is_empty() {
             return self.hide();
         }
-        for view in &views {
-            world.check_tiles_shading(view.framing.area);
-        }
-        if look.fog.is_some() {
-            world.check_tiles_of_fog();
-        }
+        world.check_tiles_to_draw(views.iter().map(|it| it.framing.area), look.fog.is_some());
         world.meter.uploads += u32::from(self.uploads.update(&mut world.scene, &views));
 
         let data = self.data_for(look, world, &views);

@@ -2,6 +2,7 @@ use godot::classes::notify::CanvasItemNotification;
 use godot::classes::{Curve, Texture2D};
 use godot::prelude::*;
 use tile_lighter_core::flood::{Lamp, LampId};
+use tile_lighter_core::glam::DVec2;
 use tile_lighter_core::light::{self, Beam, Cone, Falloff, Light, LightId, Shape};
 use tile_lighter_core::limits::{MAX_INTENSITY, check_length, check_number};
 use tile_lighter_core::scene::Scene;
@@ -408,6 +409,10 @@ impl Member for TileLight {
                 }
             }
         }
+    }
+
+    fn shift(scene: &mut Scene, id: Placed, position: DVec2) -> bool {
+        matches!(id, Placed::Direct(id) if scene.light(id).is_some_and(|it| it.beam.is_none()) && scene.move_light(id, position))
     }
 
     fn remove(scene: &mut Scene, id: Placed) {

@@ -1,5 +1,6 @@
 use godot::classes::notify::CanvasItemNotification;
 use godot::prelude::*;
+use tile_lighter_core::glam::DVec2;
 use tile_lighter_core::limits::{MAX_RADIUS, check_number};
 use tile_lighter_core::scene::Scene;
 use tile_lighter_core::shadow::{Round, RoundId};
@@ -107,6 +108,12 @@ impl Member for TileRoundOccluder {
         };
         id.inspect(|&id| scene.set_round(id, round))
             .unwrap_or_else(|| scene.add_round(round))
+    }
+
+    fn shift(scene: &mut Scene, id: RoundId, position: DVec2) -> bool {
+        (scene.round(id).copied())
+            .map(|it| scene.set_round(id, Round { position, ..it }))
+            .is_some()
     }
 
     fn remove(scene: &mut Scene, id: RoundId) {

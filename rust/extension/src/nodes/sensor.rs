@@ -2,6 +2,7 @@ use godot::classes::CanvasItem;
 use godot::classes::notify::CanvasItemNotification;
 use godot::init::is_editor_hint;
 use godot::prelude::*;
+use tile_lighter_core::glam::DVec2;
 use tile_lighter_core::limits::{MAX_INTENSITY, check_number};
 use tile_lighter_core::scene::Scene;
 
@@ -280,6 +281,10 @@ impl Member for TileSensor {
     }
 
     fn put(&self, _: &mut Stage, _: Option<()>, _: Pose) {}
+
+    fn shift(_: &mut Scene, (): (), _: DVec2) -> bool {
+        true
+    }
 
     fn remove(_: &mut Scene, (): ()) {}
 }

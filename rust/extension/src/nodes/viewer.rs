@@ -1,6 +1,7 @@
 use godot::classes::notify::CanvasItemNotification;
 use godot::prelude::*;
 use tile_lighter_core::fog::{Viewer, ViewerId};
+use tile_lighter_core::glam::DVec2;
 use tile_lighter_core::light::Cone;
 use tile_lighter_core::limits::{MAX_INTENSITY, check_length, check_number};
 use tile_lighter_core::scene::Scene;
@@ -170,6 +171,13 @@ impl Member for TileViewer {
         };
         id.inspect(|&id| stage.scene.set_viewer(id, viewer))
             .unwrap_or_else(|| stage.scene.add_viewer(viewer))
+    }
+
+    fn shift(scene: &mut Scene, id: ViewerId, position: DVec2) -> bool {
+        let viewer = scene.viewer(id).copied().filter(|it| it.cone.is_none());
+        viewer
+            .map(|it| scene.set_viewer(id, Viewer { position, ..it }))
+            .is_some()
     }
 
     fn remove(scene: &mut Scene, id: ViewerId) {

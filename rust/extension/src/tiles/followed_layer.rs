@@ -21,6 +21,8 @@ pub const LAYER_CELLS: CellRect =
     CellRect::new(IVec2::splat(i16::MIN as i32), IVec2::splat(1 << 15));
 /// The most unchanged cells that one check reads. What is left goes first the next time.
 const BUDGET: u64 = 1 << 16;
+/// The same for a layer that would have had the frame drawn again, had it been edited.
+const STILL_BUDGET: u64 = 256;
 /// After an edit `get_used_rect` visits every tile. A layer with more tiles than this is asked for
 /// it only when cells further than [`MARGIN`] from its known tiles are wanted.
 const SMALL_LAYER: usize = 1 << 14;
@@ -79,6 +81,8 @@ pub struct FollowedLayer {
     bounds_read_in: u64,
     /// About how many tiles the layer has.
     size: usize,
+    /// Whether a check has ever run out of its full budget.
+    is_behind: bool,
     due: Vec<(u64, IVec2, CellRect)>,
 }
 
@@ -91,6 +95,7 @@ impl FollowedLayer {
             bounds: CellRect::EMPTY,
             bounds_read_in: 0,
             size: 0,
+            is_behind: false,
             due: Vec::new(),
         };
         layer.read_all(scene);
@@ -154,8 +159,15 @@ impl FollowedLayer {
         }
     }
 
-    /// Reads the tiles that can block `areas` and that were not yet read in this `step`.
-    pub fn check(&mut self, areas: impl Iterator<Item = CellRect>, step: u64, scene: &mut Scene) {
+    /// Reads the tiles that can block `areas` and that were not yet read in this `step`. If the
+    /// picture `is_still`, nothing that can be seen has changed since they were last read.
+    pub fn check(
+        &mut self,
+        areas: impl Iterator<Item = CellRect>,
+        step: u64,
+        is_still: bool,
+        scene: &mut Scene,
+    ) {
         let mut due = std::mem::take(&mut self.due);
         for area in areas {
             let tiles = self.reading.tiles_that_can_block(area);
@@ -167,9 +179,11 @@ impl FollowedLayer {
             }
         }
         due.sort_unstable_by_key(|&(checked_in, chunk, _)| (checked_in, chunk.y, chunk.x));
-        let mut spent = 0;
+        let is_known = is_still && !self.is_behind && self.node.is_visible_in_tree();
+        let (mut spent, budget) = (0, if is_known { STILL_BUDGET } else { BUDGET });
         for (_, chunk, part) in due.drain(..) {
-            if spent > BUDGET {
+            if spent > budget {
+                self.is_behind |= !is_known;
                 break;
             }
             let known = self.chunks.entry(chunk).or_default();

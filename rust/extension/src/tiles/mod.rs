@@ -145,10 +145,11 @@ impl Tiles {
         &mut self,
         areas: impl Iterator<Item = CellRect> + Clone,
         step: u64,
+        is_still: bool,
         scene: &mut Scene,
     ) {
         for layer in self.followed.values_mut() {
-            layer.check(areas.clone(), step, scene);
+            layer.check(areas.clone(), step, is_still, scene);
         }
     }
 

@@ -56,6 +56,10 @@ pub trait Member:
     /// Adds its thing to the scene, or updates the one that it added as `id`.
     fn put(&self, stage: &mut Stage, id: Option<Self::Id>, pose: Pose) -> Self::Id;
 
+    /// Moves its thing, and tells whether that was all that a new transform calls for. It spares a
+    /// borrow of the node, which costs more than the move.
+    fn shift(scene: &mut Scene, id: Self::Id, position: DVec2) -> bool;
+
     fn remove(scene: &mut Scene, id: Self::Id);
 
     fn is_on(&self) -> bool {

@@ -93,7 +93,7 @@ impl<T: Member> AnyMembers for Members<T> {
 
     fn follow_move(&mut self, id: InstanceId, stage: &mut Stage) {
         if let Some(followed) = self.followed.get_mut(&id) {
-            followed.place(followed.transform(), stage);
+            followed.shift(followed.transform(), stage);
         }
     }
 
@@ -106,8 +106,10 @@ impl<T: Member> AnyMembers for Members<T> {
         let mut any_is_animated = false;
         for followed in self.followed.values_mut() {
             let transform = interpolated(followed.before_tick, followed.transform(), tick_fraction);
-            if lattice_moved || followed.pace != Pace::Announced || transform != followed.global {
+            if lattice_moved || followed.pace != Pace::Announced {
                 followed.place(transform, stage);
+            } else if transform != followed.global {
+                followed.shift(transform, stage);
             }
             any_is_animated |= followed.pace == Pace::Animated;
         }
@@ -134,6 +136,16 @@ impl<T: Member> AnyMembers for Members<T> {
 impl<T: Member> Followed<T> {
     fn transform(&self) -> Transform2D {
         self.node.upcast_ref::<Node2D>().get_global_transform()
+    }
+
+    fn shift(&mut self, global: Transform2D, stage: &mut Stage) {
+        if let (Some((id, _)), Ok(position)) = (self.placed, stage.lattice.position(global.origin))
+            && T::shift(stage.scene, id, position)
+        {
+            (self.placed, self.global) = (Some((id, position)), global);
+        } else {
+            self.place(global, stage);
+        }
     }
 
     fn place(&mut self, global: Transform2D, stage: &mut Stage) {

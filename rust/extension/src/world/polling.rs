@@ -1,5 +1,7 @@
 //! Decides which tiles an answer or a picture depends on, and has each checked once in a step.
 
+use godot::classes::RenderingServer;
+use godot::obj::Singleton;
 use rustc_hash::{FxHashMap, FxHashSet};
 use tile_lighter_core::fog::Viewer;
 use tile_lighter_core::glam::{IVec2, Vec3};
@@ -17,6 +19,8 @@ pub struct Polling {
     /// The chunks for whose light the tiles have been checked, since a light last changed.
     checked_light: FxHashSet<IVec2>,
     has_checked_fog: bool,
+    /// While a frame is drawn in which the engine has seen no change.
+    is_still: bool,
     patches: Patches,
     areas: Vec<CellRect>,
 }
@@ -42,6 +46,16 @@ impl Polling {
 }
 
 impl World {
+    /// Picks up edits to the tiles that pictures of `areas` depend on.
+    pub fn check_tiles_to_draw(&mut self, areas: impl Iterator<Item = CellRect>, shows_fog: bool) {
+        self.polling.is_still = !RenderingServer::singleton().has_changed();
+        areas.for_each(|area| self.check_tiles_shading(area));
+        if shows_fog {
+            self.check_tiles_of_fog();
+        }
+        self.polling.is_still = false;
+    }
+
     /// Notes that light may now depend on other tiles.
     #[inline]
     pub fn lights_changed(&mut self) {
@@ -71,7 +85,7 @@ impl World {
     }
 
     /// Picks up edits to the tiles that the light of `area` depends on.
-    pub fn check_tiles_shading(&mut self, area: CellRect) {
+    fn check_tiles_shading(&mut self, area: CellRect) {
         if !self.polls_tiles() {
             return;
         }
@@ -159,9 +173,14 @@ impl World {
     }
 
     fn check_areas(&mut self) {
-        let Polling { areas, number, .. } = &mut self.polling;
+        let Polling {
+            areas,
+            number,
+            is_still,
+            ..
+        } = &mut self.polling;
         self.tiles
-            .check(areas.iter().copied(), *number, &mut self.scene);
+            .check(areas.iter().copied(), *number, *is_still, &mut self.scene);
         areas.clear();
     }
 }
