@@ -2,6 +2,8 @@ extends SceneTree
 ## Draws the demos' art again. Run it with `godot --headless --script demo/art/generate.gd`.
 
 const Sheet := preload("res://demo/art/sheet.gd")
+const Terrain := preload("res://demo/art/terrain.gd")
+const Isometric := preload("res://demo/art/isometric.gd")
 const WHOLE: Rect2i = Rect2i(0, 0, 16, 16)
 const FLAGSTONE: Color = Color("a39d98")
 const BRICK: Color = Color("c2a58c")
@@ -39,7 +41,7 @@ const PALETTE: Dictionary[String, Color] = {
 	"P": Color("dcd4c6"),
 }
 
-var _sheet: Sheet = Sheet.new(Vector2i(8, 5))
+var _sheet: Sheet = Sheet.new(Vector2i(8, 7))
 
 
 func _init() -> void:
@@ -61,7 +63,9 @@ func _init() -> void:
 	for index: int in sprites.size():
 		_sheet.begin(index % 8, 3 + (index >> 3))
 		_sheet.sprite(sprites[index].split("\n", false).slice(1), PALETTE)
+	Terrain.draw(_sheet, 5)
 	_sheet.save("res://demo/art/tiles")
+	Isometric.project(_sheet.colors).save_png("res://demo/art/isometric.png")
 	quit()
 
 

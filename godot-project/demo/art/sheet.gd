@@ -6,13 +6,13 @@ const SIDE: int = 16
 const RELIEF: float = 2.6
 
 var random: RandomNumberGenerator = RandomNumberGenerator.new()
-var _colors: Image
+var colors: Image
 var _heights: Image
 var _tile: Vector2i
 
 
 func _init(tiles: Vector2i) -> void:
-	_colors = Image.create_empty(tiles.x * SIDE, tiles.y * SIDE, false, Image.FORMAT_RGBA8)
+	colors = Image.create_empty(tiles.x * SIDE, tiles.y * SIDE, false, Image.FORMAT_RGBA8)
 	_heights = Image.create_empty(tiles.x * SIDE, tiles.y * SIDE, false, Image.FORMAT_RF)
 
 
@@ -24,7 +24,7 @@ func begin(column: int, row: int) -> void:
 
 ## Pixels wrap round, so that tiles join.
 func put(pixel: Vector2i, color: Color, height: float) -> void:
-	_colors.set_pixelv(_place(_tile, pixel), color)
+	colors.set_pixelv(_place(_tile, pixel), color)
 	_heights.set_pixelv(_place(_tile, pixel), Color(height, 0, 0))
 
 
@@ -75,15 +75,15 @@ func sprite(rows: PackedStringArray, palette: Dictionary[String, Color]) -> void
 ## Writes the colours, the heights and the normal map that follows from them.
 func save(base_path: String) -> void:
 	var normals: Image = Image.create_empty(
-		_colors.get_width(), _colors.get_height(), false, Image.FORMAT_RGB8
+		colors.get_width(), colors.get_height(), false, Image.FORMAT_RGB8
 	)
 	var heights: Image = normals.duplicate()
-	for pixel: Vector2i in pixels(Rect2i(Vector2i.ZERO, _colors.get_size())):
+	for pixel: Vector2i in pixels(Rect2i(Vector2i.ZERO, colors.get_size())):
 		var slope: Vector2 = Vector2(_slope(pixel, Vector2i.RIGHT), _slope(pixel, Vector2i.DOWN))
 		var normal: Vector3 = Vector3(-slope.x, slope.y, 1).normalized() / 2 + Vector3.ONE / 2
 		normals.set_pixelv(pixel, Color(normal.x, normal.y, normal.z))
 		heights.set_pixelv(pixel, Color.from_hsv(0, 0, _heights.get_pixelv(pixel).r / 3))
-	_colors.save_png(base_path + ".png")
+	colors.save_png(base_path + ".png")
 	heights.save_png(base_path + "_height.png")
 	normals.save_png(base_path + "_normal.png")
 

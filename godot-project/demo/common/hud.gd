@@ -1,6 +1,6 @@
 class_name DemoHud
 extends CanvasLayer
-## A line of help, and the key that changes the style.
+## A line of help, and the keys that change the style and go back to the menu.
 
 const STYLES: PackedStringArray = ["cells", "smooth", "pixels"]
 
@@ -11,9 +11,11 @@ const STYLES: PackedStringArray = ["cells", "smooth", "pixels"]
 
 
 func _process(_delta: float) -> void:
-	_label.text = "%s    Tab: style (%s)" % [help, STYLES[lighter.style]]
+	_label.text = "%s    Tab: style (%s)    Esc: menu" % [help, STYLES[lighter.style]]
 
 
 func _unhandled_key_input(event: InputEvent) -> void:
 	if event.is_action_pressed("ui_focus_next"):
 		lighter.style = (lighter.style + 1) % STYLES.size()
+	elif event.is_action_pressed("ui_cancel"):
+		get_tree().change_scene_to_file("res://demo/menu/menu.tscn")

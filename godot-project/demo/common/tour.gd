@@ -7,6 +7,8 @@ const OPTION: String = "--screenshot="
 ## Walks the route, if there is one.
 @export var player: DemoPlayer
 @export var route: Array[Vector2] = []
+## Input actions to press in turn, one in each frame.
+@export var actions: PackedStringArray = []
 
 
 func _ready() -> void:
@@ -18,6 +20,12 @@ func _ready() -> void:
 func _play(path: String) -> void:
 	if player:
 		player.route = route.duplicate()
+	for action: String in actions:
+		var event: InputEventAction = InputEventAction.new()
+		event.action = action
+		event.pressed = true
+		get_viewport().push_input.call_deferred(event)
+		await get_tree().process_frame
 	while player and not player.route.is_empty():
 		await get_tree().process_frame
 	await get_tree().create_timer(0.5).timeout
