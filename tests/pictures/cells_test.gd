@@ -22,6 +22,7 @@ func test_the_picture_equals_the_queries_in_the_frame_of_a_change():
 func test_edits_show_at_once_after_still_frames():
 	var level = range(96).map(func(_y): return ".".repeat(128))
 	add_level(level)
+	lighter.reparent(viewport)
 	viewport.canvas_transform = Transform2D().scaled(Vector2.ONE * 0.25)
 	add_light(Vector2i(40, 30), 60).falloff = TileLight.FALLOFF_NONE
 	for index in 8:

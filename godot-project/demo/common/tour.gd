@@ -30,4 +30,6 @@ func _play(path: String) -> void:
 		await get_tree().process_frame
 	await get_tree().create_timer(0.5).timeout
 	await RenderingServer.frame_post_draw
-	get_tree().quit(get_viewport().get_texture().get_image().save_png(path))
+	var image: Image = get_viewport().get_texture().get_image()
+	var is_png: bool = path.ends_with(".png")
+	get_tree().quit(image.save_png(path) if is_png else image.save_webp(path, true, 0.92))

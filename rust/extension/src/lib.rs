@@ -11,6 +11,8 @@
 
 mod change_flag;
 mod draw;
+#[cfg(feature = "editor")]
+mod editor;
 mod input;
 mod lattice;
 mod lighter;

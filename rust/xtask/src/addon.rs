@@ -1,18 +1,21 @@
-//! Builds the library, and completes the addon's folder.
+//! Builds the libraries, and completes the addon's folder.
 
-use std::env::consts::{ARCH, DLL_EXTENSION, DLL_PREFIX, OS};
+use std::env::consts::{ARCH, OS};
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use crate::paths;
 
-#[derive(Clone, Copy)]
-pub enum Profile {
+/// The builds of the library. Godot's editor, and a game run from it, load one of the first two.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Library {
     /// With overflow checks and the bindings' strictest safeguards.
     Debug,
-    Release,
+    Editor,
+    /// For exported games: with no editor tools and no help.
+    Game,
 }
 
 pub fn cargo<'a>(arguments: impl IntoIterator<Item = &'a str>) -> duct::Expression {
@@ -21,31 +24,79 @@ pub fn cargo<'a>(arguments: impl IntoIterator<Item = &'a str>) -> duct::Expressi
         .env("CARGO_TARGET_DIR", paths::target())
 }
 
-pub fn build(profile: Profile) -> Result<()> {
-    let (name, folder) = match profile {
-        Profile::Debug => ("dev", "debug"),
-        Profile::Release => ("release", "release"),
+/// Builds the release libraries for each of `targets`, or else for this machine.
+pub fn build_release(targets: &[String]) -> Result<()> {
+    let targets = targets.iter().map(|it| Some(it.as_str()));
+    for target in targets.clone().chain((targets.len() == 0).then_some(None)) {
+        build_for(Library::Game, target)?;
+        if !target.is_some_and(|it| it.contains("android")) {
+            build_for(Library::Editor, target)?;
+        }
+    }
+    Ok(())
+}
+
+pub fn build(library: Library) -> Result<()> {
+    build_for(library, None)
+}
+
+fn build_for(library: Library, target: Option<&str>) -> Result<()> {
+    let mut command = vec!["build", "--package", "tile-lighter"];
+    command.extend(target.iter().flat_map(|it| ["--target", it]));
+    let (flags, folder, tag) = match library {
+        Library::Debug => (&[][..], "debug", ".editor"),
+        Library::Editor => (&["--release"][..], "release", ".editor"),
+        Library::Game => (&["--release", "--no-default-features"][..], "release", ""),
     };
-    cargo(["build", "--package", "tile-lighter", "--profile", name]).run()?;
-    let built = paths::target()
-        .join(folder)
-        .join(format!("{DLL_PREFIX}tile_lighter.{DLL_EXTENSION}"));
+    let (os, arch) = target
+        .map_or(Some((OS, ARCH)), platform_of)
+        .context("the target must be for Android, Linux, macOS or Windows")?;
+    cargo([&command, flags].concat()).run()?;
+
+    let (prefix, extension) = match os {
+        "windows" => ("", "dll"),
+        "macos" => ("lib", "dylib"),
+        _ => ("lib", "so"),
+    };
+    let built = (paths::target()
+        .join(target.unwrap_or_default())
+        .join(folder))
+    .join(format!("{prefix}tile_lighter.{extension}"));
+    // One file serves both kinds of Mac, once `lipo` has joined the two builds.
+    let arch = if os == "macos" { "universal" } else { arch };
+    install(
+        &built,
+        &format!("libtile_lighter.{os}.{arch}{tag}.{extension}"),
+    )
+}
+
+/// The system and the CPU of a Rust target, as `std::env::consts` names them.
+fn platform_of(target: &str) -> Option<(&str, &str)> {
+    let systems = [
+        ("android", "android"),
+        ("linux", "linux"),
+        ("darwin", "macos"),
+        ("windows", "windows"),
+    ];
+    let (_, os) = systems
+        .into_iter()
+        .find(|(word, _)| target.contains(word))?;
+    Some((os, target.split('-').next()?))
+}
+
+fn install(library: &Path, name: &str) -> Result<()> {
     let addon = paths::addon_in(&paths::demo_project());
+    fs::create_dir_all(addon.join("shaders"))?;
     for include in paths::files_under(&paths::root().join("shaders"))? {
         if include.extension().is_some_and(|it| it == "gdshaderinc") {
-            fs::create_dir_all(addon.join("shaders"))?;
             fs::copy(&include, addon.join(include.strip_prefix(paths::root())?))?;
         }
     }
     let bin = addon.join("bin");
     fs::create_dir_all(&bin)?;
     // An open editor has the old file mapped, and writing into that would crash it.
-    fs::copy(built, bin.join("incoming"))?;
-    fs::rename(
-        bin.join("incoming"),
-        bin.join(format!("tile_lighter.{OS}.{ARCH}.{DLL_EXTENSION}")),
-    )?;
-    Ok(())
+    fs::copy(library, bin.join("incoming"))?;
+    Ok(fs::rename(bin.join("incoming"), bin.join(name))?)
 }
 
 /// Makes a project of `tests/` and the built addon, away from the sources that Godot would litter.
@@ -53,6 +104,7 @@ pub fn stage_tests() -> Result<PathBuf> {
     let stage = paths::target().join("godot-tests");
     paths::empty_folder(&stage)?;
     paths::copy_folder(&paths::root().join("tests"), &stage)?;
+    fs::remove_dir_all(stage.join("game"))?;
     paths::copy_folder(
         &paths::addon_in(&paths::demo_project()),
         &paths::addon_in(&stage),

@@ -4,7 +4,7 @@ use std::path::{PathBuf, absolute};
 
 use anyhow::Result;
 
-use crate::addon::{self, Profile, cargo};
+use crate::addon::{self, Library, cargo};
 use crate::godot::{Godot, RENDERERS};
 use crate::report::Report;
 
@@ -89,7 +89,7 @@ fn in_core(name: &str, flags: &[String]) -> Result<String> {
 
 fn in_godot(name: &str, mode: &[&str], only: &str) -> Result<String> {
     let godot = Godot::find()?;
-    addon::build(Profile::Release)?;
+    addon::build(Library::Editor)?;
     let script = format!("res://bench/{name}.gd");
     godot.run_checked(
         &addon::stage_tests()?,

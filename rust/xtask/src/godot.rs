@@ -61,14 +61,60 @@ impl Godot {
     /// Runs a project for a person to use.
     pub fn open(&self, project: &Path, arguments: &[&str]) -> Result<()> {
         ensure!(has_display(), "this needs a display");
-        Ok(self.command(project, arguments)?.run().map(drop)?)
+        Ok(self
+            .command(self.line_for(project)?, arguments)?
+            .run()
+            .map(drop)?)
     }
 
     /// Runs a project, and fails on anything unexpected in its log. Gives the log.
     pub fn run_checked(&self, project: &Path, arguments: &[&str]) -> Result<String> {
+        self.check(self.line_for(project)?, arguments)
+    }
+
+    /// As [`Self::run_checked`], for a game from [`Self::export`].
+    pub fn run_exported(&self, game: &Path, arguments: &[&str]) -> Result<String> {
+        self.check(vec![game.into()], arguments)
+    }
+
+    /// Exports a project for this machine, with the release template.
+    pub fn export(&self, project: &Path, game: &Path) -> Result<()> {
+        let platform = match env::consts::OS {
+            "windows" => "Windows Desktop",
+            "macos" => "macOS",
+            _ => "Linux",
+        };
+        // Debian puts its template beside the editor. With none given, Godot uses those installed.
+        let template =
+            Some(self.program.with_file_name("godot-template-release")).filter(|it| it.exists());
+        let preset = format!(
+            "[preset.0]\nname=\"game\"\nplatform=\"{platform}\"\nrunnable=true\nexport_filter=\"all_resources\"\n\
+             include_filter=\"\"\nexclude_filter=\"\"\n\n[preset.0.options]\ncustom_template/release={:?}\n",
+            template.unwrap_or_default().to_string_lossy()
+        );
+        fs::write(project.join("export_presets.cfg"), preset)?;
+        let arguments = [
+            "--headless",
+            "--quiet",
+            "--export-release",
+            "game",
+            &game.to_string_lossy(),
+        ];
+        self.run_checked(project, &arguments).map(drop)
+    }
+
+    fn check(&self, mut line: Vec<OsString>, arguments: &[&str]) -> Result<String> {
+        if cfg!(target_os = "linux") {
+            // A hang, or memory without bound, then fails the run and spares the machine.
+            line.splice(
+                ..0,
+                ["prlimit", "--cpu=1800", "--data=4000000000"].map(OsString::from),
+            );
+        }
         let arguments = [&["--no-header", "--audio-driver", "Dummy"], arguments].concat();
-        let output = self
-            .command(project, &arguments)?
+        // The editor keeps its settings with the person's own, unless it is told another place.
+        let output = (self.command(line, &arguments)?)
+            .env("XDG_CONFIG_HOME", paths::target().join("godot-settings"))
             .stderr_to_stdout()
             .reader()?;
         let mut check = LogCheck::default();
@@ -80,43 +126,21 @@ impl Godot {
         check.finish()
     }
 
-    /// Has a demo play by itself, and gives the picture that it saved.
-    pub fn screenshot_demo(&self, name: &str) -> Result<PathBuf> {
-        let picture = paths::target()
-            .join("screenshots")
-            .join(format!("{name}.png"));
-        fs::create_dir_all(paths::target().join("screenshots"))?;
-        fs::write(&picture, "")?;
-        let (scene, request) = (
-            format!("res://demo/{name}/{name}.tscn"),
-            format!("--screenshot={}", picture.display()),
-        );
-        let arguments = [
-            "--fixed-fps",
-            "30",
-            "--quit-after",
-            "3000",
-            &scene,
-            "--",
-            &request,
-        ];
-        self.run_checked(&paths::demo_project(), &arguments)?;
-        ensure!(
-            picture.metadata()?.len() > 0,
-            "the demo {name} saved no screenshot"
-        );
-        Ok(picture)
-    }
-
-    fn command(&self, project: &Path, arguments: &[&str]) -> Result<Expression> {
+    fn line_for(&self, project: &Path) -> Result<Vec<OsString>> {
         // Godot aborts at the end of a first import that is also the first to meet an extension.
         let list = project.join(".godot/extension_list.cfg");
         if !list.exists() {
             fs::create_dir_all(project.join(".godot"))?;
             fs::write(list, "res://addons/tile_lighter/tile_lighter.gdextension\n")?;
         }
-        let mut line: Vec<OsString> =
-            vec![self.program.clone().into(), "--path".into(), project.into()];
+        Ok(vec![
+            self.program.clone().into(),
+            "--path".into(),
+            project.into(),
+        ])
+    }
+
+    fn command(&self, mut line: Vec<OsString>, arguments: &[&str]) -> Result<Expression> {
         line.extend(arguments.iter().map(OsString::from));
         let needs_screen = !has_display() && !arguments.contains(&"--headless");
         if needs_screen {

@@ -8,6 +8,8 @@ use crate::report::RESULT;
 
 /// A test prints this, and a part of the message, before each error or warning that it causes.
 const EXPECT: &str = "EXPECT: ";
+/// A test prints this, and a part of a message that it may cause any number of times before it ends.
+const ALLOW: &str = "ALLOW: ";
 const FAULTS: [&str; 5] = ["ERROR", "SCRIPT ERROR", "SHADER ERROR", "WARNING", "FAILED"];
 /// What Godot says about a virtual screen.
 const HARMLESS: [&str; 1] = ["Could not set V-Sync mode"];
@@ -15,6 +17,7 @@ const HARMLESS: [&str; 1] = ["Could not set V-Sync mode"];
 #[derive(Default)]
 pub struct LogCheck {
     expected: VecDeque<String>,
+    allowed: Vec<String>,
     /// Whether indented lines are the trace of a message that is not shown.
     is_in_hidden_trace: bool,
     faults: Vec<String>,
@@ -29,8 +32,16 @@ impl LogCheck {
             self.expected.push_back(text.into());
             return None;
         }
+        if let Some(text) = line.strip_prefix(ALLOW) {
+            self.allowed.push(text.into());
+            return None;
+        }
+        if line.starts_with("ok ") {
+            self.allowed.clear();
+        }
         if FAULTS.iter().any(|it| line.starts_with(it)) || line.contains("panicked") {
             self.is_in_hidden_trace = HARMLESS.iter().any(|it| line.contains(it))
+                || self.allowed.iter().any(|it| line.contains(it))
                 || self
                     .expected
                     .pop_front_if(|it| line.contains(&*it))
@@ -85,6 +96,12 @@ mod tests {
                 false,
             ),
             ("EXPECT: radius", false),
+            (
+                "ALLOW: radius\nERROR: radius is -1\nERROR: radius is -2\nok a",
+                true,
+            ),
+            ("ALLOW: radius\nERROR: panic\nok a", false),
+            ("ALLOW: radius\nok a\nERROR: radius is -1", false),
         ] {
             let mut check = LogCheck::default();
             log.lines().for_each(|line| _ = check.read(line));

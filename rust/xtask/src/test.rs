@@ -4,9 +4,11 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 
-use crate::addon::{self, Profile, cargo};
+use crate::addon::{self, Library, cargo};
 use crate::godot::{Godot, RENDERERS};
-use crate::{lint, paths};
+use crate::{demos, lint, paths, shipping};
+
+const SCRIPTED: [&str; 4] = ["--fixed-fps", "60", "--script", "res://run_tests.gd"];
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 enum Part {
@@ -14,7 +16,9 @@ enum Part {
     Rust,
     Headless,
     Pictures,
+    Editor,
     Demos,
+    Package,
 }
 
 #[derive(clap::Args)]
@@ -39,22 +43,26 @@ pub fn run(options: &Options) -> Result<()> {
     if wants(Part::Rust) {
         cargo(["test", "--workspace", "--exclude", "tile-lighter"]).run()?;
     }
-    addon::build(Profile::Debug)?;
+    addon::build(Library::Debug)?;
     let stage = addon::stage_tests()?;
     let mut passed = 0;
+    let mut run_suite = |suite, mode: &[&str]| {
+        run_suite(&godot, &stage, suite, mode, &options.filter).map(|count| passed += count)
+    };
     if wants(Part::Headless) {
-        passed += run_suite(&godot, &stage, "headless", &["--headless"], &options.filter)?;
+        run_suite("headless", &[&SCRIPTED[..], &["--headless"]].concat())?;
     }
     for renderer in RENDERERS {
         if wants(Part::Pictures) && options.renderer.as_ref().is_none_or(|it| it == renderer) {
-            passed += run_suite(
-                &godot,
-                &stage,
+            run_suite(
                 "pictures",
-                &["--rendering-method", renderer],
-                &options.filter,
+                &[&SCRIPTED[..], &["--rendering-method", renderer]].concat(),
             )?;
         }
+    }
+    if wants(Part::Editor) {
+        godot.import(&stage)?;
+        run_suite("editor", &["--editor", "--rendering-method", RENDERERS[0]])?;
     }
     if wants(Part::Lint) || wants(Part::Demos) {
         godot.import(&paths::demo_project())?;
@@ -62,27 +70,25 @@ pub fn run(options: &Options) -> Result<()> {
     if wants(Part::Lint) {
         lint::types(&godot)?;
     }
-    for demo in demos()?
+    for demo in demos::names()?
         .iter()
         .filter(|it| wants(Part::Demos) && it.contains(&options.filter))
     {
-        println!("ok {}", godot.screenshot_demo(demo)?.display());
+        println!("ok {}", demos::screenshot(&godot, demo)?.display());
         passed += 1;
+    }
+    if wants(Part::Package) {
+        shipping::test_git_dependency()?;
+        shipping::test_package(&godot)?;
+        passed += 2;
     }
     println!("{passed} passed, 0 failed");
     Ok(())
 }
 
-/// Each demo is a folder with a scene of the same name.
-fn demos() -> Result<Vec<String>> {
-    let files = paths::files_under(&paths::demo_project().join("demo"))?;
-    let scenes = files
-        .iter()
-        .filter(|it| it.extension().is_some_and(|it| it == "tscn"));
-    let demos = scenes.filter(|it| it.file_stem() == it.parent().and_then(Path::file_name));
-    Ok(demos
-        .filter_map(|it| Some(it.file_stem()?.to_str()?.into()))
-        .collect())
+/// Tells a script where the checkout is.
+pub fn root_option() -> String {
+    format!("--root={}", paths::root().display())
 }
 
 /// Gives the number of tests that passed.
@@ -93,18 +99,15 @@ fn run_suite(
     mode: &[&str],
     filter: &str,
 ) -> Result<u32> {
-    println!("\n{suite}: {}", mode.join(" "));
+    println!("\n{suite}: {}", mode[mode.len() - 1]);
     let (suite, filter) = (format!("--suite={suite}"), format!("--filter={filter}"));
     let arguments = [
-        "--fixed-fps",
-        "60",
         "--quit-after",
         "100000",
-        "--script",
-        "res://run_tests.gd",
         "--",
         &suite,
         &filter,
+        &root_option(),
     ];
     let log = godot.run_checked(project, &[mode, &arguments].concat())?;
     let count = log

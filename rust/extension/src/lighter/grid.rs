@@ -2,7 +2,7 @@
 
 use godot::prelude::*;
 use tile_lighter_core::glam::{DVec2, IVec2};
-use tile_lighter_core::grid::{CellRect, cell_at, centre_of};
+use tile_lighter_core::grid::{BitGrid, CellRect, cell_at, centre_of};
 use tile_lighter_core::limits::{WORLD, check_filter, check_position};
 
 use super::TileLighter;
@@ -117,10 +117,8 @@ impl TileLighter {
     /// Whether `cell` blocks light, by a call, a tile or an occluder.
     #[func]
     fn is_obstacle(&mut self, cell: Vector2i) -> bool {
-        guarded("TileLighter.is_obstacle", || self.synced_cell(cell)).is_some_and(|cell| {
-            self.world.check_tiles(CellRect::of_cell(cell));
-            self.world.scene.obstacles().cells().contains(cell)
-        })
+        guarded("TileLighter.is_obstacle", || self.synced_cell(cell))
+            .is_some_and(|cell| self.obstacle_cells(CellRect::of_cell(cell)).contains(cell))
     }
 
     /// Every cell that blocks light, row by row. It reads all the tiles, so avoid it in each frame.
@@ -151,9 +149,15 @@ impl TileLighter {
     }
 
     /// The grid as it lies at this moment.
-    fn lattice(&mut self) -> &Lattice {
+    pub fn lattice(&mut self) -> &Lattice {
         self.world.sync(&self.node());
         self.world.lattice()
+    }
+
+    /// The obstacles, with the tiles of `checked` read in this step.
+    pub fn obstacle_cells(&mut self, checked: CellRect) -> &BitGrid {
+        self.world.check_tiles(checked);
+        self.world.scene.obstacles().cells()
     }
 
     fn cell_under(&mut self, global: DVec2) -> Checked<Vector2i> {

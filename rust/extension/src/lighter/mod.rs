@@ -30,7 +30,7 @@ use crate::tiles::ShapeSource;
 use crate::world::World;
 
 const DEFAULT_AMBIENT: Color = Color::from_rgb(0.15, 0.15, 0.15);
-const DEFAULT_CELL_SIZE: i32 = 16;
+pub const DEFAULT_CELL_SIZE: i32 = 16;
 
 /// Lights a tile map, and answers what is lit and what is in sight.
 ///
@@ -232,7 +232,7 @@ impl TileLighter {
     const STYLE_SMOOTH: i64 = 1;
     /// Light and shadow for each pixel, from the lights' exact positions and the obstacles' real shapes.
     #[constant]
-    const STYLE_PIXELS: i64 = 2;
+    pub const STYLE_PIXELS: i64 = 2;
 
     /// Multiplies everything beneath `overlay_z_index` by the light.
     #[constant]

@@ -158,7 +158,7 @@ impl TileLight {
     const FALLOFF_SMOOTH: i64 = 1;
     /// Full strength up to a hard rim.
     #[constant]
-    const FALLOFF_NONE: i64 = 2;
+    pub const FALLOFF_NONE: i64 = 2;
     /// `falloff_curve` at `d / radius`.
     #[constant]
     const FALLOFF_CURVE: i64 = 3;
@@ -168,10 +168,10 @@ impl TileLight {
     const SHAPE_CIRCLE: i64 = 0;
     /// Distance is the larger of the distances along the grid's axes.
     #[constant]
-    const SHAPE_SQUARE: i64 = 1;
+    pub const SHAPE_SQUARE: i64 = 1;
     /// Distance is the sum of the distances along the grid's axes.
     #[constant]
-    const SHAPE_DIAMOND: i64 = 2;
+    pub const SHAPE_DIAMOND: i64 = 2;
 
     /// In straight lines, with shadows.
     #[constant]
@@ -179,7 +179,7 @@ impl TileLight {
     /// Round corners, as a lamp whose force is `radius` and whose colour is `color × energy`. Shape,
     /// falloff and source do not apply.
     #[constant]
-    const PROPAGATION_FLOOD: i64 = 1;
+    pub const PROPAGATION_FLOOD: i64 = 1;
 
     #[func]
     fn set_enabled(&mut self, enabled: bool) {

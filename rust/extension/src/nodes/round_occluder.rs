@@ -45,9 +45,11 @@ pub struct TileRoundOccluder {
 
 #[godot_api]
 impl TileRoundOccluder {
+    pub const LONGEST_RADIUS: f32 = 65536.0;
+
     #[func]
     fn set_radius_pixels(&mut self, radius: f64) {
-        let check = check_number("the radius", radius, 65536.0);
+        let check = check_number("the radius", radius, Self::LONGEST_RADIUS);
         self.set_checked("radius_pixels", check, |it| it.radius_pixels = radius);
     }
 

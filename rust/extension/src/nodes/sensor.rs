@@ -128,7 +128,7 @@ impl TileSensor {
     // With no lighter left to read it, it must not stay lit or keep its parent hidden.
     #[func(gd_self, rename = _follow_lighter)]
     fn follow_lighter(this: Gd<Self>) {
-        if !this.bind().has_lighter() {
+        if this.bind().lighter().is_none() {
             Self::take(this.instance_id(), &Reading::default());
         }
     }
@@ -155,10 +155,6 @@ impl TileSensor {
             };
             change.apply(&this);
         }
-    }
-
-    fn has_lighter(&self) -> bool {
-        self.link.lighter(&self.base()).is_some()
     }
 
     fn next_change(&mut self, reading: &Reading) -> Option<Change> {
@@ -242,7 +238,7 @@ impl INode2D for TileSensor {
         self.notice(what);
         let changes: Vec<_> = match what {
             // So that a new enemy is never drawn before it is looked for.
-            CanvasItemNotification::READY if !is_editor_hint() && self.has_lighter() => {
+            CanvasItemNotification::READY if !is_editor_hint() && self.lighter().is_some() => {
                 self.next_hiding(true).into_iter().collect()
             }
             CanvasItemNotification::EXIT_TREE => {

@@ -35,6 +35,7 @@ pub struct Tiles {
     followed: FxHashMap<InstanceId, FollowedLayer>,
     faults: Vec<String>,
     has_unsupported_grid: bool,
+    lacks_tile_set: bool,
 }
 
 impl Tiles {
@@ -70,9 +71,14 @@ impl Tiles {
         &self.faults
     }
 
-    /// Says why nothing casts a shadow, if there are TileSets and no tile of them blocks.
+    /// Says why nothing casts a shadow, if there are layers and no tile of them blocks.
     pub fn advice(&self) -> Option<&'static str> {
-        (!self.tables.is_empty() && !self.tables.values().any(|it| it.has_outlines())).then_some(
+        if self.tables.is_empty() {
+            return self.lacks_tile_set.then_some(
+                "The layer has no TileSet. Give it one whose walls have occlusion polygons.",
+            );
+        }
+        (!self.tables.values().any(|it| it.has_outlines())).then_some(
             "No tile blocks light. Give the walls occlusion polygons in the TileSet, or set Obstacle \
              Source to Collision or Any Tile.",
         )
@@ -111,9 +117,11 @@ impl Tiles {
     pub fn update(&mut self, lighter: &Node2D, cell_size: i32, scene: &mut Scene) {
         let faults_before = std::mem::take(&mut self.faults);
         let layers = self.layers(lighter);
+        self.lacks_tile_set = false;
         let (mut grids, mut tile_sets) = (Vec::new(), Vec::new());
         for layer in layers {
             let Some(tile_set) = layer.get_tile_set() else {
+                self.lacks_tile_set = true;
                 continue;
             };
             if let Some(grid) = LayerGrid::new(&layer, &tile_set) {

@@ -70,6 +70,10 @@ pub trait Member:
         Pace::Announced
     }
 
+    fn lighter(&self) -> Option<Gd<TileLighter>> {
+        Gd::try_from_instance_id(self.link().lighter(&self.base())?).ok()
+    }
+
     /// The body of a method that asks the node's lighter, which is given the node's id. With no
     /// lighter, the answer is the default.
     fn ask<T: Default>(
@@ -77,13 +81,10 @@ pub trait Member:
         method: &str,
         ask: impl FnOnce(&mut TileLighter, InstanceId) -> Checked<T>,
     ) -> T {
-        let node = self.base();
-        let lighter = self
-            .link()
-            .lighter(&node)
-            .and_then(|id| Gd::<TileLighter>::try_from_instance_id(id).ok());
-        let answer = lighter
-            .and_then(|mut it| guarded(method, || ask(&mut it.bind_mut(), node.instance_id())));
+        let id = self.base().instance_id();
+        let answer = self
+            .lighter()
+            .and_then(|mut it| guarded(method, || ask(&mut it.bind_mut(), id)));
         answer.unwrap_or_default()
     }
 

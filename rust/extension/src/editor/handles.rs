@@ -1,0 +1,210 @@
+//! The outline of the selected node, and the handles that drag its radius and cone.
+
+use std::f64::consts::TAU;
+
+use godot::classes::{
+    Control, EditorInterface, InputEvent, InputEventMouse, InputEventMouseButton,
+};
+use godot::global::MouseButton;
+use godot::prelude::*;
+use tile_lighter_core::glam::{DAffine2, DMat2, DVec2};
+use tile_lighter_core::limits::MAX_RADIUS;
+
+use super::canvas_to_overlay;
+use crate::input::{dvec2, vector2};
+use crate::lattice::Lattice;
+use crate::lighter::DEFAULT_CELL_SIZE;
+use crate::nodes::{TileLight, TileRoundOccluder, TileViewer};
+use crate::tree::Member;
+
+const CONE: &str = "cone_angle";
+/// The cone's handle stands this far out, so that it never hides the radius's.
+const CONE_PLACE: f64 = 0.7;
+const GRAB_PIXELS: f64 = 10.0;
+const OUTLINE: Color = Color::from_rgba(1.0, 0.85, 0.4, 0.8);
+
+#[derive(Clone)]
+pub struct Handles {
+    node: InstanceId,
+    /// The property that is being dragged, and its value before that.
+    drag: Option<(&'static str, Variant)>,
+}
+
+/// A node's reach, in a space that has the node at its origin and the radius's unit.
+struct Figure {
+    node: Gd<Node2D>,
+    to_overlay: DAffine2,
+    radius_property: &'static str,
+    longest: f64,
+    /// The distance of a point, by the light's shape.
+    measure: fn(DVec2) -> f64,
+    /// The angle of the node's +X, if it has a cone.
+    facing: Option<f64>,
+}
+
+impl Handles {
+    pub fn of(object: Gd<Object>) -> Option<Self> {
+        let node = object.instance_id();
+        Figure::of(node).map(|_| Self { node, drag: None })
+    }
+
+    pub fn draw(&self, overlay: &mut Gd<Control>) {
+        let Some(figure) = Figure::of(self.node) else {
+            return;
+        };
+        overlay
+            .draw_polyline_ex(&figure.outline(), OUTLINE)
+            .width(1.0)
+            .antialiased(true)
+            .done();
+        let Some(icon) = overlay
+            .get_theme_icon_ex("EditorHandle")
+            .theme_type("EditorIcons")
+            .done()
+        else {
+            return;
+        };
+        for (_, point) in figure.handles() {
+            overlay.draw_texture(&icon, vector2(point) - icon.get_size() / 2.0);
+        }
+    }
+
+    /// Tells whether the event was for a handle.
+    pub fn take_input(&mut self, event: Gd<InputEvent>) -> bool {
+        let Some(mut figure) = Figure::of(self.node) else {
+            return false;
+        };
+        let button = event.clone().try_cast::<InputEventMouseButton>().ok();
+        let button = button.map(|it| (it.get_button_index(), it.is_pressed()));
+        let cancels =
+            event.is_action_pressed("ui_cancel") || button == Some((MouseButton::RIGHT, true));
+        let mouse = event
+            .try_cast::<InputEventMouse>()
+            .ok()
+            .map(|it| dvec2(it.get_position()));
+        match (self.drag.clone(), mouse, button) {
+            (None, Some(mouse), Some((MouseButton::LEFT, true))) => {
+                self.drag = figure.handle_at(mouse).map(|it| (it, figure.node.get(it)));
+                return self.drag.is_some();
+            }
+            (Some((property, before)), ..) if cancels => {
+                self.drag = None;
+                figure.node.set(property, &before);
+            }
+            (Some((property, before)), _, Some((MouseButton::LEFT, false))) => {
+                self.drag = None;
+                record(&figure.node, property, &before);
+            }
+            (Some((property, _)), Some(mouse), None) => {
+                let value = figure.value_at(property, mouse);
+                figure.node.set(property, &value.to_variant());
+            }
+            _ => return false,
+        }
+        true
+    }
+}
+
+/// Puts a change that has been made into the scene's history.
+fn record(node: &Gd<Node2D>, property: &str, before: &Variant) {
+    let (after, history) = (
+        node.get(property),
+        EditorInterface::singleton().get_editor_undo_redo(),
+    );
+    if let Some(mut history) = history.filter(|_| after != *before) {
+        history.create_action(&format!("Set {property}"));
+        history.add_do_property(node, property, &after);
+        history.add_undo_property(node, property, before);
+        history.commit_action();
+    }
+}
+
+impl Figure {
+    fn of(id: InstanceId) -> Option<Self> {
+        let node = Gd::<Node2D>::try_from_instance_id(id)
+            .ok()
+            .filter(|it| it.is_inside_tree())?;
+        let lattice = lattice_of::<TileLight>(id).or_else(|| lattice_of::<TileViewer>(id));
+        if lattice.is_none() {
+            Gd::<TileRoundOccluder>::try_from_instance_id(id).ok()?;
+        }
+        let (global, shape) = (node.get_global_transform(), node.get("shape").try_to().ok());
+        let floods = node.get("propagation").try_to().ok() == Some(TileLight::PROPAGATION_FLOOD);
+        let axes = lattice.map_or(DMat2::IDENTITY, |it| it.cells_to_global().matrix2);
+        Some(Self {
+            to_overlay: canvas_to_overlay(&node)?
+                * DAffine2::from_mat2_translation(axes, dvec2(global.origin)),
+            radius_property: lattice.map_or("radius_pixels", |_| "radius"),
+            longest: lattice
+                .map_or(TileRoundOccluder::LONGEST_RADIUS, |_| MAX_RADIUS as f32)
+                .into(),
+            measure: match shape {
+                _ if floods => |it| it.abs().element_sum(),
+                Some(TileLight::SHAPE_DIAMOND) => |it| it.abs().element_sum(),
+                Some(TileLight::SHAPE_SQUARE) => |it| it.abs().max_element(),
+                _ => DVec2::length,
+            },
+            facing: lattice
+                .filter(|_| !floods)
+                .map(|it| it.turn_to(global).row(0).to_angle().into()),
+            node,
+        })
+    }
+
+    fn number(&self, property: &str) -> f64 {
+        self.node.get(property).try_to().unwrap_or_default()
+    }
+
+    fn half_cone(&self) -> f64 {
+        self.facing.map_or(TAU, |_| self.number(CONE).to_radians()) / 2.0
+    }
+
+    /// The point of the overlay that is a `share` of the way to the rim, at `angle` from the facing.
+    fn point(&self, angle: f64, share: f64) -> DVec2 {
+        let way = DVec2::from_angle(self.facing.unwrap_or_default() + angle);
+        let length = share * self.number(self.radius_property) / (self.measure)(way);
+        self.to_overlay.transform_point2(way * length)
+    }
+
+    fn outline(&self) -> PackedVector2Array {
+        let half = self.half_cone();
+        let rim = (-180..=180).map(|step| self.point(half * f64::from(step) / 180.0, 1.0));
+        let tip = (half < TAU / 2.0 - 1e-6).then_some(self.to_overlay.translation);
+        tip.into_iter().chain(rim).chain(tip).map(vector2).collect()
+    }
+
+    fn handles(&self) -> impl Iterator<Item = (&'static str, DVec2)> {
+        let cone = self
+            .facing
+            .map(|_| (CONE, self.point(self.half_cone(), CONE_PLACE)));
+        [(self.radius_property, self.point(0.0, 1.0))]
+            .into_iter()
+            .chain(cone)
+    }
+
+    fn handle_at(&self, mouse: DVec2) -> Option<&'static str> {
+        let reach = GRAB_PIXELS * f64::from(EditorInterface::singleton().get_editor_scale());
+        let near = self
+            .handles()
+            .find(|(_, point)| point.distance(mouse) < reach);
+        near.map(|(property, _)| property)
+    }
+
+    /// Whole degrees, and tenths of a length, as one would type them.
+    fn value_at(&self, property: &str, mouse: DVec2) -> f64 {
+        let point = Lattice::new(self.to_overlay).position_of(mouse);
+        match self.facing.filter(|_| property == CONE) {
+            Some(facing) => {
+                (2.0 * DVec2::from_angle(facing).angle_to(point).abs().to_degrees()).round()
+            }
+            None => (((self.measure)(point) * 10.0).round() / 10.0).min(self.longest),
+        }
+    }
+}
+
+/// The grid that a node's lengths are on, if it is a `T`. A torch's own scene has no lighter.
+fn lattice_of<T: Member>(id: InstanceId) -> Option<Lattice> {
+    let lighter = Gd::<T>::try_from_instance_id(id).ok()?.bind().lighter();
+    let usual = Lattice::new(DAffine2::from_scale(DVec2::splat(DEFAULT_CELL_SIZE.into())));
+    Some(lighter.map_or(usual, |mut it| *it.bind_mut().lattice()))
+}
