@@ -104,3 +104,27 @@ func test_it_can_ignore_its_own_lights():
 	sensor.ignore_own_lights = true
 	near(sensor.get_brightness(), 0.25)
 	near(brightness(0, 0), 0.7)
+
+
+func test_a_copy_of_a_hidden_enemy_shows_and_the_game_can_still_put_out_its_torch():
+	add_lighter()
+	var sensor = add_sensor(Vector2i(20, 0))
+	var enemy = sensor.get_parent()
+	var hand = Node2D.new()
+	sensor.hide_parent_when_unseen = true
+	enemy.add_child(hand)
+	add_light(Vector2(-0.5, -0.5), 4, Color.WHITE, hand)
+	for frame in 2:
+		await next_frame()
+	for holder in [self, hand]:
+		for is_shown in [false, true]:
+			holder.visible = is_shown
+			await next_frame()
+			equal([enemy.visible, brightness(20, 0)], [false, float(is_shown)])
+	var copy = enemy.duplicate()
+	add_child(copy)
+	equal(brightness(20, 0), 2.0)
+	add_viewer(Vector2i(18, 0))
+	for frame in 2:
+		await next_frame()
+	check(enemy.visible and copy.visible)

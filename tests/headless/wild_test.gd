@@ -19,6 +19,7 @@ const REFUSALS = [
 
 var _wild
 var _level
+var _lit_checks = 0
 
 
 func test_a_hundred_thousand_wild_calls():
@@ -36,6 +37,7 @@ func test_a_hundred_thousand_wild_calls():
 			await next_frame()
 		if (call_number + 1) % (CALLS / CHECKS) == 0:
 			await _compare_with_fresh(call_number)
+	check(_lit_checks > CHECKS / 2, "only %d comparisons had any light to compare" % _lit_checks)
 	_level.free()
 	_wild.free()
 	await next_frame()
@@ -148,14 +150,18 @@ func _saved_copy():
 	thread.start(func(): return ResourceLoader.load("res://wild.tscn", "", 0).instantiate())
 	while thread.is_alive():
 		await next_frame()
-	return thread.wait_to_finish()
+	var copy = thread.wait_to_finish()
+	copy.scene_file_path = ""
+	return copy
 
 
 func _compare_with_fresh(call_number):
 	_wild.is_calm = true
 	_wild.undo_calls(lighter)
+	_level.propagate_call("set_flicker", [0])
 	await next_frame()
 	var worn = _read()
+	_lit_checks += int(worn.slice(0, AREA.get_area()).count(worn[0]) < AREA.get_area() - 50)
 	var world = SubViewport.new()
 	add_child(world)
 	var old = _level

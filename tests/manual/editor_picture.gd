@@ -7,6 +7,9 @@ func save_picture(path):
 	var light = scene.get_node("Lights/Brazier/Light")
 	light.cone_angle = 150
 	light.rotation = 1.2
+	while view.global_canvas_transform.x.x < 1.8:
+		for pressed in [true, false]:
+			await click(Vector2(120, 0), pressed, MOUSE_BUTTON_WHEEL_UP)
 	await select([light])
 	await choose("Show Blocking Cells")
 	(await window_picture()).save_webp(path, true, 0.92)

@@ -23,7 +23,9 @@ func markdown():
 
 func _blocks_of(type):
 	var texts = texts_of(type)
-	var properties = ClassDB.class_get_property_list(type, true).filter(func(it): return it.type)
+	var properties = ClassDB.class_get_property_list(type, true).filter(
+		func(it): return it.type and it.name[0] != "_"
+	)
 	var names = properties.map(func(it): return it.name)
 	var is_public = func(it):
 		return (

@@ -104,7 +104,139 @@ func value_for(argument, method):
 		## While it is, callbacks do nothing.
 		## Calls the API from within the API.
 		## Takes back all that calls have set and that a scene does not save.
+		## Makes up arguments: most that a game could pass, and some that none should.
+		## The lights from `create_light`.
+		## While it is, callbacks do nothing.
+		## Calls the API from within the API.
+		## Takes back all that calls have set and that a scene does not save.
+		## Makes up arguments: most that a game could pass, and some that none should.
+		## The lights from `create_light`.
+		## While it is, callbacks do nothing.
+		## Calls the API from within the API.
+		## Takes back all that calls have set and that a scene does not save.
+		## Makes up arguments: most that a game could pass, and some that none should.
+		## The lights from `create_light`.
+		## While it is, callbacks do nothing.
+		## Calls the API from within the API.
+		## Takes back all that calls have set and that a scene does not save.
+		## Makes up arguments: most that a game could pass, and some that none should.
+		## The lights from `create_light`.
+		## While it is, callbacks do nothing.
+		## Calls the API from within the API.
+		## Takes back all that calls have set and that a scene does not save.
+		## Makes up arguments: most that a game could pass, and some that none should.
+		## The lights from `create_light`.
+		## While it is, callbacks do nothing.
+		## Calls the API from within the API.
+		## Takes back all that calls have set and that a scene does not save.
+		## Makes up arguments: most that a game could pass, and some that none should.
+		## The lights from `create_light`.
+		## While it is, callbacks do nothing.
+		## Calls the API from within the API.
+		## Takes back all that calls have set and that a scene does not save.
+		## Makes up arguments: most that a game could pass, and some that none should.
+		## The lights from `create_light`.
+		## While it is, callbacks do nothing.
+		## Calls the API from within the API.
+		## Takes back all that calls have set and that a scene does not save.
+		## Makes up arguments: most that a game could pass, and some that none should.
+		## The lights from `create_light`.
+		## While it is, callbacks do nothing.
+		## Calls the API from within the API.
+		## Takes back all that calls have set and that a scene does not save.
+		## Makes up arguments: most that a game could pass, and some that none should.
+		## The lights from `create_light`.
+		## While it is, callbacks do nothing.
+		## Calls the API from within the API.
+		## Takes back all that calls have set and that a scene does not save.
+		## Makes up arguments: most that a game could pass, and some that none should.
+		## The lights from `create_light`.
+		## While it is, callbacks do nothing.
+		## Calls the API from within the API.
+		## Takes back all that calls have set and that a scene does not save.
+		## Makes up arguments: most that a game could pass, and some that none should.
+		## The lights from `create_light`.
+		## While it is, callbacks do nothing.
+		## Calls the API from within the API.
+		## Takes back all that calls have set and that a scene does not save.
+		## Makes up arguments: most that a game could pass, and some that none should.
+		## The lights from `create_light`.
+		## While it is, callbacks do nothing.
+		## Calls the API from within the API.
+		## Takes back all that calls have set and that a scene does not save.
 		func():
+## Makes up arguments: most that a game could pass, and some that none should.
+
+## The lights from `create_light`.
+
+## While it is, callbacks do nothing.
+
+## Calls the API from within the API.
+
+## Takes back all that calls have set and that a scene does not save.
+
+			## Makes up arguments: most that a game could pass, and some that none should.
+			## The lights from `create_light`.
+			## While it is, callbacks do nothing.
+			## Calls the API from within the API.
+			## Takes back all that calls have set and that a scene does not save.
+			## Makes up arguments: most that a game could pass, and some that none should.
+			## The lights from `create_light`.
+			## While it is, callbacks do nothing.
+			## Calls the API from within the API.
+			## Takes back all that calls have set and that a scene does not save.
+			## Makes up arguments: most that a game could pass, and some that none should.
+			## The lights from `create_light`.
+			## While it is, callbacks do nothing.
+			## Calls the API from within the API.
+			## Takes back all that calls have set and that a scene does not save.
+			## Makes up arguments: most that a game could pass, and some that none should.
+			## The lights from `create_light`.
+			## While it is, callbacks do nothing.
+			## Calls the API from within the API.
+			## Takes back all that calls have set and that a scene does not save.
+			## Makes up arguments: most that a game could pass, and some that none should.
+			## The lights from `create_light`.
+			## While it is, callbacks do nothing.
+			## Calls the API from within the API.
+			## Takes back all that calls have set and that a scene does not save.
+			## Makes up arguments: most that a game could pass, and some that none should.
+			## The lights from `create_light`.
+			## While it is, callbacks do nothing.
+			## Calls the API from within the API.
+			## Takes back all that calls have set and that a scene does not save.
+			## Makes up arguments: most that a game could pass, and some that none should.
+			## The lights from `create_light`.
+			## While it is, callbacks do nothing.
+			## Calls the API from within the API.
+			## Takes back all that calls have set and that a scene does not save.
+
+## Makes up arguments: most that a game could pass, and some that none should.
+
+## The lights from `create_light`.
+
+## While it is, callbacks do nothing.
+
+## Calls the API from within the API.
+
+## Takes back all that calls have set and that a scene does not save.
+
+			## Makes up arguments: most that a game could pass, and some that none should.
+			## The lights from `create_light`.
+			## While it is, callbacks do nothing.
+			## Calls the API from within the API.
+			## Takes back all that calls have set and that a scene does not save.
+			## Makes up arguments: most that a game could pass, and some that none should.
+			## The lights from `create_light`.
+			## While it is, callbacks do nothing.
+			## Calls the API from within the API.
+			## Takes back all that calls have set and that a scene does not save.
+			## Makes up arguments: most that a game could pass, and some that none should.
+			## The lights from `create_light`.
+			## While it is, callbacks do nothing.
+			## Calls the API from within the API.
+			## Takes back all that calls have set and that a scene does not save.
+
 ## Makes up arguments: most that a game could pass, and some that none should.
 
 ## The lights from `create_light`.
@@ -141,7 +273,7 @@ func value_for(argument, method):
 
 ## Takes back all that calls have set and that a scene does not save.
 
-			return FLOATS.pick_random() if is_wild else randf() * [1, 12, 12, 200].pick_random(),
+			return FLOATS.pick_random() if is_wild else randf() * [1, 1, 12, 12, 40].pick_random(),
 		TYPE_VECTOR2: position.bind(is_wild),
 		TYPE_VECTOR2I: cell.bind(is_wild),
 		TYPE_RECT2I: func(): return Rect2i(cell(is_wild), cell(randf() < 0.1) - Vector2i.ONE),

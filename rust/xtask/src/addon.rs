@@ -24,16 +24,13 @@ pub fn cargo<'a>(arguments: impl IntoIterator<Item = &'a str>) -> duct::Expressi
         .env("CARGO_TARGET_DIR", paths::target())
 }
 
-/// Builds the release libraries for each of `targets`, or else for this machine.
-pub fn build_release(targets: &[String]) -> Result<()> {
-    let targets = targets.iter().map(|it| Some(it.as_str()));
-    for target in targets.clone().chain((targets.len() == 0).then_some(None)) {
-        build_for(Library::Game, target)?;
-        if !target.is_some_and(|it| it.contains("android")) {
-            build_for(Library::Editor, target)?;
-        }
+/// Builds the release libraries for a Rust target, or else for this machine.
+pub fn build_release(target: Option<&str>) -> Result<()> {
+    build_for(Library::Game, target)?;
+    if target.is_some_and(|it| it.contains("android")) {
+        return Ok(());
     }
-    Ok(())
+    build_for(Library::Editor, target)
 }
 
 pub fn build(library: Library) -> Result<()> {
@@ -84,15 +81,24 @@ fn platform_of(target: &str) -> Option<(&str, &str)> {
     Some((os, target.split('-').next()?))
 }
 
-fn install(library: &Path, name: &str) -> Result<()> {
-    let addon = paths::addon_in(&paths::demo_project());
-    fs::create_dir_all(addon.join("shaders"))?;
+/// Puts the shader includes where users' shaders find them.
+pub fn copy_includes() -> Result<()> {
+    let folder = paths::addon_in(&paths::demo_project()).join("shaders");
+    fs::create_dir_all(&folder)?;
     for include in paths::files_under(&paths::root().join("shaders"))? {
         if include.extension().is_some_and(|it| it == "gdshaderinc") {
-            fs::copy(&include, addon.join(include.strip_prefix(paths::root())?))?;
+            fs::copy(
+                &include,
+                folder.join(include.file_name().unwrap_or_default()),
+            )?;
         }
     }
-    let bin = addon.join("bin");
+    Ok(())
+}
+
+fn install(library: &Path, name: &str) -> Result<()> {
+    copy_includes()?;
+    let bin = paths::addon_in(&paths::demo_project()).join("bin");
     fs::create_dir_all(&bin)?;
     // An open editor has the old file mapped, and writing into that would crash it.
     fs::copy(library, bin.join("incoming"))?;

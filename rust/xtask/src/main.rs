@@ -25,9 +25,9 @@ use godot::Godot;
 enum Command {
     /// Build the libraries into godot-project/addons/tile_lighter.
     Build {
-        /// A Rust target to build for, in place of this machine. It can be repeated.
+        /// A Rust target to build for, in place of this machine.
         #[arg(long)]
-        target: Vec<String>,
+        target: Option<String>,
     },
     /// Open the menu of demos. With no display, save a screenshot of a scripted walk.
     Demo,
@@ -49,14 +49,14 @@ enum Command {
 
 fn main() -> Result<()> {
     match Command::parse() {
-        Command::Build { target } => addon::build_release(&target),
+        Command::Build { target } => addon::build_release(target.as_deref()),
         Command::Demo => demo(),
         Command::Editor => ready_godot()?.open(&paths::demo_project(), &["--editor"]),
         Command::Test(options) => test::run(&options),
         Command::Bench(options) => bench::run(&options),
         Command::Package { no_build } => {
             if !no_build {
-                addon::build_release(&[])?;
+                addon::build_release(None)?;
             }
             package::write().map(|zip| println!("{}", zip.display()))
         }

@@ -29,7 +29,7 @@ pub fn write(godot: &Godot) -> Result<()> {
     let picture = format!("--picture={}", images.join("editor.webp").display());
     godot.run_checked(
         &stage,
-        &["--editor", "--resolution", "1600x900", "--", &picture],
+        &["--editor", "--", &picture],
     )?;
     Ok(fs::metadata(images.join("editor.webp")).map(drop)?)
 }

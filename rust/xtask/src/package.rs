@@ -11,11 +11,12 @@ use serde_json::Value;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use crate::addon::cargo;
+use crate::addon::{cargo, copy_includes};
 use crate::paths;
 
 /// Packs the addon's folder as it stands, with whatever libraries it has.
 pub fn write() -> Result<PathBuf> {
+    copy_includes()?;
     let folder = paths::target().join("package");
     paths::empty_folder(&folder)?;
     let path = folder.join(concat!("tile_lighter-", env!("CARGO_PKG_VERSION"), ".zip"));

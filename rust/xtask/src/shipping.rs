@@ -12,7 +12,7 @@ use crate::{package, paths};
 
 /// Unzips the package into an empty project, and runs a lit scene there and as an exported game.
 pub fn test_package(godot: &Godot) -> Result<()> {
-    addon::build_release(&[])?;
+    addon::build_release(None)?;
     let folder = tempfile::tempdir()?;
     let project = folder.path().join("a game");
     zip::ZipArchive::new(File::open(package::write()?)?)?.extract(&project)?;

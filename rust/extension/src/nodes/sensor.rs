@@ -54,6 +54,12 @@ pub struct TileSensor {
     #[var(get, set)]
     lighter: PhantomVar<Option<Gd<TileLighter>>>,
 
+    // Stored, so that a copy or a saved game shows the parent again.
+    #[var(get = is_hiding, set = set_hiding, usage_flags = [STORAGE])]
+    _is_hiding_parent: PhantomVar<bool>,
+
+    /// Whether the sensor that this is a copy of had hidden its parent.
+    inherits_hiding: bool,
     is_lit: bool,
     is_seen: bool,
     seen_by: Vec<InstanceId>,
@@ -125,6 +131,16 @@ impl TileSensor {
         self.changed();
     }
 
+    #[func(rename = _is_hiding)]
+    fn is_hiding(&self) -> bool {
+        self.hiding.is_some() || self.inherits_hiding
+    }
+
+    #[func(rename = _set_hiding)]
+    fn set_hiding(&mut self, is_hiding: bool) {
+        self.inherits_hiding = is_hiding;
+    }
+
     // With no lighter left to read it, it must not stay lit or keep its parent hidden.
     #[func(gd_self, rename = _follow_lighter)]
     fn follow_lighter(this: Gd<Self>) {
@@ -194,16 +210,15 @@ impl TileSensor {
         }
     }
 
+    fn parent(&self) -> Option<Gd<CanvasItem>> {
+        self.base().get_parent()?.try_cast().ok()
+    }
+
     fn next_hiding(&mut self, is_unseen: bool) -> Option<Change> {
         if !(self.hide_parent_when_unseen && is_unseen) {
             return self.hiding.take().map(Change::Show);
         }
-        let parent = self
-            .base()
-            .get_parent()?
-            .try_cast::<CanvasItem>()
-            .ok()
-            .filter(|it| it.is_visible())?;
+        let parent = self.parent().filter(|it| it.is_visible())?;
         self.hiding.get_or_insert_with(|| Hiding::new(&parent));
         Some(Change::Hide(parent))
     }
@@ -237,9 +252,14 @@ impl INode2D for TileSensor {
     fn on_notification(&mut self, what: CanvasItemNotification) {
         self.notice(what);
         let changes: Vec<_> = match what {
-            // So that a new enemy is never drawn before it is looked for.
-            CanvasItemNotification::READY if !is_editor_hint() && self.lighter().is_some() => {
-                self.next_hiding(true).into_iter().collect()
+            CanvasItemNotification::READY if !is_editor_hint() => {
+                if std::mem::take(&mut self.inherits_hiding) {
+                    self.hiding = self.parent().as_ref().map(Hiding::new);
+                }
+                // So that a new enemy is never drawn before it is looked for.
+                self.next_hiding(self.lighter().is_some())
+                    .into_iter()
+                    .collect()
             }
             CanvasItemNotification::EXIT_TREE => {
                 let exits = std::mem::take(&mut self.seen_by)

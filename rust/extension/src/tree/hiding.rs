@@ -23,6 +23,10 @@ impl Hiding {
         Self(item.instance_id())
     }
 
+    pub fn is_any() -> bool {
+        !hidden().is_empty()
+    }
+
     /// Shows the item again.
     pub fn end(self) {
         let item = Gd::<CanvasItem>::try_from_instance_id(self.0);

@@ -3,7 +3,7 @@ use rustc_hash::FxHashMap;
 use tile_lighter_core::glam::DVec2;
 use tile_lighter_core::scene::Scene;
 
-use super::{Member, Pace, Pose, Stage};
+use super::{Member, Pace, Pose, Stage, is_shown};
 
 struct Followed<T: Member> {
     node: Gd<T>,
@@ -21,6 +21,10 @@ struct Followed<T: Member> {
 pub trait AnyMembers {
     /// Reads the node with this id afresh, or forgets it if it is off or not this lighter's.
     fn reconsider(&mut self, id: InstanceId, lighter: InstanceId, stage: &mut Stage);
+
+    /// Has the nodes reconsidered that the game hid or showed while a sensor hides them, which
+    /// Godot does not announce.
+    fn check_invisible(&self);
 
     fn follow_move(&mut self, id: InstanceId, stage: &mut Stage);
 
@@ -41,12 +45,15 @@ pub trait AnyMembers {
 /// The nodes of one class that belong to a lighter and are on.
 pub struct Members<T: Member> {
     followed: FxHashMap<InstanceId, Followed<T>>,
+    /// The nodes that are not visible, and whether each [`is_shown`] all the same.
+    invisible: FxHashMap<InstanceId, bool>,
 }
 
 impl<T: Member> Default for Members<T> {
     fn default() -> Self {
         Self {
             followed: FxHashMap::default(),
+            invisible: FxHashMap::default(),
         }
     }
 }
@@ -65,11 +72,13 @@ impl<T: Member> Members<T> {
 
 impl<T: Member> AnyMembers for Members<T> {
     fn reconsider(&mut self, id: InstanceId, lighter: InstanceId, stage: &mut Stage) {
-        let node = Gd::<T>::try_from_instance_id(id).ok().filter(|node| {
-            let member = node.bind();
-            member.link().lighter(node.upcast_ref()) == Some(lighter) && member.is_on()
-        });
-        let Some(node) = node else {
+        let node = Gd::<T>::try_from_instance_id(id).ok();
+        let node = node.filter(|it| it.bind().link().lighter(it.upcast_ref()) == Some(lighter));
+        match node.clone().map(Gd::upcast::<Node2D>) {
+            Some(it) if !it.is_visible_in_tree() => self.invisible.insert(id, is_shown(&it)),
+            _ => self.invisible.remove(&id),
+        };
+        let Some(node) = node.filter(|it| it.bind().is_on()) else {
             if let Some((id, _)) = self.followed.remove(&id).and_then(|it| it.placed) {
                 T::remove(stage.scene, id);
             }
@@ -89,6 +98,16 @@ impl<T: Member> AnyMembers for Members<T> {
             followed.before_tick = None;
         }
         followed.place(followed.transform(), stage);
+    }
+
+    fn check_invisible(&self) {
+        for (&id, &was_shown) in &self.invisible {
+            if let Ok(node) = Gd::<T>::try_from_instance_id(id)
+                && is_shown(&node.clone().upcast()) != was_shown
+            {
+                node.bind().link().touch(id);
+            }
+        }
     }
 
     fn follow_move(&mut self, id: InstanceId, stage: &mut Stage) {
@@ -127,6 +146,7 @@ impl<T: Member> AnyMembers for Members<T> {
     }
 
     fn clear(&mut self, scene: &mut Scene) {
+        self.invisible.clear();
         for (id, _) in self.followed.drain().filter_map(|(_, it)| it.placed) {
             T::remove(scene, id);
         }

@@ -19,7 +19,8 @@ use crate::monitors::Meter;
 use crate::nodes::{TileLight, TileRoundOccluder, TileSensor, TileViewer};
 use crate::tiles::Tiles;
 use crate::tree::{
-    AnyMembers, Inbox, MOST_MOVES, Mail, Member, Members, Role, Stage, Watcher, interpolated,
+    AnyMembers, Hiding, Inbox, MOST_MOVES, Mail, Member, Members, Role, Stage, Watcher,
+    interpolated,
 };
 use handles::Handles;
 use occluders::Occluders;
@@ -92,6 +93,8 @@ pub struct World {
     /// Only while the lighter is in the tree.
     watch: Option<(Arc<Inbox>, Gd<Watcher>)>,
     mail: Mail,
+    /// Whether a sensor hid anything when the tree was last read.
+    saw_hiding: bool,
     /// The step in which the tree was last read, unless it must be read again.
     read_in: Option<EngineStep>,
 }
@@ -259,6 +262,12 @@ impl World {
     fn read_tree(&mut self, lighter: &Gd<Node2D>, now: EngineStep, tick_fraction: Option<f32>) {
         self.read_in = Some(now);
         self.polling.enter_step(now);
+        if std::mem::replace(&mut self.saw_hiding, Hiding::is_any()) || self.saw_hiding {
+            self.nodes
+                .all()
+                .into_iter()
+                .for_each(|(_, it)| it.check_invisible());
+        }
         self.read_mail(lighter, false);
         self.tiles.update(lighter, self.cell_size, &mut self.scene);
 
