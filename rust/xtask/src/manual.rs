@@ -27,9 +27,6 @@ pub fn write(godot: &Godot) -> Result<()> {
     paths::copy_folder(&paths::demo_project().join("demo"), &stage.join("demo"))?;
     godot.import(&stage)?;
     let picture = format!("--picture={}", images.join("editor.webp").display());
-    godot.run_checked(
-        &stage,
-        &["--editor", "--", &picture],
-    )?;
+    godot.run_checked(&stage, &["--editor", "--", &picture])?;
     Ok(fs::metadata(images.join("editor.webp")).map(drop)?)
 }

@@ -53,7 +53,7 @@ fn third_party_licences() -> Result<String> {
     let metadata: Value =
         serde_json::from_str(&cargo(["metadata", "--format-version", "1"]).read()?)?;
     let mut text = String::from(
-        "# Third-party licences\n\nThe libraries hold these Rust crates, unchanged, and Rust's standard library (MIT OR Apache-2.0).\n",
+        "# Third-party licences\n\nThe libraries hold these Rust crates, unchanged, and Rust's standard library (MIT OR Apache-2.0). The MPL-2.0 is at https://mozilla.org/MPL/2.0.\n",
     );
     let mut shown = BTreeSet::new();
     for package in metadata["packages"].as_array().context("no packages")? {
