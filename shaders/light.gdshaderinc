@@ -16,8 +16,8 @@ uniform sampler2D tile_tables : filter_linear, repeat_disable;
 //   list:     viewers, summed entries, then from the header's place: entries, simple entries, summed
 //             simple entries, [outline]. The cell's texels have the light of summed entries already.
 //             Negative lights end the entries. A viewer is an entry whose red is its least brightness.
-//   simple:   a light with linear falloff on open ground. The cell's corner from the light, the
-//             height, 1 / radius; the colour, edges + source radius; blocking edges
+//   simple:   a light with linear falloff. The cell's corner from the light, the height, 1 / radius,
+//             negated in a wall; the colour, edges + source radius; [face] blocking edges
 //   outline:  a point, its winding number and a count; that many edges
 //   entry:    the cell's corner from the light, the radius, a code; the colour, the source radius;
 //             [details] [face or corners] [extras] blocking edges, round occluders
@@ -68,6 +68,15 @@ struct TileSums {
 	mat2 metric;
 };
 
+// As ivec4(values) for whole numbers from 0 to 2²², which some drivers convert lane by lane.
+ivec4 tile_whole(vec4 values) {
+	return floatBitsToInt(values + 8388608.0) & ivec4(0x3fffff);
+}
+
+int tile_floor(float value) {
+	return tile_whole(vec4(floor(value))).x;
+}
+
 vec4 tile_fetch(int index) {
 	return texelFetch(tile_lists, ivec2(index & 1023, index >> 10), 0);
 }
@@ -83,7 +92,7 @@ vec3 tile_decode(vec4 texel) {
 // `layer` counts rows of cells.
 vec3 tile_blended_texels(vec2 place, vec4 frame, float layer) {
 	vec2 texel = floor(place) * frame.y + fract(place) * (frame.y - 1.0) + vec2(0.5, frame.x + layer * frame.y + 0.5);
-	return tile_decode(textureLod(tile_cell_light, texel / vec2(textureSize(tile_cell_light, 0)), 0.0));
+	return tile_decode(textureLod(tile_cell_light, texel * TILE_TEXEL_SIZE, 0.0));
 }
 
 vec3 tile_finish(vec3 light) {
@@ -98,15 +107,15 @@ vec3 tile_finish(vec3 light) {
 }
 
 TileList tile_list_at(vec2 place, vec4 lists) {
-	int index = int(lists.x) + 3 * (int(place.y) * int(lists.y) + int(place.x));
-	ivec4 header = ivec4(tile_fetch(index));
+	int index = int(lists.x) + 3 * tile_floor(floor(place.y) * lists.y + floor(place.x));
+	ivec4 header = tile_whole(tile_fetch(index));
 	int start = (header.x & 1023) + (header.y << 10);
 	bool is_inside = true;
 	if (header.x > 1023) {
-		int at = start + header.z + header.w + int(tile_fetch(index + 2).y);
+		int at = start + header.z + header.w + tile_floor(tile_fetch(index + 2).y);
 		vec4 known = tile_fetch(at++);
 		vec2 way = fract(place) - known.xy;
-		for (int end = at + int(known.w); at < end; at++) {
+		for (int end = at + tile_floor(known.w); at < end; at++) {
 			vec4 edge = tile_fetch(at) - known.xyxy;
 			vec2 run = edge.zw - edge.xy;
 			if ((tile_cross(way, edge.xy) > 0.0) != (tile_cross(way, edge.zw) > 0.0)) {
@@ -145,16 +154,19 @@ float tile_falloff(int kind, float range, float radius, vec4 details) {
 // The share of the light that an edge hides. The beam narrows from the light's disc to the pixel.
 float tile_cover(vec4 edge, vec2 point, float range, float source_radius, float pixel_radius) {
 	vec2 direction = point / range;
-	vec2 along = (direction.x * edge.xz + direction.y * edge.yw) / range;
+	vec2 along = direction.x / range * edge.xz + direction.y / range * edge.yw;
 	vec2 across = direction.x * edge.yw - direction.y * edge.xz;
 	vec2 within = clamp(along, 0.0, 1.0);
-	across = mix(across, across.yx, min(abs(within - along) / max(abs(along.y - along.x), 1e-9), 1.0));
-	vec2 side = clamp(across / (mix(vec2(source_radius), vec2(pixel_radius), within) + 1e-5), -1.0, 1.0);
-	side *= 0.75 - 0.25 * side * side;
 	vec2 run = edge.zw - edge.xy;
-	bool is_behind = tile_cross(run, point - edge.xy) > 0.002 * length(run);
-	bool is_between = max(along.x, along.y) >= 0.0 && min(along.x, along.y) <= 1.0;
-	return is_behind && is_between ? max(side.x - side.y, 0.0) : 0.0;
+	float behind = tile_cross(run, point - edge.xy);
+	bool does_hide = behind * abs(behind) > 0.002 * 0.002 * dot(run, run);
+	if (within != along) {
+		across = mix(across, across.yx, min(abs(within - along) / max(abs(along.y - along.x), 1e-9), 1.0));
+		does_hide = does_hide && max(along.x, along.y) >= 0.0 && min(along.x, along.y) <= 1.0;
+	}
+	vec2 side = clamp(across / (source_radius + 1e-5 + (pixel_radius - source_radius) * within), -1.0, 1.0);
+	side *= 0.75 - 0.25 * side * side;
+	return does_hide ? max(side.x - side.y, 0.0) : 0.0;
 }
 
 float tile_round_shadow(vec2 point, vec3 disc, vec2 look, float pixel_radius) {
@@ -188,7 +200,7 @@ vec3 tile_past_extras(inout int at, inout float reach, vec2 point, float radius,
 	if (cone.w > 0.0) {
 		vec2 per_cell = 1.0 / mix(point, vec2(1e-6), lessThan(size, vec2(1e-6)));
 		vec3 density = vec3(0.0);
-		for (int end = at + 2 * int(cone.w); at < end; at += 2) {
+		for (int end = at + 2 * tile_floor(cone.w); at < end; at += 2) {
 			vec4 shares = tile_fetch(at) * per_cell.xyxy;
 			vec2 enter = min(shares.xy, shares.zw);
 			vec2 leave = max(shares.xy, shares.zw);
@@ -241,10 +253,16 @@ void tile_add_simple_entries(inout TileSums sums, TileList list, vec2 in_cell, f
 		vec4 source = tile_fetch(at);
 		vec4 color = tile_fetch(at + 1);
 		vec2 point = source.xy + in_cell;
-		float range = max(length(point), 1e-6);
+		float strength = 1.0;
+		float blur = pixel_radius;
 		at += 2;
-		float strength = tile_past_edges(at, int(color.a), point, range, fract(color.a), pixel_radius);
-		tile_add(sums, color.rgb * (strength * max(1.0 - range * source.w, 0.0)), point, source.z, surface);
+		if (source.w < 0.0) {
+			strength = tile_project(point, tile_fetch(at++), 1.0);
+			blur = 0.0;
+		}
+		float range = max(length(point), 1e-6);
+		strength *= tile_past_edges(at, tile_floor(color.a), point, range, fract(color.a), blur);
+		tile_add(sums, color.rgb * (strength * max(1.0 - range * abs(source.w), 0.0)), source.xy + in_cell, source.z, surface);
 	}
 }
 
@@ -253,7 +271,7 @@ TileEntry tile_read_entry(inout int at, bool is_inside, vec2 in_cell, float pixe
 	vec4 source = tile_fetch(at);
 	vec4 color = tile_fetch(at + 1);
 	at += 2;
-	int code = int(source.w);
+	int code = tile_floor(source.w);
 	vec2 point = source.xy + in_cell;
 	vec4 details = vec4(0.0);
 	float strength = 1.0;
@@ -282,7 +300,7 @@ TileEntry tile_read_entry(inout int at, bool is_inside, vec2 in_cell, float pixe
 	strength *= tile_falloff(code & 3, reach, source.z, details);
 	strength *= tile_past_edges(at, code >> 5, point, range, color.a, blur);
 	if (details.z > 0.0) {
-		for (int rounds_end = at + 2 * int(details.z); at < rounds_end; at += 2) {
+		for (int rounds_end = at + 2 * tile_floor(details.z); at < rounds_end; at += 2) {
 			strength *= 1.0 - tile_round_shadow(metric * point, tile_fetch(at).xyz, tile_fetch(at + 1).xy, blur);
 		}
 	}
@@ -323,7 +341,7 @@ TileFog tile_fog_at(vec2 place, vec4 frame, vec4 lists, vec3 light) {
 		light = min(light, fog.cap);
 		float brightness = max(max(light.r, light.g), max(light.b, 0.0));
 		TileList list = tile_list_at(place, lists);
-		ivec3 lengths = ivec3(tile_fetch(list.header + 2).xyz);
+		ivec3 lengths = tile_whole(tile_fetch(list.header + 2)).xyz;
 		int at = list.start - lengths.x - lengths.z;
 		while (at < list.start - lengths.x) {
 			TileEntry eye = tile_read_entry(at, list.is_inside, fract(place), frame.w, mat2(1.0));

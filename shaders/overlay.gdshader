@@ -49,7 +49,7 @@ void fragment() {
 #ifdef SMOOTH
 	vec3 light = tile_blended_texels(place, frame, 0.0);
 #else
-	vec3 light = tile_decode(texelFetch(tile_cell_light, ivec2(place + vec2(0.0, frame.x)), 0));
+	vec3 light = tile_decode(texelFetch(tile_cell_light, tile_whole(floor(place + vec2(0.0, frame.x)).xyxy).xy, 0));
 #endif
 
 #ifdef PIXELS

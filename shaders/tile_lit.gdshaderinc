@@ -56,7 +56,7 @@ vec3 tile_lit(vec3 color, vec2 place, vec4 frame, vec4 lists, vec4 axes, vec3 no
 		if (lists.x >= 0.0 && (lists.z > 0.0 || has_normals)) {
 			is_exact = does_lighting && lists.z > 0.0;
 			TileList list = tile_list_at(place, lists);
-			ivec2 summed = ivec2(tile_fetch(list.header + 2).xy);
+			ivec2 summed = tile_whole(tile_fetch(list.header + 2)).xy;
 			list.start -= summed.x;
 			list.end += summed.y;
 			vec3 base = (is_exact ? light : tile_fetch(list.header + 1).rgb) - TILE_AMBIENT;

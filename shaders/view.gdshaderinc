@@ -1,7 +1,7 @@
 // Finds a point of the canvas in the lighter's textures, which hold one frame for each viewport.
 
-// Four rows for the lighter, and then six for each of up to 16 views. The lighter sets it.
-uniform vec4 tile_data[100];
+// Five rows for the lighter, and then six for each of up to 16 views. The lighter sets it.
+uniform vec4 tile_data[101];
 
 #define TILE_AMBIENT tile_data[0].rgb
 #define TILE_MAX_BRIGHTNESS tile_data[0].a
@@ -14,6 +14,7 @@ uniform vec4 tile_data[100];
 #define TILE_METRIC mat2(tile_data[2].xy, tile_data[2].zw)
 #define TILE_REMEMBERED tile_data[3].rgb
 #define TILE_HAS_FOG (tile_data[3].a > 0.0)
+#define TILE_TEXEL_SIZE tile_data[4].xy
 
 // The rows of a view.
 // The centre and half size of the box around the view, on the canvas.
@@ -40,8 +41,8 @@ vec4 tile_box_of(mat4 clip_to_canvas) {
 // The first row of the view that is being drawn. A shader is not told its viewport, but it can
 // tell what part of the canvas it shows.
 int tile_find_view(vec4 box) {
-	int best = 4;
-	for (int view = 10; view < 4 + 6 * TILE_VIEW_COUNT; view += 6) {
+	int best = 5;
+	for (int view = 11; view < 5 + 6 * TILE_VIEW_COUNT; view += 6) {
 		if (distance(tile_data[view + TILE_BOX], box) < distance(tile_data[best + TILE_BOX], box)) {
 			best = view;
 		}

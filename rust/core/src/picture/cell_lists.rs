@@ -139,20 +139,22 @@ impl CellList {
             .for_each(Vec::clear);
     }
 
-    /// Adds a light on open ground that [`Source::is_simple`] accepts.
+    /// Adds a light that [`Source::is_simple`] accepts, on open ground or behind a face a cell deep.
     #[inline]
     pub fn add_simple<'a>(
         &mut self,
         source: &Source,
         corner: Vec2,
+        face: Option<&Edge>,
         blockers: impl ExactSizeIterator<Item = &'a Edge>,
         section: Section,
     ) {
         let texels = &mut self.simple[section as usize];
         texels.extend([
-            Vec4::new(corner.x, corner.y, source.height, 1.0 / source.radius),
+            Vec4::new(corner.x, corner.y, source.height, if face.is_some() { -1.0 } else { 1.0 } / source.radius),
             source.color + Vec4::W * blockers.len() as f32,
         ]);
+        texels.extend(face.map(|it| texel_of(it.start, it.end)));
         texels.extend(blockers.map(|it| texel_of(it.start, it.end)));
     }
 

@@ -75,12 +75,12 @@ impl PixelPass<'_> {
                 Section::Unsummed
             };
             let (list, blockers) = (self.lists.of(cell), shadows.blockers_of(&parts[0]));
-            if parts.len() == 1
-                && shadows.face_of(&parts[0]).is_none()
+            let face = shadows.face_of(&parts[0]);
+            if parts.len() == 1 && !parts[0].is_in_polygon && face.is_none_or(|it| it.depth == 1.0)
                 && shades.is_empty()
                 && source.is_simple(blockers.len())
             {
-                list.add_simple(&source, corner, blockers, section);
+                list.add_simple(&source, corner, face, blockers, section);
                 continue;
             }
             list.add_parts(&source, corner, shadows, parts, &shades, section);

@@ -28,6 +28,10 @@ impl Texture {
         self.resource.get_rid()
     }
 
+    pub fn size(&self) -> IVec2 {
+ self.size
+ }
+
     /// A size that holds `needed`. A new size makes a new texture, so this one seldom changes.
     pub fn size_for(&mut self, needed: IVec2) -> IVec2 {
         let roomy = needed + needed / 8 + 4;
