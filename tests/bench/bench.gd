@@ -3,6 +3,14 @@ extends SceneTree
 
 const Options = preload("res://support/options.gd")
 const TileSets = preload("res://support/tile_sets.gd")
+const BUDGET = ["a 60 Hz frame", 1e9 / 60]
+
+var _drawing_since
+var _drawing_time
+
+
+func _init():
+	RenderingServer.frame_pre_draw.connect(func(): _drawing_since = Time.get_ticks_usec())
 
 
 func wants(case_name):
@@ -37,6 +45,26 @@ func rooms(size, random_seed = 1):
 	return walls
 
 
+## The wall cells of each kind of map, by name. `--maps=DIR` adds Moving AI maps, repeated to fit.
+func maps(size):
+	var all = range(size.x * size.y).map(func(it): return Vector2i(it % size.x, it / size.x))
+	var found = {"rooms": rooms(size, Options.read("seed", "1").to_int()), "open": []}
+	found["forest"] = all.filter(func(_it): return randf() < 0.15)
+	found["checkerboard"] = all.filter(func(it): return (it.x + it.y) % 2 == 0)
+	var posts = all.filter(func(it): return it.x % 2 == 0 and it.y % 2 == 0)
+	found["maze"] = (
+		posts + posts.map(func(it): return it + [Vector2i.RIGHT, Vector2i.DOWN].pick_random())
+	)
+	for file in DirAccess.get_files_at(Options.read("maps")) if Options.read("maps") else []:
+		if file.get_extension() == "map":
+			var text = FileAccess.get_file_as_string(Options.read("maps").path_join(file))
+			var rows = text.replace("\r", "").split("\n", false).slice(4)
+			var is_wall = func(it):
+				return rows[it.y % rows.size()][it.x % rows[0].length()] not in ".G"
+			found[file.get_basename()] = all.filter(is_wall)
+	return found
+
+
 func floor_layer(size, walls, tile_set = TileSets.occluding()):
 	var layer = TileSets.layer(range(size.y).map(func(_y): return ".".repeat(size.x)), tile_set)
 	for cell in walls:
@@ -44,9 +72,9 @@ func floor_layer(size, walls, tile_set = TileSets.occluding()):
 	return layer
 
 
-func open_cells(size, count):
+func open_cells(size, count, walls = rooms(size)):
 	var is_wall = {}
-	for cell in rooms(size):
+	for cell in walls:
 		is_wall[cell] = true
 	var cells: Array[Vector2i] = []
 	while cells.size() < count:
@@ -87,3 +115,17 @@ func frame_time(before_frame, frames, warm_up = 3):
 		await process_frame
 		times.append(1000.0 * (Time.get_ticks_usec() - start))
 	return median(times.slice(warm_up))
+
+
+## What each frame costs the CPU, from the script's first call to the lighter's last upload.
+## `step` makes a frame's calls, and gives the time that they took.
+func lighter_times(step, frames):
+	var after_lighter = func(): _drawing_time = 1000.0 * (Time.get_ticks_usec() - _drawing_since)
+	RenderingServer.frame_pre_draw.connect(after_lighter)
+	var times = []
+	for frame in frames:
+		var calls = step.call(frame)
+		await process_frame
+		times.append(calls + _drawing_time)
+	RenderingServer.frame_pre_draw.disconnect(after_lighter)
+	return times

@@ -5,12 +5,13 @@ const SIZE = Vector2i(80, 45)
 const RADIUS = 10
 const AMBIENT = Color(0.15, 0.15, 0.15)
 const ROUNDS = 5
-## Our style, and whether shadows are soft and tiles normal-mapped.
+## Our style, whether shadows are soft and tiles normal-mapped, and our blend mode.
 const LOOKS = {
-	"hard": [TileLighter.STYLE_PIXELS, false],
-	"soft+normals": [TileLighter.STYLE_PIXELS, true],
-	"cells": [TileLighter.STYLE_CELLS, false],
-	"smooth": [TileLighter.STYLE_SMOOTH, false],
+	"hard": [TileLighter.STYLE_PIXELS, false, TileLighter.BLEND_MULTIPLY],
+	"soft+normals": [TileLighter.STYLE_PIXELS, true, TileLighter.BLEND_MULTIPLY],
+	"soft+normals by material": [TileLighter.STYLE_PIXELS, true, TileLighter.BLEND_MATERIAL],
+	"cells": [TileLighter.STYLE_CELLS, false, TileLighter.BLEND_MULTIPLY],
+	"smooth": [TileLighter.STYLE_SMOOTH, false, TileLighter.BLEND_MULTIPLY],
 }
 
 var _layer
@@ -47,7 +48,9 @@ func _initialize():
 			if is_rich not in peer_times:
 				peer_times[is_rich] = await _added_time(_built_in(count, is_rich), null, 3)
 			var material = TileLitMaterial.new() if is_rich else null
-			var ours = await _added_time(_ours(count, LOOKS[look][0], is_rich), material, 9)
+			var ours = await _added_time(
+				_ours(count, LOOKS[look][0], is_rich, LOOKS[look][2]), material, 9
+			)
 			var peer = "PointLight2D, PCF5 and normal maps" if is_rich else "PointLight2D"
 			report(case_name, ours, peer, peer_times[is_rich])
 	quit()
@@ -87,10 +90,11 @@ func _color(index, count):
 	return Color.from_hsv(fmod(index * 0.618, 1), 0.6, minf(1, 64.0 / count))
 
 
-func _ours(count, style, is_soft):
+func _ours(count, style, is_soft, blend_mode):
 	var lighting = Node2D.new()
 	var lighter = TileLighter.new()
 	lighter.style = style
+	lighter.blend_mode = blend_mode
 	lighter.ambient_color = AMBIENT
 	lighter.add_tile_layer(_layer)
 	lighting.add_child(lighter)

@@ -2,6 +2,7 @@ extends "res://bench/bench.gd"
 ## Queries and viewers from typed GDScript, with walls added by a call and as followed tiles.
 
 const Shadowcaster = preload("res://bench/shadowcaster.gd")
+const Original = preload("res://bench/original.gd")
 const SIZE = Vector2i(128, 128)
 const RADIUS: int = 15
 const CALLS: int = 20000
@@ -34,6 +35,13 @@ func _initialize():
 		for query in ["get_cell_brightness", "get_cell_visibility", "has_line_of_sight"]:
 			_compare(query + suffix, CALLS, Callable(self, "_" + query), "an empty call", _empty)
 		_compare("get_visible_cells" + suffix, 200, _visible, "GDScript", _visible_by.bind(peer))
+		_compare(
+			"add_circle_lighter" + suffix,
+			200,
+			_circles,
+			"the original",
+			_circles_by.bind(Original.new(map[1]))
+		)
 		_lighter.get_parent().free()
 	quit()
 
@@ -104,3 +112,15 @@ func _visible():
 func _visible_by(peer: Shadowcaster):
 	for index in 200:
 		peer.visible_cells(_cells[index], RADIUS)
+
+
+func _circles():
+	_lighter.clear_obstacles_canvas()
+	for index in 200:
+		_lighter.add_circle_lighter(_cells[index], RADIUS)
+
+
+func _circles_by(peer: Original):
+	peer.lit.clear()
+	for index in 200:
+		peer.add_circle_lighter(_cells[index], RADIUS)

@@ -2,17 +2,12 @@ extends "res://bench/bench.gd"
 ## What a frame costs the CPU with many lights and in large worlds. A software renderer's own time
 ## would hide that, so each figure runs from the script's first call to the lighter's last upload.
 
-const BUDGET = ["a 60 Hz frame", 1e9 / 60]
 const FRAMES = 61
-
-var _drawing_since
-var _drawing_time
 
 
 func _initialize():
 	await process_frame
 	root.size = Vector2i(1280, 720)
-	RenderingServer.frame_pre_draw.connect(func(): _drawing_since = Time.get_ticks_usec())
 	if wants("10,000 lights by move_lights"):
 		await _time_moving("10,000 lights by move_lights", 10000, false)
 	if wants("2,000 TileLight nodes"):
@@ -29,17 +24,8 @@ func _initialize():
 	quit()
 
 
-## `step` makes a frame's calls, and gives the time that they took.
 func _lighter_time(step):
-	var after_lighter = func(): _drawing_time = 1000.0 * (Time.get_ticks_usec() - _drawing_since)
-	RenderingServer.frame_pre_draw.connect(after_lighter)
-	var times = []
-	for frame in FRAMES:
-		var calls = step.call(frame)
-		await process_frame
-		times.append(calls + _drawing_time)
-	RenderingServer.frame_pre_draw.disconnect(after_lighter)
-	return median(times)
+	return median(await lighter_times(step, FRAMES))
 
 
 func _time_moving(case_name, count, as_nodes):

@@ -18,18 +18,18 @@ pub struct Options {
     /// Keep to the cases whose name holds this text.
     #[arg(long, global = true, value_name = "TEXT", default_value = "")]
     only: String,
+    /// For `sight` and `scenes`: also time the Moving AI `.map` files in this folder.
+    #[arg(long, global = true, value_name = "DIR")]
+    maps: Option<PathBuf>,
+    /// For `sight` and `scenes`: the seed of the generated maps.
+    #[arg(long, global = true, default_value_t = 1)]
+    seed: u64,
 }
 
 #[derive(clap::Subcommand)]
 enum Bench {
     /// The sight kernel beside doryen-fov and shadowcast.
     Sight {
-        /// Also time the Moving AI `.map` files in this folder.
-        #[arg(long, value_name = "DIR")]
-        maps: Option<PathBuf>,
-        /// The seed of the generated maps and of the sources.
-        #[arg(long, default_value_t = 1)]
-        seed: u64,
         /// Hold our kernel to a narrower instruction set than this CPU's best.
         #[arg(long, value_parser = ["avx2", "sse4.2"])]
         simd: Option<String>,
@@ -44,17 +44,22 @@ enum Bench {
     World,
     /// Queries and viewers from a script, beside an empty call and a scripted shadowcaster.
     Play,
+    /// Every method, from a script and from Rust, on larger scenes beside a tiny one.
+    Calls,
+    /// The mean and the worst frame of each feature and style, on awkward maps and at awkward moments.
+    Scenes,
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let only = format!("--only={}", options.only);
+    let mut flags = vec![format!("--seed={}", options.seed)];
+    if let Some(maps) = &options.maps {
+        flags.push(format!("--maps={}", absolute(maps)?.display()));
+    }
+    let script_flags = [&flags[..], &[format!("--only={}", options.only)]].concat();
+    let in_godot = |name, mode: &[&str]| in_godot(name, mode, &script_flags);
     let log = match &options.bench {
-        Bench::Sight { maps, seed, simd } => {
-            let mut flags = vec![format!("--seed={seed}")];
+        Bench::Sight { simd } => {
             flags.extend(simd.iter().map(|it| format!("--simd={it}")));
-            if let Some(maps) = maps {
-                flags.push(format!("--maps={}", absolute(maps)?.display()));
-            }
             in_core("sight", &flags)?
         }
         Bench::Frame { renderer } => {
@@ -63,11 +68,13 @@ pub fn run(options: &Options) -> Result<()> {
                 .map_or(vec!["gl_compatibility", "forward_plus"], |it| vec![it]);
             let logs = renderers
                 .into_iter()
-                .map(|it| in_godot("frame", &["--rendering-method", it], &only));
+                .map(|it| in_godot("frame", &["--rendering-method", it]));
             logs.collect::<Result<_>>()?
         }
-        Bench::World => in_core("world", &[])? + &in_godot("world", &[], &only)?,
-        Bench::Play => in_godot("play", &["--headless"], &only)?,
+        Bench::World => in_core("world", &[])? + &in_godot("world", &[])?,
+        Bench::Play => in_godot("play", &["--headless"])?,
+        Bench::Calls => in_core("calls", &[])? + &in_godot("calls", &["--headless"])?,
+        Bench::Scenes => in_godot("scenes", &["--rendering-method", RENDERERS[0]])?,
     };
     let report = Report::read(&log, &options.only)?;
     report.print();
@@ -87,12 +94,13 @@ fn in_core(name: &str, flags: &[String]) -> Result<String> {
     Ok(cargo(command.into_iter().chain(flags.iter().map(String::as_str))).read()? + "\n")
 }
 
-fn in_godot(name: &str, mode: &[&str], only: &str) -> Result<String> {
+fn in_godot(name: &str, mode: &[&str], flags: &[String]) -> Result<String> {
     let godot = Godot::find()?;
     addon::build(Library::Editor)?;
     let script = format!("res://bench/{name}.gd");
+    let flags: Vec<_> = flags.iter().map(String::as_str).collect();
     godot.run_checked(
         &addon::stage_tests()?,
-        &[mode, &["--script", &script, "--", only]].concat(),
+        &[mode, &["--script", &script, "--"], &flags].concat(),
     )
 }

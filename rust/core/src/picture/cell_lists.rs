@@ -151,7 +151,12 @@ impl CellList {
     ) {
         let texels = &mut self.simple[section as usize];
         texels.extend([
-            Vec4::new(corner.x, corner.y, source.height, if face.is_some() { -1.0 } else { 1.0 } / source.radius),
+            Vec4::new(
+                corner.x,
+                corner.y,
+                source.height,
+                if face.is_some() { -1.0 } else { 1.0 } / source.radius,
+            ),
             source.color + Vec4::W * blockers.len() as f32,
         ]);
         texels.extend(face.map(|it| texel_of(it.start, it.end)));

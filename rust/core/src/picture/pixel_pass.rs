@@ -76,7 +76,9 @@ impl PixelPass<'_> {
             };
             let (list, blockers) = (self.lists.of(cell), shadows.blockers_of(&parts[0]));
             let face = shadows.face_of(&parts[0]);
-            if parts.len() == 1 && !parts[0].is_in_polygon && face.is_none_or(|it| it.depth == 1.0)
+            if parts.len() == 1
+                && !parts[0].is_in_polygon
+                && face.is_none_or(|it| it.depth == 1.0)
                 && shades.is_empty()
                 && source.is_simple(blockers.len())
             {

@@ -108,7 +108,7 @@ impl Renderer {
             Vec4::new(tone.bands as f32, overlap, material_job, views.len() as f32),
             world.lattice().metric().to_cols_array().into(),
             look.fog.map_or(Vec4::ZERO, |it| it.extend(1.0)),
-(self.uploads.cell_texture_size().as_vec2().recip(), 0.0, 0.0).into(),
+            (self.uploads.cell_texture_size().as_vec2().recip(), 0.0, 0.0).into(),
         ];
         rows.extend(
             views

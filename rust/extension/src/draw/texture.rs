@@ -29,8 +29,8 @@ impl Texture {
     }
 
     pub fn size(&self) -> IVec2 {
- self.size
- }
+        self.size
+    }
 
     /// A size that holds `needed`. A new size makes a new texture, so this one seldom changes.
     pub fn size_for(&mut self, needed: IVec2) -> IVec2 {

@@ -38,8 +38,8 @@ impl Uploads {
     }
 
     pub fn cell_texture_size(&self) -> IVec2 {
- self.cell_texture.size()
- }
+        self.cell_texture.size()
+    }
 
     pub fn starts(&self) -> &[Start] {
         &self.starts

@@ -1,0 +1,176 @@
+extends "res://bench/bench.gd"
+## What a frame costs the CPU, at the mean and at the worst: for each feature in each style, on
+## awkward maps, and at awkward moments. The view is 80×45 cells.
+
+const STYLES = {"cells": 0, "smooth": 1, "pixels": 2}
+const VIEW = Vector2i(80, 45)
+const FRAMES = 12
+const FEATURES = [
+	"lights",
+	"soft",
+	"normals",
+	"cones",
+	"cookies",
+	"curves",
+	"flicker",
+	"screen",
+	"rounds",
+	"filters",
+	"glows",
+	"flood",
+	"sky",
+	"snapshots",
+	"fog",
+	"dark fog",
+	"sensors",
+	"brush",
+]
+
+var _lighter
+var _layer
+var _movers = []
+
+
+func _initialize():
+	await process_frame
+	for style in STYLES:
+		for feature in FEATURES:
+			for count in [2, 30, 300]:
+				await _time(
+					"%s, %s, %d" % [style, feature, count], style, _feature.bind(feature, count)
+				)
+		var walls = maps(Vector2i(256, 256))
+		for map in walls:
+			for radius in [1, 10, 100, 1024]:
+				await _time(
+					"%s, %s, radius %d" % [style, map, radius],
+					style,
+					_radius.bind(walls[map], radius)
+				)
+		for moment in ["load", "teleport", "zoom out"]:
+			await _time("%s, 1000×1000, %s" % [style, moment], style, _large.bind(moment))
+	quit()
+
+
+## `build` makes a level, and gives what to do in each frame. The first frame counts only in a load.
+func _time(case_name, style, build):
+	if not wants(case_name):
+		return
+	# The renderer's time is left out, so the picture can be small.
+	root.size = VIEW * 4
+	root.canvas_transform = Transform2D().scaled(Vector2.ONE / 4)
+	_movers.clear()
+	var step = build.call()
+	_lighter.style = STYLES[style]
+	var times = await lighter_times(func(frame): return time(step.bind(frame)), FRAMES)
+	times = times.slice(0 if case_name.ends_with("load") else 2)
+	report(
+		case_name + ": mean",
+		times.reduce(func(sum, it): return sum + it) / times.size(),
+		BUDGET[0],
+		BUDGET[1]
+	)
+	report(case_name + ": worst", times.max(), BUDGET[0], BUDGET[1])
+	_layer.free()
+
+
+func _level(size, walls):
+	_lighter = add_level(size, walls, true)
+	_layer = _lighter.get_parent()
+
+
+func _add(type, cells, properties = {}):
+	for home in centres(cells):
+		var node = ClassDB.instantiate(type)
+		for property in properties:
+			node.set(property, properties[property])
+		node.position = home
+		_layer.add_child(node)
+		_movers.append([node, home])
+
+
+func _move(frame):
+	for index in _movers.size():
+		_movers[index][0].position = (
+			_movers[index][1] + Vector2.from_angle(index + frame * 0.3) * 14
+		)
+
+
+## `count` moving lights, and as many of whatever the feature adds.
+func _feature(feature, count):
+	_level(VIEW, rooms(VIEW))
+	var cells = open_cells(VIEW, 2 * count)
+	var others = cells.slice(count)
+	var curve = Curve.new()
+	curve.add_point(Vector2(0, 1))
+	var cookie = GradientTexture2D.new()
+	cookie.gradient = Gradient.new()
+	var lights = {
+		"soft": {"source_radius": 0.3},
+		"cones": {"cone_angle": 90},
+		"cookies": {"texture": cookie},
+		"curves": {"falloff": TileLight.FALLOFF_CURVE, "falloff_curve": curve},
+		"flicker": {"flicker": 0.3},
+		"flood": {"propagation": TileLight.PROPAGATION_FLOOD, "radius": 15},
+	}
+	_add("TileLight", cells.slice(0, count), lights.get(feature, {}))
+	match feature:
+		"normals":
+			_layer.material = TileLitMaterial.new()
+		"screen":
+			_lighter.overlap = TileLighter.OVERLAP_SCREEN
+		"rounds":
+			_add("TileRoundOccluder", others)
+		"filters", "glows":
+			var data = "light_filter" if feature == "filters" else "light_emission"
+			TileSets.add_custom(_layer.tile_set, data, Vector2i(5, 0), Color.ORANGE)
+			others.map(func(cell): _layer.set_cell(cell, 0, Vector2i(5, 0)))
+		"fog", "dark fog", "sensors":
+			_lighter.fog_of_war = feature != "sensors"
+			_add(
+				"TileViewer",
+				others.slice(0, count / 10 + 1),
+				{"min_brightness": 0.3 * float(feature == "dark fog")}
+			)
+			_add("TileSensor", others if feature == "sensors" else [])
+	return _step.bind(feature, others)
+
+
+func _step(frame, feature, cells):
+	_move(frame)
+	match feature:
+		"sky":
+			_lighter.sky_color = Color.WHITE / (frame + 1)
+			_layer.erase_cell(Vector2i(frame + 20, 0))
+		"snapshots":
+			_lighter.clear_obstacles_canvas()
+			for cell in cells:
+				_lighter.add_circle_lighter(cell, 8)
+		"brush":
+			for y in 4:
+				_layer.set_cell(Vector2i(frame + 20, 20 + y), 0, TileSets.WALL)
+
+
+func _radius(walls, radius):
+	_level(Vector2i(256, 256), walls)
+	var cells = open_cells(Vector2i(256, 256), 4, walls)
+	root.canvas_transform.origin = Vector2(VIEW * 2 - cells[0] * 4)
+	_add("TileLight", cells, {"radius": radius})
+	return _move
+
+
+func _large(moment):
+	var size = Vector2i(1000, 1000)
+	_level(size, rooms(size))
+	for home in centres(open_cells(size, 10000)):
+		_lighter.create_light(home, 8)
+	_add("TileLight", [VIEW / 2])
+	if moment == "load":
+		_lighter.obstacle_source = TileLighter.SOURCE_OCCLUSION
+	elif moment == "zoom out":
+		root.canvas_transform = Transform2D().scaled(Vector2.ONE / 16)
+		root.size = Vector2i(1280, 720)
+	return func(frame):
+		_move(frame)
+		if moment == "teleport":
+			root.canvas_transform.origin = -Vector2(randf(), randf()) * 3600
