@@ -2,6 +2,7 @@ extends "res://bench/bench.gd"
 ## Every method and property from a script, on a usual scene and one ten times as large, beside the
 ## same on a tiny one. Light is worked out late, so an edit is timed with a query of its cell.
 
+## The side, and the number of lights.
 const SCENES = {"tiny": [20, 2], "usual": [128, 100], "large": [405, 1000]}
 const TURNS = 64
 
@@ -14,25 +15,27 @@ var _saved
 
 func _initialize():
 	await process_frame
-	var tiny = {}
-	for scene in SCENES:
-		_build(Vector2i.ONE * SCENES[scene][0], SCENES[scene][1])
-		for node in _nodes:
-			for method in ClassDB.class_get_method_list(node.get_class(), true):
-				var title = "%s.%s" % [node.get_class(), method.name]
-				if method.name[0] == "_" or not wants(title) or _is_getter(node, method.name):
-					continue
+	_build(SCENES.tiny)
+	var classes = _nodes.map(func(node): return node.get_class())
+	for index in classes.size():
+		for method in ClassDB.class_get_method_list(classes[index], true):
+			var title = "%s.%s" % [classes[index], method.name]
+			if method.name[0] == "_" or not wants(title) or _is_getter(_nodes[index], method.name):
+				continue
+			var times = {}
+			for scene in SCENES:
+				_lighter.get_parent().free()
+				_build(SCENES[scene])
 				await process_frame
-				var spent = _time_method(node, method)
-				if scene == "tiny":
-					tiny[title] = spent
-				else:
-					report("%s, %s" % [title, scene], spent, "on a tiny scene", tiny[title])
-		_lighter.get_parent().free()
+				times[scene] = _time_method(_nodes[index], method)
+			for scene in ["usual", "large"]:
+				report("%s, %s" % [title, scene], times[scene], "on a tiny scene", times.tiny)
 	quit()
 
 
-func _build(size, count):
+func _build(scene):
+	var size = Vector2i.ONE * scene[0]
+	var count = scene[1]
 	_lighter = add_level(size, rooms(size), true)
 	_cells = open_cells(size, maxi(count, TURNS))
 	_ids = PackedInt64Array()
@@ -56,7 +59,7 @@ func _is_getter(node, method):
 
 
 func _time_method(node, method):
-	var property = method.name.trim_prefix("set_")
+	var property = method.name.trim_prefix("set_") if method.name.begins_with("set_") else ""
 	var before = node.get(property)
 	var is_query = method.return.type != TYPE_NIL
 	var times = []
@@ -74,8 +77,6 @@ func _time_method(node, method):
 		if not is_query:
 			_lighter.get_cell_light(cell)
 		times.append(1000.0 * (Time.get_ticks_usec() - start) / repeats)
-	if method.name.ends_with("_tile_layer"):
-		_lighter.tile_layers.clear()
 	return maxf(times.reduce(func(sum, it): return sum + it) / TURNS, 1)
 
 

@@ -214,3 +214,22 @@ func test_built_in_lighting_gets_a_warning():
 	warns("Replace it with a TileLight")
 	lighter.blend_mode = TileLighter.BLEND_OVER
 	equal(lighter.get_setup_warnings().size(), 0)
+
+
+## Small demands are met cell by cell, and large ones by comparing the layer's records.
+func test_random_edits_are_followed_whichever_way_they_are_read():
+	seed(5)
+	add_level(TileSets.room(40))
+	var area = cells(Rect2i(-2, -2, 44, 44))
+	var is_wall = func(cell): return layer.get_cell_atlas_coords(cell) == TileSets.WALL
+	for turn in 120:
+		if turn % 40 == 39:
+			var shuffled = layer.get_used_cells_by_id(0, TileSets.WALL)
+			shuffled.shuffle()
+			layer.clear()
+			shuffled.map(func(cell): layer.set_cell(cell, 0, TileSets.WALL))
+		for edit in randi() % 30:
+			layer.set_cell(area.pick_random(), [0, 0, -1].pick_random(), Vector2i(randi() % 2, 0))
+		await next_frame()
+		var asked = area if turn % 7 < 3 else area.slice(randi() % 1800).slice(0, 20)
+		equal(asked.map(lighter.is_obstacle), asked.map(is_wall), turn)

@@ -244,7 +244,333 @@ func value_for(argument, method):
 		## While it is, callbacks do nothing.
 		## Calls the API from within the API.
 		## Takes back all that calls have set and that a scene does not save.
+		## Makes up arguments: most that a game could pass, and some that none should.
+		## The lights from `create_light`.
+		## While it is, callbacks do nothing.
+		## Calls the API from within the API.
+		## Takes back all that calls have set and that a scene does not save.
+		## Makes up arguments: most that a game could pass, and some that none should.
+		## The lights from `create_light`.
+		## While it is, callbacks do nothing.
+		## Calls the API from within the API.
+		## Takes back all that calls have set and that a scene does not save.
+		## Makes up arguments: most that a game could pass, and some that none should.
+		## The lights from `create_light`.
+		## While it is, callbacks do nothing.
+		## Calls the API from within the API.
+		## Takes back all that calls have set and that a scene does not save.
+		## Makes up arguments: most that a game could pass, and some that none should.
+		## The lights from `create_light`.
+		## While it is, callbacks do nothing.
+		## Calls the API from within the API.
+		## Takes back all that calls have set and that a scene does not save.
+		## Makes up arguments: most that a game could pass, and some that none should.
+		## The lights from `create_light`.
+		## While it is, callbacks do nothing.
+		## Calls the API from within the API.
+		## Takes back all that calls have set and that a scene does not save.
+		## Makes up arguments: most that a game could pass, and some that none should.
+		## The lights from `create_light`.
+		## While it is, callbacks do nothing.
+		## Calls the API from within the API.
+		## Takes back all that calls have set and that a scene does not save.
+		## Makes up arguments: most that a game could pass, and some that none should.
+		## The lights from `create_light`.
+		## While it is, callbacks do nothing.
+		## Calls the API from within the API.
+		## Takes back all that calls have set and that a scene does not save.
+		## Makes up arguments: most that a game could pass, and some that none should.
+		## The lights from `create_light`.
+		## While it is, callbacks do nothing.
+		## Calls the API from within the API.
+		## Takes back all that calls have set and that a scene does not save.
+		## Makes up arguments: most that a game could pass, and some that none should.
+		## The lights from `create_light`.
+		## While it is, callbacks do nothing.
+		## Calls the API from within the API.
+		## Takes back all that calls have set and that a scene does not save.
+		## Makes up arguments: most that a game could pass, and some that none should.
+		## The lights from `create_light`.
+		## While it is, callbacks do nothing.
+		## Calls the API from within the API.
+		## Takes back all that calls have set and that a scene does not save.
+		## Makes up arguments: most that a game could pass, and some that none should.
+		## The lights from `create_light`.
+		## While it is, callbacks do nothing.
+		## Calls the API from within the API.
+		## Takes back all that calls have set and that a scene does not save.
+		## Makes up arguments: most that a game could pass, and some that none should.
+		## The lights from `create_light`.
+		## While it is, callbacks do nothing.
+		## Calls the API from within the API.
+		## Takes back all that calls have set and that a scene does not save.
+		## Makes up arguments: most that a game could pass, and some that none should.
+		## The lights from `create_light`.
+		## While it is, callbacks do nothing.
+		## Calls the API from within the API.
+		## Takes back all that calls have set and that a scene does not save.
+		## Makes up arguments: most that a game could pass, and some that none should.
+		## The lights from `create_light`.
+		## While it is, callbacks do nothing.
+		## Calls the API from within the API.
+		## Takes back all that calls have set and that a scene does not save.
+		## Makes up arguments: most that a game could pass, and some that none should.
+		## The lights from `create_light`.
+		## While it is, callbacks do nothing.
+		## Calls the API from within the API.
+		## Takes back all that calls have set and that a scene does not save.
+		## Makes up arguments: most that a game could pass, and some that none should.
+		## The lights from `create_light`.
+		## While it is, callbacks do nothing.
+		## Calls the API from within the API.
+		## Takes back all that calls have set and that a scene does not save.
+		## Makes up arguments: most that a game could pass, and some that none should.
+		## The lights from `create_light`.
+		## While it is, callbacks do nothing.
+		## Calls the API from within the API.
+		## Takes back all that calls have set and that a scene does not save.
+		## Makes up arguments: most that a game could pass, and some that none should.
+		## The lights from `create_light`.
+		## While it is, callbacks do nothing.
+		## Calls the API from within the API.
+		## Takes back all that calls have set and that a scene does not save.
+		## Makes up arguments: most that a game could pass, and some that none should.
+		## The lights from `create_light`.
+		## While it is, callbacks do nothing.
+		## Calls the API from within the API.
+		## Takes back all that calls have set and that a scene does not save.
+		## Makes up arguments: most that a game could pass, and some that none should.
+		## The lights from `create_light`.
+		## While it is, callbacks do nothing.
+		## Calls the API from within the API.
+		## Takes back all that calls have set and that a scene does not save.
+		## Makes up arguments: most that a game could pass, and some that none should.
+		## The lights from `create_light`.
+		## While it is, callbacks do nothing.
+		## Calls the API from within the API.
+		## Takes back all that calls have set and that a scene does not save.
+		## Makes up arguments: most that a game could pass, and some that none should.
+		## The lights from `create_light`.
+		## While it is, callbacks do nothing.
+		## Calls the API from within the API.
+		## Takes back all that calls have set and that a scene does not save.
+		## Makes up arguments: most that a game could pass, and some that none should.
+		## The lights from `create_light`.
+		## While it is, callbacks do nothing.
+		## Calls the API from within the API.
+		## Takes back all that calls have set and that a scene does not save.
+		## Makes up arguments: most that a game could pass, and some that none should.
+		## The lights from `create_light`.
+		## While it is, callbacks do nothing.
+		## Calls the API from within the API.
+		## Takes back all that calls have set and that a scene does not save.
+		## Makes up arguments: most that a game could pass, and some that none should.
+		## The lights from `create_light`.
+		## While it is, callbacks do nothing.
+		## Calls the API from within the API.
+		## Takes back all that calls have set and that a scene does not save.
+		## Makes up arguments: most that a game could pass, and some that none should.
+		## The lights from `create_light`.
+		## While it is, callbacks do nothing.
+		## Calls the API from within the API.
+		## Takes back all that calls have set and that a scene does not save.
+		## Makes up arguments: most that a game could pass, and some that none should.
+		## The lights from `create_light`.
+		## While it is, callbacks do nothing.
+		## Calls the API from within the API.
+		## Takes back all that calls have set and that a scene does not save.
+		## Makes up arguments: most that a game could pass, and some that none should.
+		## The lights from `create_light`.
+		## While it is, callbacks do nothing.
+		## Calls the API from within the API.
+		## Takes back all that calls have set and that a scene does not save.
+		## Makes up arguments: most that a game could pass, and some that none should.
+		## The lights from `create_light`.
+		## While it is, callbacks do nothing.
+		## Calls the API from within the API.
+		## Takes back all that calls have set and that a scene does not save.
+		## Makes up arguments: most that a game could pass, and some that none should.
+		## The lights from `create_light`.
+		## While it is, callbacks do nothing.
+		## Calls the API from within the API.
+		## Takes back all that calls have set and that a scene does not save.
+		## Makes up arguments: most that a game could pass, and some that none should.
+		## The lights from `create_light`.
+		## While it is, callbacks do nothing.
+		## Calls the API from within the API.
+		## Takes back all that calls have set and that a scene does not save.
+		## Makes up arguments: most that a game could pass, and some that none should.
+		## The lights from `create_light`.
+		## While it is, callbacks do nothing.
+		## Calls the API from within the API.
+		## Takes back all that calls have set and that a scene does not save.
 		func():
+## Makes up arguments: most that a game could pass, and some that none should.
+
+## The lights from `create_light`.
+
+## While it is, callbacks do nothing.
+
+## Calls the API from within the API.
+
+## Takes back all that calls have set and that a scene does not save.
+
+			## Makes up arguments: most that a game could pass, and some that none should.
+			## The lights from `create_light`.
+			## While it is, callbacks do nothing.
+			## Calls the API from within the API.
+			## Takes back all that calls have set and that a scene does not save.
+			## Makes up arguments: most that a game could pass, and some that none should.
+			## The lights from `create_light`.
+			## While it is, callbacks do nothing.
+			## Calls the API from within the API.
+			## Takes back all that calls have set and that a scene does not save.
+			## Makes up arguments: most that a game could pass, and some that none should.
+			## The lights from `create_light`.
+			## While it is, callbacks do nothing.
+			## Calls the API from within the API.
+			## Takes back all that calls have set and that a scene does not save.
+			## Makes up arguments: most that a game could pass, and some that none should.
+			## The lights from `create_light`.
+			## While it is, callbacks do nothing.
+			## Calls the API from within the API.
+			## Takes back all that calls have set and that a scene does not save.
+			## Makes up arguments: most that a game could pass, and some that none should.
+			## The lights from `create_light`.
+			## While it is, callbacks do nothing.
+			## Calls the API from within the API.
+			## Takes back all that calls have set and that a scene does not save.
+			## Makes up arguments: most that a game could pass, and some that none should.
+			## The lights from `create_light`.
+			## While it is, callbacks do nothing.
+			## Calls the API from within the API.
+			## Takes back all that calls have set and that a scene does not save.
+			## Makes up arguments: most that a game could pass, and some that none should.
+			## The lights from `create_light`.
+			## While it is, callbacks do nothing.
+			## Calls the API from within the API.
+			## Takes back all that calls have set and that a scene does not save.
+			## Makes up arguments: most that a game could pass, and some that none should.
+			## The lights from `create_light`.
+			## While it is, callbacks do nothing.
+			## Calls the API from within the API.
+			## Takes back all that calls have set and that a scene does not save.
+			## Makes up arguments: most that a game could pass, and some that none should.
+			## The lights from `create_light`.
+			## While it is, callbacks do nothing.
+			## Calls the API from within the API.
+			## Takes back all that calls have set and that a scene does not save.
+			## Makes up arguments: most that a game could pass, and some that none should.
+			## The lights from `create_light`.
+			## While it is, callbacks do nothing.
+			## Calls the API from within the API.
+			## Takes back all that calls have set and that a scene does not save.
+			## Makes up arguments: most that a game could pass, and some that none should.
+			## The lights from `create_light`.
+			## While it is, callbacks do nothing.
+			## Calls the API from within the API.
+			## Takes back all that calls have set and that a scene does not save.
+			## Makes up arguments: most that a game could pass, and some that none should.
+			## The lights from `create_light`.
+			## While it is, callbacks do nothing.
+			## Calls the API from within the API.
+			## Takes back all that calls have set and that a scene does not save.
+			## Makes up arguments: most that a game could pass, and some that none should.
+			## The lights from `create_light`.
+			## While it is, callbacks do nothing.
+			## Calls the API from within the API.
+			## Takes back all that calls have set and that a scene does not save.
+			## Makes up arguments: most that a game could pass, and some that none should.
+			## The lights from `create_light`.
+			## While it is, callbacks do nothing.
+			## Calls the API from within the API.
+			## Takes back all that calls have set and that a scene does not save.
+			## Makes up arguments: most that a game could pass, and some that none should.
+			## The lights from `create_light`.
+			## While it is, callbacks do nothing.
+			## Calls the API from within the API.
+			## Takes back all that calls have set and that a scene does not save.
+			## Makes up arguments: most that a game could pass, and some that none should.
+			## The lights from `create_light`.
+			## While it is, callbacks do nothing.
+			## Calls the API from within the API.
+			## Takes back all that calls have set and that a scene does not save.
+			## Makes up arguments: most that a game could pass, and some that none should.
+			## The lights from `create_light`.
+			## While it is, callbacks do nothing.
+			## Calls the API from within the API.
+			## Takes back all that calls have set and that a scene does not save.
+			## Makes up arguments: most that a game could pass, and some that none should.
+			## The lights from `create_light`.
+			## While it is, callbacks do nothing.
+			## Calls the API from within the API.
+			## Takes back all that calls have set and that a scene does not save.
+			## Makes up arguments: most that a game could pass, and some that none should.
+			## The lights from `create_light`.
+			## While it is, callbacks do nothing.
+			## Calls the API from within the API.
+			## Takes back all that calls have set and that a scene does not save.
+			## Makes up arguments: most that a game could pass, and some that none should.
+			## The lights from `create_light`.
+			## While it is, callbacks do nothing.
+			## Calls the API from within the API.
+			## Takes back all that calls have set and that a scene does not save.
+			## Makes up arguments: most that a game could pass, and some that none should.
+			## The lights from `create_light`.
+			## While it is, callbacks do nothing.
+			## Calls the API from within the API.
+			## Takes back all that calls have set and that a scene does not save.
+			## Makes up arguments: most that a game could pass, and some that none should.
+			## The lights from `create_light`.
+			## While it is, callbacks do nothing.
+			## Calls the API from within the API.
+			## Takes back all that calls have set and that a scene does not save.
+			## Makes up arguments: most that a game could pass, and some that none should.
+			## The lights from `create_light`.
+			## While it is, callbacks do nothing.
+			## Calls the API from within the API.
+			## Takes back all that calls have set and that a scene does not save.
+			## Makes up arguments: most that a game could pass, and some that none should.
+			## The lights from `create_light`.
+			## While it is, callbacks do nothing.
+			## Calls the API from within the API.
+			## Takes back all that calls have set and that a scene does not save.
+			## Makes up arguments: most that a game could pass, and some that none should.
+			## The lights from `create_light`.
+			## While it is, callbacks do nothing.
+			## Calls the API from within the API.
+			## Takes back all that calls have set and that a scene does not save.
+			## Makes up arguments: most that a game could pass, and some that none should.
+			## The lights from `create_light`.
+			## While it is, callbacks do nothing.
+			## Calls the API from within the API.
+			## Takes back all that calls have set and that a scene does not save.
+			## Makes up arguments: most that a game could pass, and some that none should.
+			## The lights from `create_light`.
+			## While it is, callbacks do nothing.
+			## Calls the API from within the API.
+			## Takes back all that calls have set and that a scene does not save.
+			## Makes up arguments: most that a game could pass, and some that none should.
+			## The lights from `create_light`.
+			## While it is, callbacks do nothing.
+			## Calls the API from within the API.
+			## Takes back all that calls have set and that a scene does not save.
+			## Makes up arguments: most that a game could pass, and some that none should.
+			## The lights from `create_light`.
+			## While it is, callbacks do nothing.
+			## Calls the API from within the API.
+			## Takes back all that calls have set and that a scene does not save.
+			## Makes up arguments: most that a game could pass, and some that none should.
+			## The lights from `create_light`.
+			## While it is, callbacks do nothing.
+			## Calls the API from within the API.
+			## Takes back all that calls have set and that a scene does not save.
+			## Makes up arguments: most that a game could pass, and some that none should.
+			## The lights from `create_light`.
+			## While it is, callbacks do nothing.
+			## Calls the API from within the API.
+			## Takes back all that calls have set and that a scene does not save.
+
 ## Makes up arguments: most that a game could pass, and some that none should.
 
 ## The lights from `create_light`.

@@ -1,7 +1,8 @@
 //! Keeps a scene's tiles equal to one layer's tiles.
 //!
 //! Godot does not signal tile edits. So a layer is read whole once, and after that a part of it is
-//! checked the first time in each step that something depends on it.
+//! checked the first time in each step that something depends on it. If that is much of the layer,
+//! all its records are compared with the last step's instead.
 
 use std::rc::Rc;
 
@@ -12,6 +13,7 @@ use tile_lighter_core::glam::IVec2;
 use tile_lighter_core::grid::{CHUNK_SIDE, CellRect, chunk_of, within_chunk};
 use tile_lighter_core::scene::Scene;
 
+use super::records::Records;
 use super::tile_table::{Kind, NO_EFFECT, Tile, TileTable};
 use crate::input::{ivec2, vector2i};
 use crate::lattice::Layout;
@@ -23,6 +25,8 @@ pub const LAYER_CELLS: CellRect =
 const BUDGET: u64 = 1 << 16;
 /// The same for a layer that would have had the frame drawn again, had it been edited.
 const STILL_BUDGET: u64 = 256;
+/// Reading one cell costs about as much as the records of this many.
+const RECORDS_A_READ: u64 = 3;
 /// After an edit `get_used_rect` visits every tile. A layer with more tiles than this is asked for
 /// it only when cells further than [`MARGIN`] from its known tiles are wanted.
 const SMALL_LAYER: usize = 1 << 14;
@@ -84,6 +88,11 @@ pub struct FollowedLayer {
     /// Whether a check has ever run out of its full budget.
     is_behind: bool,
     due: Vec<(u64, IVec2, CellRect)>,
+    /// Just what the scene has, if the layer is small enough to compare.
+    records: Option<Records>,
+    compared_in: u64,
+    /// The last step that wanted cells, and how many it and the one before it wanted.
+    demand: (u64, [u64; 2]),
 }
 
 impl FollowedLayer {
@@ -97,6 +106,9 @@ impl FollowedLayer {
             size: 0,
             is_behind: false,
             due: Vec::new(),
+            records: None,
+            compared_in: 0,
+            demand: (0, [0; 2]),
         };
         layer.read_all(scene);
         layer
@@ -118,34 +130,18 @@ impl FollowedLayer {
     }
 
     pub fn read_all(&mut self, scene: &mut Scene) {
-        let bytes = self.node.get_tile_map_data_as_array();
-        // A version, and then a record for each cell.
-        let (records, _) = bytes
-            .as_slice()
-            .get(2..)
-            .unwrap_or_default()
-            .as_chunks::<12>();
+        let records = Records::of(&self.node);
         let mut chunks = FxHashMap::<_, Box<ChunkKinds>>::default();
-        for &record in records {
-            let [x, y, source, atlas_x, atlas_y, alternative] =
-                bytemuck::cast::<_, [u16; 6]>(record).map(u16::from_le);
-            let (cell, atlas) = (
-                IVec2::new((x as i16).into(), (y as i16).into()),
-                [atlas_x, atlas_y],
-            );
+        for (cell, tile) in records.tiles() {
             self.bounds = self.bounds.union(CellRect::of_cell(cell));
-            let kind = self.reading.table.kind_of(atlas, || Tile {
-                source,
-                atlas,
-                alternative,
-            });
+            let kind = self.reading.table.kind_of(tile.atlas, || tile);
             if kind != NO_EFFECT {
                 let (x, y) = within_chunk(cell);
                 chunks.entry(chunk_of(cell)).or_default()[y][x] = kind;
             }
         }
-        self.size = records.len();
         self.replace_all(chunks, scene);
+        self.keep(records);
     }
 
     /// Reads the tiles of `area` now, however lately they were checked.
@@ -168,6 +164,9 @@ impl FollowedLayer {
         is_still: bool,
         scene: &mut Scene,
     ) {
+        if self.compared_in == step {
+            return;
+        }
         let mut due = std::mem::take(&mut self.due);
         for area in areas {
             let tiles = self.reading.tiles_that_can_block(area);
@@ -178,8 +177,13 @@ impl FollowedLayer {
                 }
             }
         }
-        due.sort_unstable_by_key(|&(checked_in, chunk, _)| (checked_in, chunk.y, chunk.x));
         let is_known = is_still && !self.is_behind && self.node.is_visible_in_tree();
+        if !is_known && self.is_much(due.iter().map(|it| it.2.area()).sum(), step) {
+            due.clear();
+            self.compared_in = step;
+            self.compare_records(scene);
+        }
+        due.sort_unstable_by_key(|&(checked_in, chunk, _)| (checked_in, chunk.y, chunk.x));
         let (mut spent, budget) = (0, if is_known { STILL_BUDGET } else { BUDGET });
         for (_, chunk, part) in due.drain(..) {
             if spent > budget {
@@ -202,6 +206,48 @@ impl FollowedLayer {
         self.due = due;
     }
 
+    /// Counts some `cells` that are wanted, and tells whether comparing records is the cheaper way.
+    fn is_much(&mut self, cells: u64, step: u64) -> bool {
+        let (counted_in, [now, before]) = &mut self.demand;
+        if std::mem::replace(counted_in, step) != step {
+            *before = std::mem::take(now);
+        }
+        *now += cells;
+        cells > 0 && (*now).max(*before).min(BUDGET) * RECORDS_A_READ > self.size as u64
+    }
+
+    fn compare_records(&mut self, scene: &mut Scene) {
+        let Some(before) = self.records.take() else {
+            return self.read_all(scene);
+        };
+        let records = Records::of(&self.node);
+        records.each_edit(&before, |cell, tile| {
+            let kind = tile.map_or(NO_EFFECT, |it| self.reading.table.kind_of(it.atlas, || it));
+            self.set(cell, kind, scene);
+        });
+        self.keep(records);
+    }
+
+    fn keep(&mut self, records: Records) {
+        self.size = records.tiles().len();
+        self.records = ((self.size as u64) < BUDGET * RECORDS_A_READ).then_some(records);
+    }
+
+    fn set(&mut self, cell: IVec2, kind: Kind, scene: &mut Scene) {
+        let (kinds, (x, y)) = (
+            &mut self.chunks.entry(chunk_of(cell)).or_default().kinds,
+            within_chunk(cell),
+        );
+        let before = kinds.as_ref().map_or(NO_EFFECT, |it| it[y][x]);
+        if kind != before {
+            kinds.get_or_insert_default()[y][x] = kind;
+            self.reading.swap(cell, before, kind, scene);
+            self.bounds = self.bounds.union(CellRect::of_cell(cell));
+            self.size += usize::from(before == NO_EFFECT);
+            self.records = None;
+        }
+    }
+
     fn where_tiles_may_be(&mut self, area: CellRect, step: u64) -> CellRect {
         let margin = if self.size > SMALL_LAYER { MARGIN } else { 0 };
         if self.bounds.grown(margin).encloses(area) {
@@ -221,8 +267,8 @@ impl FollowedLayer {
     /// Reads `area`, less `done`, of one chunk. Tells whether a tile had changed.
     fn read(&mut self, chunk: IVec2, area: CellRect, done: CellRect, scene: &mut Scene) -> bool {
         let (node, table) = (&*self.node, &*self.reading.table);
-        let kinds = &mut self.chunks.entry(chunk).or_default().kinds;
-        let mut changed = false;
+        let kinds = self.chunks.get(&chunk).and_then(|it| it.kinds.as_ref());
+        let mut edits = Vec::new();
         for cell in area.cells().filter(|&cell| !done.contains(cell)) {
             let coords = vector2i(cell);
             let atlas = node.get_cell_atlas_coords(coords);
@@ -233,16 +279,14 @@ impl FollowedLayer {
                 alternative: node.get_cell_alternative_tile(coords) as u16,
             });
             let (x, y) = within_chunk(cell);
-            let before = kinds.as_ref().map_or(NO_EFFECT, |it| it[y][x]);
-            if kind != before {
-                kinds.get_or_insert_default()[y][x] = kind;
-                self.reading.swap(cell, before, kind, scene);
-                self.bounds = self.bounds.union(CellRect::of_cell(cell));
-                self.size += usize::from(before == NO_EFFECT);
-                changed = true;
+            if kind != kinds.map_or(NO_EFFECT, |it| it[y][x]) {
+                edits.push((cell, kind));
             }
         }
-        changed
+        for &(cell, kind) in &edits {
+            self.set(cell, kind, scene);
+        }
+        !edits.is_empty()
     }
 
     fn replace_all(&mut self, mut new: FxHashMap<IVec2, Box<ChunkKinds>>, scene: &mut Scene) {

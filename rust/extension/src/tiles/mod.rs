@@ -4,6 +4,7 @@ mod custom_data;
 mod effect;
 mod followed_layer;
 mod grid_source;
+mod records;
 mod tile_table;
 
 pub use tile_table::ShapeSource;
