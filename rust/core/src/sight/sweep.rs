@@ -6,7 +6,7 @@
 use fearless_simd::prelude::*;
 use glam::IVec2;
 
-use super::wavefront::{NO_RAYS, Rays, Wavefront, Wedges};
+use super::wavefront::{EVERY_RAY, NO_RAYS, Rays, Wavefront, Wedges};
 use super::{CellSet, Reach};
 use crate::grid::BitGrid;
 
@@ -20,7 +20,7 @@ const QUADRANTS: [(bool, bool); 4] = [(false, false), (true, false), (false, tru
 #[derive(Clone, Debug, Default)]
 pub struct Seam {
     /// The rays that leave each column.
-    rays: Vec<[Rays<f32>; 4]>,
+    rays: Vec<[Rays<i32>; 4]>,
     /// The open cells in sight in each strip, which light the walls of the next row.
     floors: Vec<[u32; 4]>,
 }
@@ -108,11 +108,14 @@ impl Cast<'_> {
 
         // The first band starts one step out, with every ray leaving the source's cell.
         let at_source = top == 0;
-        let every_ray = Rays {
-            low: 0.0,
-            high: 1.0,
-        };
-        let mut fronts = [Wavefront::new(simd, if at_source { every_ray } else { NO_RAYS }); 4];
+        let mut fronts = [Wavefront::new(simd, EVERY_RAY); 4];
+        for (quadrant, front) in fronts.iter_mut().enumerate() {
+            if at_source {
+                front.advance::<GAPS>(NO_RAYS, &Wedges::new(band.rows, 0.0), S::mask32s::splat(simd, true));
+            } else {
+                *front = Wavefront::new(simd, seam.rays[entry.first as usize][quadrant]);
+            }
+        }
         let mut step = if at_source { 1 } else { entry.first };
         let source_bit = zero.shift_elements_right::<1>(u32::from(at_source));
         let mut fresh_sight = source_bit;
@@ -144,27 +147,19 @@ impl Cast<'_> {
             let mut dark = false;
             while step < strip_end && !dark {
                 let wedges = Wedges::new(band.rows, (top + step) as f32);
-                let entering = if step <= entry.last {
-                    &seam.rays[step as usize]
-                } else {
-                    &[NO_RAYS; 4]
-                };
-                let mut alive = S::mask32s::splat(simd, false);
-                for quadrant in 0..4 {
+                let entering = if step < entry.last { &seam.rays[step as usize + 1] } else { &[NO_RAYS; 4] };
+                let (mut reached, mut leaving) = (zero.cast_signed(), [NO_RAYS; 4]);
+                for (quadrant, front) in fronts.iter_mut().enumerate() {
                     let Strip { walls, in_sight } = &mut skewed[quadrant];
-                    let open = (*walls & probe).simd_eq(zero);
-                    let lit = fronts[quadrant].advance::<GAPS>(entering[quadrant], &wedges, open);
-                    *in_sight = lit.at_centre.select(*in_sight | probe, *in_sight);
-                    alive |= lit.by_any_ray;
+                    *in_sight = front.at_centre(&wedges).select(*in_sight | probe, *in_sight);
+                    reached |= front.reached();
+                    leaving[quadrant] = front.advance::<GAPS>(entering[quadrant], &wedges, (*walls & probe).simd_eq(zero));
                 }
-                let alive = alive.to_bitmask();
+                let alive = reached.simd_gt(0).to_bitmask();
                 // The last lane trails the first, so this overwrites only what was already read.
                 let column = step - last_lane;
                 if HANDS_ON && column >= 0 {
-                    let leaving = &mut seam.rays[column as usize];
-                    for quadrant in 0..4 {
-                        leaving[quadrant] = fronts[quadrant].leaving();
-                    }
+                    seam.rays[column as usize] = leaving;
                     if alive >> last_lane != 0 {
                         exit.first = exit.first.min(column);
                         exit.last = column;

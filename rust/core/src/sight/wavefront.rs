@@ -11,121 +11,111 @@
 
 use fearless_simd::prelude::*;
 
-/// The rays from `low` to `high`.
+/// The bits of a positive `f32` sort as it does. Taken from this, they sort the other way.
+const TURN: i32 = f32::MAX.to_bits() as i32;
+/// Stands for the ray along the first row, so that it can be told from that row's edge, at 0.
+const ON_AXIS: f32 = 1e-20;
+
+/// An interval of rays, as how far it reaches to each side. Both are above 0, or both are 0 for no
+/// rays. So a union is the larger of each, and a mask empties it.
 #[derive(Clone, Copy, Debug)]
 pub struct Rays<T> {
-    pub low: T,
-    pub high: T,
+    low: T,
+    high: T,
 }
 
-pub const NO_RAYS: Rays<f32> = Rays {
-    low: f32::INFINITY,
-    high: f32::NEG_INFINITY,
+pub const NO_RAYS: Rays<i32> = Rays { low: 0, high: 0 };
+pub const EVERY_RAY: Rays<i32> = Rays {
+    low: TURN - (ON_AXIS * 1e-6).to_bits() as i32,
+    high: 1_f32.to_bits() as i32,
 };
 
-/// The rays that cross each cell of a diagonal, and the one through its centre.
+/// The rays that matter to each cell of a diagonal, each as an interval of one.
 #[derive(Clone, Copy)]
 pub struct Wedges<S: Simd> {
-    low: S::f32s,
-    centre: S::f32s,
-    high: S::f32s,
+    low: Rays<S::i32s>,
+    centre: Rays<S::i32s>,
+    high: Rays<S::i32s>,
+    /// Through the far corner. Lower rays go on along the row, and higher ones to the next row.
+    corner: Rays<S::i32s>,
 }
 
 impl<S: Simd> Wedges<S> {
     #[inline(always)]
     pub fn new(rows: S::f32s, diagonal: f32) -> Self {
         Self {
-            low: (rows - 0.5) / diagonal,
-            centre: rows / diagonal,
-            high: (rows + 0.5) / diagonal,
+            low: lone::<S>((rows - 0.5).max(0.0) / diagonal),
+            centre: lone::<S>(rows.max(ON_AXIS) / diagonal),
+            high: lone::<S>((rows + 0.5) / diagonal),
+            corner: lone::<S>((rows + 0.5) / (diagonal + 1.0)),
         }
     }
 }
 
-/// What leaves the cells of a diagonal in one quadrant.
-///
-/// An obstacle lets out only the ray along each edge of its wedge, which counts with `GAPS`.
-#[derive(Clone, Copy)]
-pub struct Wavefront<S: Simd> {
-    /// Into the next cell of the same row.
-    along: Rays<S::f32s>,
-    /// Into the next row.
-    onward: Rays<S::f32s>,
+#[inline(always)]
+fn lone<S: Simd>(ray: S::f32s) -> Rays<S::i32s> {
+    let high: S::i32s = ray.bitcast();
+    Rays { low: -high + TURN, high }
 }
 
-/// The lanes that a step lit.
-pub struct Lit<S: Simd> {
-    pub by_any_ray: S::mask32s,
-    pub at_centre: S::mask32s,
-}
+/// What reaches the cells of a diagonal in one quadrant.
+#[derive(Clone, Copy)]
+pub struct Wavefront<S: Simd>(Rays<S::i32s>);
 
 impl<S: Simd> Wavefront<S> {
     /// A front with `first` in its first lane and no rays in the others.
     #[inline(always)]
-    pub fn new(simd: S, first: Rays<f32>) -> Self {
-        let rays = Rays {
-            low: S::f32s::splat(simd, NO_RAYS.low).shift_elements_right::<1>(first.low),
-            high: S::f32s::splat(simd, NO_RAYS.high).shift_elements_right::<1>(first.high),
+    pub fn new(simd: S, first: Rays<i32>) -> Self {
+        let none = S::i32s::splat(simd, 0);
+        Self(Rays {
+            low: none.shift_elements_right::<1>(first.low),
+            high: none.shift_elements_right::<1>(first.high),
+        })
+    }
+
+    /// Not 0 in the lanes that any ray reaches.
+    #[inline(always)]
+    pub fn reached(&self) -> S::i32s {
+        self.0.high
+    }
+
+    #[inline(always)]
+    pub fn at_centre(&self, wedges: &Wedges<S>) -> S::mask32s {
+        self.0.low.simd_ge(wedges.centre.low) & self.0.high.simd_ge(wedges.centre.high)
+    }
+
+    /// Moves past the diagonal of `wedges`. `entering` reaches the first lane of the next one from
+    /// the row before it. Gives what the last lane passes to the row after it.
+    ///
+    /// A lone ray is touched on both sides, so it counts only with `GAPS`. An obstacle then lets
+    /// out the one along each edge of its wedge.
+    #[inline(always)]
+    pub fn advance<const GAPS: bool>(&mut self, entering: Rays<i32>, wedges: &Wedges<S>, open: S::mask32s) -> Rays<i32> {
+        let (Rays { low, high }, corner) = (self.0, wedges.corner);
+        let (goes_along, goes_onward, along_end, onward_end) = if GAPS {
+            (
+                low.simd_ge(open.select(corner.low, wedges.low.low)),
+                high.simd_ge(open.select(corner.high, wedges.high.high)),
+                open.select(corner.high, wedges.low.high),
+                open.select(corner.low, wedges.high.low),
+            )
+        } else {
+            (open & low.simd_gt(corner.low), open & high.simd_gt(corner.high), corner.high, corner.low)
         };
-        Self {
-            along: rays,
-            onward: rays,
-        }
-    }
-
-    /// What the last lane passes to the row after it.
-    #[inline(always)]
-    pub fn leaving(&self) -> Rays<f32> {
-        let last = S::f32s::LEN - 1;
-        Rays {
-            low: self.onward.low[last],
-            high: self.onward.high[last],
-        }
-    }
-
-    /// Moves to the next diagonal. `entering` comes from the row before the first lane.
-    #[inline(always)]
-    pub fn advance<const GAPS: bool>(
-        &mut self,
-        entering: Rays<f32>,
-        wedges: &Wedges<S>,
-        open: S::mask32s,
-    ) -> Lit<S> {
+        let none = low & 0;
+        let onward = Rays {
+            low: goes_onward.select(low.min(onward_end), none),
+            high: goes_onward.select(high, none),
+        };
         let above = Rays {
-            low: (self.onward.low.shift_elements_right::<1>(entering.low)).max(wedges.low),
-            high: self.onward.high.shift_elements_right::<1>(entering.high),
+            low: onward.low.shift_elements_right::<1>(entering.low),
+            high: onward.high.shift_elements_right::<1>(entering.high),
         };
-        let before = Rays {
-            low: self.along.low,
-            high: self.along.high.min(wedges.high),
+        self.0 = Rays {
+            low: goes_along.select(above.low.max(low), above.low),
+            high: goes_along.select(high.min(along_end), above.high),
         };
-        let from_above = has_rays::<S, GAPS>(above);
-        let from_before = has_rays::<S, GAPS>(before);
-        let low = from_above.select(above.low, before.low);
-        let high = from_before.select(before.high, above.high);
-
-        self.along = Rays {
-            low,
-            high: open.select(high, wedges.low),
-        };
-        self.onward = Rays {
-            low: open.select(low, wedges.high),
-            high,
-        };
-        let by_any_ray = from_above | from_before;
-        Lit {
-            by_any_ray,
-            at_centre: by_any_ray & low.simd_le(wedges.centre) & high.simd_ge(wedges.centre),
-        }
-    }
-}
-
-/// A lone ray is touched on both sides, so it counts only with `GAPS`.
-#[inline(always)]
-fn has_rays<S: Simd, const GAPS: bool>(rays: Rays<S::f32s>) -> S::mask32s {
-    if GAPS {
-        rays.low.simd_le(rays.high)
-    } else {
-        rays.low.simd_lt(rays.high)
+        let last = S::i32s::LEN - 1;
+        Rays { low: onward.low[last], high: onward.high[last] }
     }
 }
