@@ -5,6 +5,7 @@
 
 mod cell_set;
 mod line;
+mod seam;
 mod sweep;
 mod wavefront;
 
@@ -82,7 +83,7 @@ impl Reach {
 #[derive(Clone, Debug)]
 pub struct Caster {
     level: Level,
-    seam: sweep::Seam,
+    seam: Box<seam::Seam>,
 }
 
 impl Default for Caster {
@@ -96,7 +97,7 @@ impl Caster {
     pub fn with_level(level: Level) -> Self {
         Self {
             level,
-            seam: sweep::Seam::default(),
+            seam: seam::Seam::new(),
         }
     }
 
@@ -115,7 +116,7 @@ impl Caster {
             reach,
             light_walls: rules.light_walls,
         };
-        let seam = &mut self.seam;
+        let seam = &mut *self.seam;
         if rules.diagonal_gaps {
             dispatch!(self.level, simd => cast.sweep::<_, true>(simd, seam, seen));
         } else {

@@ -6,7 +6,8 @@
 use fearless_simd::prelude::*;
 use glam::IVec2;
 
-use super::wavefront::{EVERY_RAY, NO_RAYS, Rays, Wavefront, Wedges};
+use super::seam::{DARK_COLUMN, Seam};
+use super::wavefront::{EVERY_RAY, NO_RAYS, Wavefront, Wedges};
 use super::{CellSet, Reach};
 use crate::grid::BitGrid;
 
@@ -15,15 +16,6 @@ const STRIP: i32 = u32::BITS as i32;
 
 /// Whether each quadrant runs (left, up).
 const QUADRANTS: [(bool, bool); 4] = [(false, false), (true, false), (false, true), (true, true)];
-
-/// What the last row of a band hands to the next band, for each quadrant.
-#[derive(Clone, Debug, Default)]
-pub struct Seam {
-    /// The rays that leave each column.
-    rays: Vec<[Rays<i32>; 4]>,
-    /// The open cells in sight in each strip, which light the walls of the next row.
-    floors: Vec<[u32; 4]>,
-}
 
 /// The columns of the seam, both ends included, that rays may leave.
 #[derive(Clone, Copy)]
@@ -71,11 +63,6 @@ impl Cast<'_> {
     pub fn sweep<S: Simd, const GAPS: bool>(&self, simd: S, seam: &mut Seam, seen: &mut CellSet) {
         let height = S::u32s::LEN as i32;
         seen.reset(self.source, height);
-        let columns = (self.reach.half_size.x + 2 * STRIP) as usize;
-        if seam.rays.len() < columns {
-            seam.rays.resize(columns, [NO_RAYS; 4]);
-            seam.floors.resize(columns / STRIP as usize + 1, [0; 4]);
-        }
         let (mut top, mut entry) = (0, Opening::CLOSED);
         while top + height <= self.reach.half_size.y {
             entry = self.sweep_band::<S, GAPS, true>(simd, top, entry, seam, seen);
@@ -111,9 +98,13 @@ impl Cast<'_> {
         let mut fronts = [Wavefront::new(simd, EVERY_RAY); 4];
         for (quadrant, front) in fronts.iter_mut().enumerate() {
             if at_source {
-                front.advance::<GAPS>(NO_RAYS, &Wedges::new(band.rows, 0.0), S::mask32s::splat(simd, true));
+                front.advance::<GAPS>(
+                    NO_RAYS,
+                    &Wedges::new(band.rows, 0.0),
+                    S::mask32s::splat(simd, true),
+                );
             } else {
-                *front = Wavefront::new(simd, seam.rays[entry.first as usize][quadrant]);
+                *front = Wavefront::new(simd, seam.get(quadrant, entry.first));
             }
         }
         let mut step = if at_source { 1 } else { entry.first };
@@ -147,23 +138,30 @@ impl Cast<'_> {
             let mut dark = false;
             while step < strip_end && !dark {
                 let wedges = Wedges::new(band.rows, (top + step) as f32);
-                let entering = if step < entry.last { &seam.rays[step as usize + 1] } else { &[NO_RAYS; 4] };
-                let (mut reached, mut leaving) = (zero.cast_signed(), [NO_RAYS; 4]);
+                let entering = if step < entry.last {
+                    step + 1
+                } else {
+                    DARK_COLUMN
+                };
+                let (mut reached, column) = (zero.cast_signed(), step - last_lane);
                 for (quadrant, front) in fronts.iter_mut().enumerate() {
                     let Strip { walls, in_sight } = &mut skewed[quadrant];
-                    *in_sight = front.at_centre(&wedges).select(*in_sight | probe, *in_sight);
+                    *in_sight = front
+                        .at_centre(&wedges)
+                        .select(*in_sight | probe, *in_sight);
                     reached |= front.reached();
-                    leaving[quadrant] = front.advance::<GAPS>(entering[quadrant], &wedges, (*walls & probe).simd_eq(zero));
+                    let open = (*walls & probe).simd_eq(zero);
+                    let leaving =
+                        front.advance::<GAPS>(seam.get(quadrant, entering), &wedges, open);
+                    if HANDS_ON {
+                        // The last lane trails the first, so this overwrites only what was already read.
+                        seam.set::<S>(quadrant, column, leaving);
+                    }
                 }
                 let alive = reached.simd_gt(0).to_bitmask();
-                // The last lane trails the first, so this overwrites only what was already read.
-                let column = step - last_lane;
-                if HANDS_ON && column >= 0 {
-                    seam.rays[column as usize] = leaving;
-                    if alive >> last_lane != 0 {
-                        exit.first = exit.first.min(column);
-                        exit.last = column;
-                    }
+                if HANDS_ON && alive >> last_lane != 0 {
+                    exit.first = exit.first.min(column);
+                    exit.last = column;
                 }
                 dark = alive == 0 && step >= entry.last;
                 probe = probe << 1 | probe >> (STRIP as u32 - 1);

@@ -20,8 +20,8 @@ const ON_AXIS: f32 = 1e-20;
 /// rays. So a union is the larger of each, and a mask empties it.
 #[derive(Clone, Copy, Debug)]
 pub struct Rays<T> {
-    low: T,
-    high: T,
+    pub low: T,
+    pub high: T,
 }
 
 pub const NO_RAYS: Rays<i32> = Rays { low: 0, high: 0 };
@@ -55,7 +55,10 @@ impl<S: Simd> Wedges<S> {
 #[inline(always)]
 fn lone<S: Simd>(ray: S::f32s) -> Rays<S::i32s> {
     let high: S::i32s = ray.bitcast();
-    Rays { low: -high + TURN, high }
+    Rays {
+        low: -high + TURN,
+        high,
+    }
 }
 
 /// What reaches the cells of a diagonal in one quadrant.
@@ -81,16 +84,21 @@ impl<S: Simd> Wavefront<S> {
 
     #[inline(always)]
     pub fn at_centre(&self, wedges: &Wedges<S>) -> S::mask32s {
-        self.0.low.simd_ge(wedges.centre.low) & self.0.high.simd_ge(wedges.centre.high)
+        self.0.low.simd_gt(wedges.centre.low - 1) & self.0.high.simd_gt(wedges.centre.high - 1)
     }
 
     /// Moves past the diagonal of `wedges`. `entering` reaches the first lane of the next one from
-    /// the row before it. Gives what the last lane passes to the row after it.
+    /// the row before it. Gives what each lane passes to the row after it.
     ///
     /// A lone ray is touched on both sides, so it counts only with `GAPS`. An obstacle then lets
     /// out the one along each edge of its wedge.
     #[inline(always)]
-    pub fn advance<const GAPS: bool>(&mut self, entering: Rays<i32>, wedges: &Wedges<S>, open: S::mask32s) -> Rays<i32> {
+    pub fn advance<const GAPS: bool>(
+        &mut self,
+        entering: Rays<i32>,
+        wedges: &Wedges<S>,
+        open: S::mask32s,
+    ) -> Rays<S::i32s> {
         let (Rays { low, high }, corner) = (self.0, wedges.corner);
         let (goes_along, goes_onward, along_end, onward_end) = if GAPS {
             (
@@ -100,7 +108,12 @@ impl<S: Simd> Wavefront<S> {
                 open.select(corner.low, wedges.high.low),
             )
         } else {
-            (open & low.simd_gt(corner.low), open & high.simd_gt(corner.high), corner.high, corner.low)
+            (
+                open & low.simd_gt(corner.low),
+                open & high.simd_gt(corner.high),
+                corner.high,
+                corner.low,
+            )
         };
         let none = low & 0;
         let onward = Rays {
@@ -115,7 +128,6 @@ impl<S: Simd> Wavefront<S> {
             low: goes_along.select(above.low.max(low), above.low),
             high: goes_along.select(high.min(along_end), above.high),
         };
-        let last = S::i32s::LEN - 1;
-        Rays { low: onward.low[last], high: onward.high[last] }
+        onward
     }
 }
