@@ -82,7 +82,16 @@ impl<K: Key, T> AreaMap<K, T> {
     #[inline]
     pub fn relocate(&mut self, key: K, bounds: CellRect) -> CellRect {
         let before = self.bounds(key);
-        if before != bounds {
+        let (level, square) = place_of(before);
+        if before == bounds {
+            return before;
+        }
+        if place_of(bounds) == (level, square)
+            && let Some(bucket) = self.levels[level].get_mut(&square)
+        {
+            let slot = &mut self.slots[key];
+            (slot.bounds, bucket[slot.place_in_bucket as usize].0) = (bounds, bounds);
+        } else {
             self.unlist(key);
             self.slots[key].bounds = bounds;
             self.list(key);
