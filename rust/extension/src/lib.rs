@@ -36,3 +36,6 @@ unsafe impl ExtensionLibrary for TileLighterExtension {
         }
     }
 }
+
+/// A list that is short in nearly every scene, so that a steady frame allocates nothing for it.
+type Few<T> = smallvec::SmallVec<[T; 8]>;

@@ -41,6 +41,8 @@ pub(crate) struct Fog {
     pub stale: Vec<LightId>,
     /// The chunks in which such a viewer's sight changed.
     pub unjoined: FxHashSet<IVec2>,
+    /// Empty, and kept for its memory.
+    pub spare: ChunkSet,
     pub visible: ChunkSet,
     pub explored: ChunkSet,
     /// Counts the changes to `visible` and `explored`.

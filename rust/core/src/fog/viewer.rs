@@ -52,13 +52,13 @@ impl Viewer {
                 }
     }
 
-    /// The light that falls on just the points that it sees.
-    pub(crate) fn eye(&self) -> Light {
+    /// The light that falls on just the points that it sees. `spare` is memory to use again.
+    pub(crate) fn eye(&self, spare: Option<Box<Beam>>) -> Light {
         // The centre of a cell on the rim must be inside.
         let light = Light::new(self.position, self.radius + 0.01, Vec3::ONE);
         Light {
             falloff: Falloff::None,
-            beam: self.beam().map(Box::new),
+            beam: self.beam().map(|it| it.boxed_in(spare)),
             ..light
         }
     }

@@ -23,6 +23,15 @@ pub struct Beam {
 }
 
 impl Beam {
+    /// In the memory of `spare` if there is one, so that a beam which turns allocates nothing.
+    pub fn boxed_in(self, spare: Option<Box<Self>>) -> Box<Self> {
+        let Some(mut spare) = spare else {
+            return Box::new(self);
+        };
+        *spare = self;
+        spare
+    }
+
     /// The share of the light that the cone lets through to each point.
     #[inline(always)]
     pub(crate) fn in_cone<S: Simd>(&self, simd: S, points: Points<S>) -> f32x16<S> {

@@ -14,7 +14,7 @@ use crate::sight::Reach;
 impl Scene {
     /// Adds a viewer.
     pub fn add_viewer(&mut self, viewer: Viewer) -> ViewerId {
-        let (id, bounds) = self.fog.eyes.insert(viewer.eye());
+        let (id, bounds) = self.fog.eyes.insert(viewer.eye(None));
         (self.fog.sights).insert(
             id,
             Sight {
@@ -63,7 +63,9 @@ impl Scene {
         {
             fog.outdate(id.0);
         }
-        let areas = fog.eyes.edit(id.0, |eye| *eye = viewer.eye());
+        let areas = fog
+            .eyes
+            .edit(id.0, |eye| *eye = viewer.eye(eye.beam.take()));
         if before.reveals_fog || viewer.reveals_fog {
             areas
                 .into_iter()
@@ -234,7 +236,7 @@ impl Scene {
     }
 
     fn keep_bright(&mut self, seen: &mut ChunkSet, least: f32) {
-        let in_sight = seen.clone();
+        let in_sight = std::mem::replace(seen, std::mem::take(&mut self.fog.spare));
         for (chunk, &(mut rows)) in in_sight.chunks() {
             for cell in cells_of_rows(chunk * CHUNK_SIDE, &rows.clone()) {
                 let mut light = self.cell_light(cell);
@@ -246,5 +248,7 @@ impl Scene {
             }
             seen.set_chunk(chunk, rows);
         }
+        self.fog.spare = in_sight;
+        self.fog.spare.clear();
     }
 }

@@ -32,6 +32,8 @@ struct Chunk {
 pub struct EdgeMap {
     chunks: FxHashMap<IVec2, Chunk>,
     merger: Merger,
+    /// Kept for the chunks that are built for one source alone.
+    spare_edges: Vec<ExactEdge>,
 }
 
 impl EdgeMap {
@@ -67,12 +69,12 @@ impl EdgeMap {
         for (chunk, part) in area.by_chunk() {
             let whole = CellRect::of_block(chunk, CHUNK_SIDE);
             let shared = (self.chunks.entry(chunk))
-                .or_insert_with(|| build(obstacles, whole, None, &mut self.merger));
+                .or_insert_with(|| build(obstacles, whole, None, &mut self.merger, Vec::new()));
             if opened.grown(1).intersects(whole) {
-                build(obstacles, part, Some(source), &mut self.merger)
-                    .edges
-                    .iter()
-                    .for_each(&mut visit);
+                let spare = std::mem::take(&mut self.spare_edges);
+                self.spare_edges =
+                    build(obstacles, part, Some(source), &mut self.merger, spare).edges;
+                self.spare_edges.drain(..).for_each(|it| visit(&it));
             } else {
                 shared.edges.iter().for_each(&mut visit);
             }
@@ -91,14 +93,18 @@ impl EdgeMap {
     }
 }
 
-/// The edges in `area`, which lies in one chunk.
+/// The edges in `area`, which lies in one chunk, added to `edges`.
 fn build(
     obstacles: &Obstacles,
     area: CellRect,
     source: Option<DVec2>,
     merger: &mut Merger,
+    edges: Vec<ExactEdge>,
 ) -> Chunk {
-    let mut chunk = Chunk::default();
+    let mut chunk = Chunk {
+        edges,
+        ..Chunk::default()
+    };
     let corner = chunk_of(area.min) * CHUNK_SIDE;
     let is_full = |cell| Some(cell) != source.map(cell_at) && obstacles.is_full(cell);
     // A cell's left and top sides are its own, so its neighbours there count too.

@@ -21,6 +21,10 @@ pub struct Seam {
 }
 
 impl Seam {
+    #[allow(
+        clippy::large_stack_arrays,
+        reason = "fixed sizes spare the kernel its tests of bounds"
+    )]
     pub fn new() -> Box<Self> {
         let none = [0; _];
         Box::new(Self {

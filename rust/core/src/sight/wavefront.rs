@@ -115,7 +115,7 @@ impl<S: Simd> Wavefront<S> {
                 corner.low,
             )
         };
-        let none = low & 0;
+        let none = S::i32s::splat(low.token(), 0);
         let onward = Rays {
             low: goes_onward.select(low.min(onward_end), none),
             high: goes_onward.select(high, none),

@@ -79,10 +79,10 @@ impl Materials {
     pub fn search(
         &mut self,
         new: impl Iterator<Item = InstanceId>,
-        all: impl FnOnce() -> Vec<InstanceId>,
+        list_all: impl FnOnce(&mut Vec<InstanceId>),
     ) {
         if self.waiting.is_empty() {
-            self.waiting = all();
+            list_all(&mut self.waiting);
             self.shaders.retain(|id, _| id.lookup_validity());
             let mut lit = self
                 .lit
@@ -91,15 +91,15 @@ impl Materials {
             self.has_tall =
                 lit.any(|it| it.get_shader_parameter("tile_light_at_feet").booleanize());
         }
-        let turn = self
-            .waiting
-            .split_off(self.waiting.len().saturating_sub(ITEMS_A_FRAME));
+        let mut waiting = std::mem::take(&mut self.waiting);
+        let turn = waiting.drain(waiting.len().saturating_sub(ITEMS_A_FRAME)..);
         let items = new
             .chain(turn)
             .filter_map(|id| Gd::<CanvasItem>::try_from_instance_id(id).ok());
         for material in items.filter_map(|item| item.get_material()) {
             self.consider(material);
         }
+        self.waiting = waiting;
     }
 
     /// Calls `write` with each material, and with whether it has yet to get this lighter's values.

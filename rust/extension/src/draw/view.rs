@@ -10,6 +10,7 @@ use tile_lighter_core::shadow::MAX_PIXEL_RADIUS;
 
 use super::uploads::Start;
 use super::{Blend, Look};
+use crate::Few;
 use crate::input::dvec2;
 use crate::lattice::{Lattice, affine};
 use crate::tree::Role;
@@ -40,9 +41,9 @@ pub struct View {
 }
 
 impl View {
-    pub fn all(lighter: &Gd<Node2D>, world: &World, look: &Look) -> Vec<Self> {
+    pub fn all(lighter: &Gd<Node2D>, world: &World, look: &Look) -> Few<Self> {
         let of = |(viewport, canvas)| Self::of(&viewport, canvas, world, look);
-        let mut views: Vec<_> = viewports(lighter, world)
+        let mut views: Few<_> = viewports(lighter, world)
             .into_iter()
             .filter_map(of)
             .take(MAX_VIEWS)
@@ -183,7 +184,7 @@ fn blocks_for(cell_pixels: f64) -> Detail {
 }
 
 /// Each viewport that shows the lighter's canvas, with that canvas's transform in it.
-fn viewports(lighter: &Gd<Node2D>, world: &World) -> Vec<(Gd<Viewport>, Transform2D)> {
+fn viewports(lighter: &Gd<Node2D>, world: &World) -> Few<(Gd<Viewport>, Transform2D)> {
     if let Some(layer) = lighter.get_canvas_layer_node() {
         let custom = layer
             .get_custom_viewport()

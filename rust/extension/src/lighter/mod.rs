@@ -176,6 +176,7 @@ pub struct TileLighter {
     world: World,
     fills: Fills,
     sampler: Sampler,
+    senses: senses::Senses,
     /// Made for the first frame, so a server never has one.
     renderer: Option<Renderer>,
     last_parent: Option<InstanceId>,

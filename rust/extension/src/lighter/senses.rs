@@ -7,19 +7,32 @@ use tile_lighter_core::glam::DVec2;
 use tile_lighter_core::grid::{ChunkSet, cell_at};
 
 use super::TileLighter;
+use crate::Few;
 use crate::input::Checked;
 use crate::nodes::{Placed, Reading, TileSensor};
 use crate::tree::Role;
 
+/// What is read in each frame. Only its memory is kept for the next.
+#[derive(Default)]
+pub struct Senses {
+    /// Each with its position in cells.
+    sensors: Vec<(InstanceId, Option<DVec2>, Reading)>,
+    viewer_nodes: FxHashMap<ViewerId, InstanceId>,
+    near: Vec<ViewerId>,
+}
+
 impl TileLighter {
     /// Looks around after every node has moved, and then signals with nothing borrowed.
     pub fn sense(mut this: Gd<Self>) {
-        let (fog_changed, readings) = this.bind_mut().read_senses();
-        if fog_changed {
+        let mut senses = std::mem::take(&mut this.bind_mut().senses);
+        if this.bind_mut().read_senses(&mut senses) {
             this.signals().fog_changed().emit();
         }
-        for (sensor, reading) in readings {
+        for (sensor, _, reading) in senses.sensors.drain(..) {
             TileSensor::take(sensor, &reading);
+        }
+        if this.is_instance_valid() {
+            this.bind_mut().senses = senses;
         }
     }
 
@@ -50,7 +63,7 @@ impl TileLighter {
 
     fn brightness_without(&mut self, position: DVec2, ignored: Option<Gd<Node>>) -> f32 {
         let (mut waiting, mut lights, mut lamps) =
-            (Vec::from_iter(ignored), Vec::new(), Vec::new());
+            (Few::from_iter(ignored), Few::new(), Few::new());
         while let Some(node) = waiting.pop() {
             match self.world.nodes.lights.id_of(node.instance_id()) {
                 Some(Placed::Direct(light)) => lights.push(light),
@@ -81,55 +94,53 @@ impl TileLighter {
         }
     }
 
-    fn read_senses(&mut self) -> (bool, Vec<(InstanceId, Reading)>) {
-        let (start, mut readings) = (self.world.meter.start(), Vec::new());
+    /// Tells whether the fog has changed.
+    fn read_senses(&mut self, senses: &mut Senses) -> bool {
+        let start = self.world.meter.start();
         if self.world.has_any(Role::Viewer) || self.world.has_any(Role::Sensor) {
             // An ancestor may have moved since this frame's first query.
             self.world.outdate();
             self.synced().check_tiles_of_fog();
-            self.read_sensors(&mut readings);
+            self.read_sensors(senses);
         } else if self.world.scene.viewers().next().is_some() {
             self.synced();
         }
         let version = self.world.scene.fog_version();
         self.world.meter.stop(start);
-        (
-            std::mem::replace(&mut self.signalled_fog, version) != version,
-            readings,
-        )
+        std::mem::replace(&mut self.signalled_fog, version) != version
     }
 
-    fn read_sensors(&mut self, readings: &mut Vec<(InstanceId, Reading)>) {
+    fn read_sensors(
+        &mut self,
+        Senses {
+            sensors,
+            viewer_nodes,
+            near,
+        }: &mut Senses,
+    ) {
         let nodes = &self.world.nodes;
-        let sensors: Vec<_> = nodes
-            .sensors
-            .iter()
-            .map(|(node, it)| (node.clone(), it))
-            .collect();
+        sensors.extend(
+            (nodes.sensors.iter())
+                .map(|(node, it)| (node.instance_id(), it.map(|it| it.1), Reading::default())),
+        );
         if sensors.is_empty() {
             return;
         }
-        let viewers: FxHashMap<_, _> = (nodes.viewers.iter())
-            .filter_map(|(node, it)| Some((it?.0, node.instance_id())))
-            .collect();
-        let mut near = Vec::new();
-        for (sensor, placed) in sensors {
-            let mut reading = Reading::default();
-            if let Some(((), position)) = placed {
-                reading.brightness =
-                    Some(self.brightness_without(position, sensor.bind().ignored()));
-                self.world
-                    .scene
-                    .find_viewers_near(cell_at(position), &mut near);
-                near.retain(|&viewer| self.is_seen(viewer, position));
-                reading.is_seen = near
-                    .iter()
-                    .any(|&it| self.world.scene.viewer(it).is_some_and(|it| it.reveals_fog));
-                reading
-                    .viewers
-                    .extend(near.iter().filter_map(|it| viewers.get(it)));
-            }
-            readings.push((sensor.instance_id(), reading));
+        viewer_nodes.clear();
+        viewer_nodes.extend(
+            (nodes.viewers.iter()).filter_map(|(node, it)| Some((it?.0, node.instance_id()))),
+        );
+        for (sensor, position, reading) in sensors {
+            let Some(position) = *position else { continue };
+            let ignored = Gd::<TileSensor>::from_instance_id(*sensor).bind().ignored();
+            reading.brightness = Some(self.brightness_without(position, ignored));
+            self.world.scene.find_viewers_near(cell_at(position), near);
+            near.retain(|&viewer| self.is_seen(viewer, position));
+            reading.is_seen = (near.iter())
+                .any(|&it| self.world.scene.viewer(it).is_some_and(|it| it.reveals_fog));
+            reading
+                .viewers
+                .extend(near.iter().filter_map(|it| viewer_nodes.get(it).copied()));
         }
     }
 }

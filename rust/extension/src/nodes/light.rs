@@ -3,7 +3,7 @@ use godot::classes::{Curve, Texture2D};
 use godot::prelude::*;
 use tile_lighter_core::flood::{Lamp, LampId};
 use tile_lighter_core::glam::DVec2;
-use tile_lighter_core::light::{self, Beam, Cone, Falloff, Light, LightId, Shape};
+use tile_lighter_core::light::{self, Cone, Falloff, Light, LightId, Shape};
 use tile_lighter_core::limits::{MAX_INTENSITY, check_length, check_number};
 use tile_lighter_core::scene::Scene;
 
@@ -384,7 +384,7 @@ impl Member for TileLight {
     }
 
     fn put(&self, stage: &mut Stage, id: Option<Placed>, pose: Pose) -> Placed {
-        let light = self.light(stage, pose);
+        let mut light = self.light(stage, pose);
         let (scene, lamp) = (
             &mut *stage.scene,
             Lamp::new(light.position, light.radius, light.color),
@@ -396,8 +396,9 @@ impl Member for TileLight {
             }
             (Some(Placed::Direct(id)), false) => {
                 if scene.light(id) != Some(&light) {
-                    scene.edit_light(id, |it| *it = light);
+                    scene.edit_light(id, |it| std::mem::swap(it, &mut light));
                 }
+                stage.beams.spare = light.beam.or(stage.beams.spare.take());
                 Placed::Direct(id)
             }
             (other, floods) => {
@@ -426,7 +427,7 @@ impl Member for TileLight {
 impl TileLight {
     fn light(&self, stage: &mut Stage, pose: Pose) -> Light {
         let cone = Cone::new(self.cone_angle as f32, self.cone_softness as f32);
-        let cookie = self.texture.as_ref().and_then(|it| stage.cookies.of(it));
+
         Light {
             position: pose.position,
             color: rgb(self.color) * self.energy_at(stage.time),
@@ -443,13 +444,11 @@ impl TileLight {
             height: self.height as f32,
             source_radius: self.source_radius as f32,
             casts_shadows: self.shadow_enabled,
-            beam: (cone.is_some() || cookie.is_some()).then(|| {
-                Box::new(Beam {
-                    axes: stage.lattice.turn_to(pose.global),
-                    cone,
-                    cookie,
-                })
-            }),
+            beam: (stage.beams).make(
+                || stage.lattice.turn_to(pose.global),
+                cone,
+                self.texture.as_ref(),
+            ),
         }
     }
 

@@ -16,7 +16,7 @@ pub struct Reading {
     pub brightness: Option<f32>,
     /// Whether a viewer that reveals fog sees it.
     pub is_seen: bool,
-    pub viewers: Vec<InstanceId>,
+    pub viewers: crate::Few<InstanceId>,
 }
 
 /// A point that knows how brightly it is lit and whether it is seen.

@@ -18,6 +18,7 @@ use tile_lighter_core::grid::CellRect;
 use tile_lighter_core::limits::WORLD;
 use tile_lighter_core::scene::Scene;
 
+use crate::Few;
 use crate::lattice::Lattice;
 use followed_layer::{FollowedLayer, LAYER_CELLS, MARGIN, Reading};
 use grid_source::{GridSource, LayerGrid};
@@ -31,9 +32,14 @@ pub struct Tiles {
     pub grid: GridSource,
     source: ShapeSource,
     /// The layers under the lighter's parent, unless they must be looked for again.
-    nearby: Option<Vec<Gd<TileMapLayer>>>,
+    nearby: Option<Few<Gd<TileMapLayer>>>,
     tables: FxHashMap<InstanceId, Rc<TileTable>>,
     followed: FxHashMap<InstanceId, FollowedLayer>,
+    /// Empty, but for the memory that the two above have while they are made again.
+    before: (
+        FxHashMap<InstanceId, Rc<TileTable>>,
+        FxHashMap<InstanceId, FollowedLayer>,
+    ),
     faults: Vec<String>,
     has_unsupported_grid: bool,
     lacks_tile_set: bool,
@@ -106,7 +112,7 @@ impl Tiles {
     }
 
     /// The layers of `listed` that are still alive.
-    pub fn living_listed(&self) -> Vec<Gd<TileMapLayer>> {
+    pub fn living_listed(&self) -> Few<Gd<TileMapLayer>> {
         let entries = self.listed.clone().upcast_any_array();
         entries
             .iter_shared()
@@ -119,7 +125,7 @@ impl Tiles {
         let faults_before = std::mem::take(&mut self.faults);
         let layers = self.layers(lighter);
         self.lacks_tile_set = false;
-        let (mut grids, mut tile_sets) = (Vec::new(), Vec::new());
+        let (mut grids, mut tile_sets) = (Few::new(), Few::new());
         for layer in layers {
             let Some(tile_set) = layer.get_tile_set() else {
                 self.lacks_tile_set = true;
@@ -168,7 +174,7 @@ impl Tiles {
         }
     }
 
-    fn layers(&mut self, lighter: &Node2D) -> Vec<Gd<TileMapLayer>> {
+    fn layers(&mut self, lighter: &Node2D) -> Few<Gd<TileMapLayer>> {
         let is_in_tree = lighter.is_inside_tree();
         if !self.listed.is_empty() {
             let mut layers = self.living_listed();
@@ -189,8 +195,9 @@ impl Tiles {
         lattice: &Lattice,
         scene: &mut Scene,
     ) {
-        let mut tables_before = std::mem::take(&mut self.tables);
-        let mut followed_before = std::mem::take(&mut self.followed);
+        let (tables_before, followed_before) = &mut self.before;
+        std::mem::swap(tables_before, &mut self.tables);
+        std::mem::swap(followed_before, &mut self.followed);
         for (grid, tile_set) in grids.iter().zip(tile_sets) {
             let table = self
                 .tables
@@ -237,7 +244,8 @@ impl Tiles {
                 kept.unwrap_or_else(|| FollowedLayer::new(grid.node.clone(), reading, scene));
             self.followed.insert(id, layer);
         }
-        for layer in followed_before.values_mut() {
+        tables_before.clear();
+        for (_, mut layer) in followed_before.drain() {
             layer.lift(scene);
         }
     }
@@ -253,10 +261,10 @@ fn blocks(layer: &TileMapLayer, table: &TileTable) -> bool {
 }
 
 /// The parent if it is a layer, and else every layer under it on the lighter's canvas.
-fn find_nearby(lighter: &Node2D) -> Vec<Gd<TileMapLayer>> {
+fn find_nearby(lighter: &Node2D) -> Few<Gd<TileMapLayer>> {
     let parent = match lighter.get_parent().map(Gd::try_cast) {
-        None => return Vec::new(),
-        Some(Ok(layer)) => return vec![layer],
+        None => return Few::new(),
+        Some(Ok(layer)) => return Few::from_iter([layer]),
         Some(Err(parent)) => parent,
     };
     let found = parent

@@ -126,15 +126,16 @@ impl Inbox {
         }
     }
 
-    /// The nodes in the tree that have this role.
-    pub fn present(&self, role: Role) -> Vec<InstanceId> {
-        self.lock()
-            .present
-            .get(&role)
-            .into_iter()
-            .flatten()
-            .copied()
-            .collect()
+    /// Adds the nodes in the tree that have this role to `ids`.
+    pub fn list_present(&self, role: Role, ids: &mut impl Extend<InstanceId>) {
+        ids.extend(
+            self.lock()
+                .present
+                .get(&role)
+                .into_iter()
+                .flatten()
+                .copied(),
+        );
     }
 
     /// Swaps the mail with `mail`, whose memory is used again.
@@ -144,7 +145,10 @@ impl Inbox {
         self.has_many_moves.store(false, Ordering::Relaxed);
         mail.moved.clear();
         std::mem::swap(&mut mail.moved, &mut contents.moved);
-        mail.touched = std::mem::take(&mut contents.touched);
+        mail.touched.clear();
+        // Walking a set costs its capacity, which one large scene would raise for good.
+        mail.touched.shrink_to(4 * contents.touched.len().max(16));
+        std::mem::swap(&mut mail.touched, &mut contents.touched);
         mail.starts_over = std::mem::take(&mut contents.starts_over);
         if mail.starts_over {
             for (&role, ids) in &contents.present {

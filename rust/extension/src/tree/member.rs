@@ -10,7 +10,7 @@ use super::{Link, is_shown};
 use crate::input::{Checked, guarded};
 use crate::lattice::Lattice;
 use crate::lighter::TileLighter;
-use crate::world::Cookies;
+use crate::world::Beams;
 
 /// Where a node stands.
 #[derive(Clone, Copy)]
@@ -35,7 +35,7 @@ pub enum Pace {
 pub struct Stage<'a> {
     pub scene: &'a mut Scene,
     pub lattice: &'a Lattice,
-    pub cookies: &'a mut Cookies,
+    pub beams: &'a mut Beams,
     /// The seconds for which the lighter has been processed.
     pub time: f64,
 }

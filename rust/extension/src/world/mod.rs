@@ -1,11 +1,11 @@
 //! Brings a lighter's scene up to date with the scene tree, just before it is asked or drawn.
 
-mod cookies;
+mod beams;
 mod handles;
 mod occluders;
 mod polling;
 
-pub use cookies::Cookies;
+pub use beams::Beams;
 
 use std::sync::Arc;
 
@@ -13,6 +13,7 @@ use godot::classes::Engine;
 use godot::prelude::*;
 use tile_lighter_core::scene::Scene;
 
+use crate::Few;
 use crate::draw::Materials;
 use crate::lattice::{Lattice, affine, transform2d};
 use crate::monitors::Meter;
@@ -86,7 +87,7 @@ pub struct World {
     lattice: Lattice,
     lattice_before_tick: Option<Transform2D>,
     occluders: Occluders,
-    cookies: Cookies,
+    beams: Beams,
     polling: Polling,
     /// The items that came or went since materials were last searched for.
     new_items: Vec<InstanceId>,
@@ -110,9 +111,13 @@ impl World {
     }
 
     /// The nodes in the tree that have this role.
-    pub fn present<T: GodotClass>(&self, role: Role) -> Vec<Gd<T>> {
-        let ids = self.watch.iter().flat_map(|(inbox, _)| inbox.present(role));
-        ids.filter_map(|id| Gd::try_from_instance_id(id).ok())
+    pub fn present<T: GodotClass>(&self, role: Role) -> Few<Gd<T>> {
+        let mut ids = Few::new();
+        self.watch
+            .iter()
+            .for_each(|(inbox, _)| inbox.list_present(role, &mut ids));
+        ids.into_iter()
+            .filter_map(|id| Gd::try_from_instance_id(id).ok())
             .collect()
     }
 
@@ -126,8 +131,9 @@ impl World {
         let Some((inbox, _)) = &self.watch else {
             return;
         };
-        self.materials
-            .search(self.new_items.drain(..), || inbox.present(Role::Item));
+        self.materials.search(self.new_items.drain(..), |all| {
+            inbox.list_present(Role::Item, all)
+        });
         for material in self.tiles.materials() {
             self.materials.consider(material.clone());
         }
@@ -289,7 +295,7 @@ impl World {
         let mut stage = Stage {
             scene: &mut self.scene,
             lattice: &lattice,
-            cookies: &mut self.cookies,
+            beams: &mut self.beams,
             time: self.time,
         };
         self.is_animated = false;
@@ -315,7 +321,7 @@ impl World {
         let mut stage = Stage {
             scene: &mut self.scene,
             lattice: &self.lattice,
-            cookies: &mut self.cookies,
+            beams: &mut self.beams,
             time: self.time,
         };
         for &(role, id) in &self.mail.touched {

@@ -23,6 +23,7 @@ pub struct Polling {
     is_still: bool,
     patches: Patches,
     areas: Vec<CellRect>,
+    viewers: Vec<Viewer>,
 }
 
 impl Polling {
@@ -138,15 +139,12 @@ impl World {
         if !std::mem::replace(&mut self.polling.has_checked_fog, true) {
             self.timed(|world| {
                 if world.polls_tiles() {
-                    let viewers: Vec<_> = world
-                        .scene
-                        .viewers()
-                        .filter(|it| it.reveals_fog)
-                        .copied()
-                        .collect();
-                    for viewer in &viewers {
-                        world.check_tiles_seen_by(viewer);
-                    }
+                    let mut viewers = std::mem::take(&mut world.polling.viewers);
+                    viewers.extend(world.scene.viewers().filter(|it| it.reveals_fog));
+                    viewers
+                        .drain(..)
+                        .for_each(|it| world.check_tiles_seen_by(&it));
+                    world.polling.viewers = viewers;
                 }
                 world.scene.update_fog();
             });

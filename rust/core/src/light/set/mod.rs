@@ -1,14 +1,14 @@
+mod casting;
+
 use fearless_simd::{Level, dispatch};
 use glam::{DVec2, IVec2};
 
 use super::{Footprint, Light, Overlap, Planes, Shades, Sightlines};
-use crate::grid::{AreaMap, BitGrid, CellRect, cell_at};
+use crate::grid::{AreaMap, CellRect, cell_at};
 use crate::shadow::Shadows;
-use crate::sight::{Caster, CellSet, SightRules};
 use crate::workers;
 
-/// The casts, and the lights added up, that take long enough to pay for a thread.
-const CASTS_A_THREAD: usize = 1024;
+/// The lights that take long enough to add up to pay for a thread.
 const LIGHTS_A_THREAD: usize = 4096;
 /// After this many lights have cast for the first time, those no longer in use free their casts.
 const CASTS_A_SWEEP: usize = 2048;
@@ -276,109 +276,6 @@ impl LightSet {
             });
         }
     }
-
-    /// Frees the casts that were not used since the last sweep.
-    fn sweep(&mut self) {
-        self.first_uses = 0;
-        for (.., entry) in self.entries.iter_mut() {
-            if entry.last_use == LastUse::SinceSweep {
-                entry.last_use = LastUse::BeforeSweep;
-            } else if entry.last_use == LastUse::BeforeSweep && entry.holds != Holds::Forever {
-                *entry = Entry::new(entry.light.clone(), Footprint::default(), Holds::NoLonger);
-            }
-        }
-    }
-
-    fn cast_found(&mut self, sightlines: &mut Sightlines) {
-        let Sightlines {
-            obstacles,
-            rules,
-            workers,
-            casts,
-            caster,
-            seen,
-            ..
-        } = sightlines;
-        self.waiting.clear();
-        let may_spread = workers.count_for(self.found.len(), CASTS_A_THREAD) > 1;
-        for &id in &self.found {
-            let entry = &mut self.entries[id];
-            self.first_uses += entry.note_use();
-            if entry.holds != Holds::NoLonger {
-                continue;
-            }
-            *casts += 1;
-            let Entry {
-                light,
-                cell,
-                footprint,
-                holds,
-                ..
-            } = entry;
-            if obstacles.varies_within(*cell) {
-                *holds = Holds::AtThisPosition;
-                obstacles.as_seen_from(light.position, |it| {
-                    cast(light, it, *rules, caster, seen, footprint)
-                });
-            } else {
-                *holds = Holds::InThisCell;
-                if !may_spread {
-                    cast(light, obstacles.cells(), *rules, caster, seen, footprint);
-                    continue;
-                }
-                self.waiting.push(id);
-                self.recast.push(std::mem::take(footprint));
-            }
-        }
-        let count = workers.count_for(self.waiting.len(), CASTS_A_THREAD);
-        let share = self.waiting.len().div_ceil(count).max(1);
-        let scratch = std::iter::once(Some((caster, seen))).chain(std::iter::repeat_with(|| None));
-        let shares = self
-            .waiting
-            .chunks(share)
-            .zip(self.recast.chunks_mut(share))
-            .zip(scratch);
-        workers::each(shares, |((ids, footprints), scratch)| {
-            let mut own = (Caster::default(), CellSet::default());
-            let (caster, seen) = scratch.unwrap_or((&mut own.0, &mut own.1));
-            for (&id, footprint) in ids.iter().zip(footprints) {
-                cast(
-                    &self.entries[id].light,
-                    obstacles.cells(),
-                    *rules,
-                    caster,
-                    seen,
-                    footprint,
-                );
-            }
-        });
-        for (&id, footprint) in self.waiting.iter().zip(self.recast.drain(..)) {
-            self.entries[id].footprint = footprint;
-        }
-    }
-}
-
-fn cast(
-    light: &Light,
-    obstacles: &BitGrid,
-    rules: SightRules,
-    caster: &mut Caster,
-    seen: &mut CellSet,
-    footprint: &mut Footprint,
-) {
-    let (cell, reach, nothing) = (cell_at(light.position), light.reach(), BitGrid::default());
-    caster.cast(
-        if light.casts_shadows {
-            obstacles
-        } else {
-            &nothing
-        },
-        cell,
-        reach,
-        rules,
-        seen,
-    );
-    dispatch!(Level::new(), _ => footprint.fill(seen, cell, reach.bounds(cell)));
 }
 
 impl Entry {

@@ -1,11 +1,11 @@
-//! Reads the lights' textures, each once however many lights share it.
+//! Makes the lights' beams. A texture is read once, however many lights share it.
 
 use godot::classes::image::{Format, Interpolation};
 use godot::classes::{Image, Texture2D};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
-use tile_lighter_core::glam::IVec2;
-use tile_lighter_core::light::Cookie;
+use tile_lighter_core::glam::{IVec2, Mat2};
+use tile_lighter_core::light::{Beam, Cone, Cookie};
 
 use crate::change_flag::Changes;
 use crate::input::{ivec2, rgb};
@@ -18,13 +18,31 @@ struct Read {
 }
 
 #[derive(Default)]
-pub struct Cookies {
+pub struct Beams {
     read: FxHashMap<InstanceId, Read>,
+    /// The memory of a beam that was replaced, for the next one.
+    pub spare: Option<Box<Beam>>,
 }
 
-impl Cookies {
+impl Beams {
+    /// `None` for a light that is even all round.
+    pub fn make(
+        &mut self,
+        axes: impl FnOnce() -> Mat2,
+        cone: Option<Cone>,
+        texture: Option<&Gd<Texture2D>>,
+    ) -> Option<Box<Beam>> {
+        let cookie = texture.and_then(|it| self.cookie_of(it));
+        let beam = (cone.is_some() || cookie.is_some()).then(|| Beam {
+            axes: axes(),
+            cone,
+            cookie,
+        })?;
+        Some(beam.boxed_in(self.spare.take()))
+    }
+
     /// `None` for a texture that has no pixels yet.
-    pub fn of(&mut self, texture: &Gd<Texture2D>) -> Option<Cookie> {
+    fn cookie_of(&mut self, texture: &Gd<Texture2D>) -> Option<Cookie> {
         let id = texture.instance_id();
         let is_current = |it: &Read| {
             it.changes.is_still(texture)

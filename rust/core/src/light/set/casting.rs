@@ -1,0 +1,117 @@
+//! Casts the sight of a set's lights, and frees the casts that are out of use.
+
+use fearless_simd::{Level, dispatch};
+
+use super::{Entry, Holds, LastUse, LightSet};
+use crate::grid::{BitGrid, cell_at};
+use crate::light::{Footprint, Light, Sightlines};
+use crate::sight::{Caster, CellSet, SightRules};
+use crate::workers;
+
+/// The casts that take long enough to pay for a thread.
+const CASTS_A_THREAD: usize = 1024;
+
+impl LightSet {
+    /// Frees the casts that were not used since the last sweep.
+    pub(super) fn sweep(&mut self) {
+        self.first_uses = 0;
+        for (.., entry) in self.entries.iter_mut() {
+            if entry.last_use == LastUse::SinceSweep {
+                entry.last_use = LastUse::BeforeSweep;
+            } else if entry.last_use == LastUse::BeforeSweep && entry.holds != Holds::Forever {
+                *entry = Entry::new(entry.light.clone(), Footprint::default(), Holds::NoLonger);
+            }
+        }
+    }
+
+    pub(super) fn cast_found(&mut self, sightlines: &mut Sightlines) {
+        let Sightlines {
+            obstacles,
+            rules,
+            workers,
+            casts,
+            caster,
+            seen,
+            ..
+        } = sightlines;
+        self.waiting.clear();
+        let may_spread = workers.count_for(self.found.len(), CASTS_A_THREAD) > 1;
+        for &id in &self.found {
+            let entry = &mut self.entries[id];
+            self.first_uses += entry.note_use();
+            if entry.holds != Holds::NoLonger {
+                continue;
+            }
+            *casts += 1;
+            let Entry {
+                light,
+                cell,
+                footprint,
+                holds,
+                ..
+            } = entry;
+            if obstacles.varies_within(*cell) {
+                *holds = Holds::AtThisPosition;
+                obstacles.as_seen_from(light.position, |it| {
+                    cast(light, it, *rules, caster, seen, footprint)
+                });
+            } else {
+                *holds = Holds::InThisCell;
+                if !may_spread {
+                    cast(light, obstacles.cells(), *rules, caster, seen, footprint);
+                    continue;
+                }
+                self.waiting.push(id);
+                self.recast.push(std::mem::take(footprint));
+            }
+        }
+        let count = workers.count_for(self.waiting.len(), CASTS_A_THREAD);
+        let share = self.waiting.len().div_ceil(count).max(1);
+        let scratch = std::iter::once(Some((caster, seen))).chain(std::iter::repeat_with(|| None));
+        let shares = self
+            .waiting
+            .chunks(share)
+            .zip(self.recast.chunks_mut(share))
+            .zip(scratch);
+        workers::each(shares, |((ids, footprints), scratch)| {
+            let mut own = (Caster::default(), CellSet::default());
+            let (caster, seen) = scratch.unwrap_or((&mut own.0, &mut own.1));
+            for (&id, footprint) in ids.iter().zip(footprints) {
+                cast(
+                    &self.entries[id].light,
+                    obstacles.cells(),
+                    *rules,
+                    caster,
+                    seen,
+                    footprint,
+                );
+            }
+        });
+        for (&id, footprint) in self.waiting.iter().zip(self.recast.drain(..)) {
+            self.entries[id].footprint = footprint;
+        }
+    }
+}
+
+fn cast(
+    light: &Light,
+    obstacles: &BitGrid,
+    rules: SightRules,
+    caster: &mut Caster,
+    seen: &mut CellSet,
+    footprint: &mut Footprint,
+) {
+    let (cell, reach, nothing) = (cell_at(light.position), light.reach(), BitGrid::default());
+    caster.cast(
+        if light.casts_shadows {
+            obstacles
+        } else {
+            &nothing
+        },
+        cell,
+        reach,
+        rules,
+        seen,
+    );
+    dispatch!(Level::new(), _ => footprint.fill(seen, cell, reach.bounds(cell)));
+}
