@@ -44,24 +44,32 @@ impl Footprint {
         if bounds.size().max_element() <= CHUNK_SIDE {
             // It then stays where it is in memory, beside those of the lights added with it.
             self.words.reserve_exact(3 + bounds.size().y as usize);
-            return self.push(seen, source, bounds.min);
+            return self.push(bounds.min - source, &seen.window(bounds.min));
         }
-        let bounds = bounds.intersection(seen.bounds());
-        for square in bounds.moved(-bounds.min).blocks(CHUNK_SIDE).cells() {
-            self.push(seen, source, bounds.min + square * CHUNK_SIDE);
+        for (origin, rows) in seen.blocks() {
+            self.push(origin - source, rows);
         }
+    }
+
+    /// The rectangle around its cells.
+    pub fn bounds(&self) -> CellRect {
+        self.blocks()
+            .fold(CellRect::EMPTY, |all, (corner, columns, rows)| {
+                let (left, right) = (columns.trailing_zeros(), columns.ilog2() + 1);
+                let block = CellRect::new(
+                    IVec2::new(left as i32, 0),
+                    IVec2::new(right as i32, rows.len() as i32),
+                );
+                all.union(block.moved(corner))
+            })
     }
 
     /// Visits strips that start in `area` and hold all its cells there.
     #[inline(always)]
     pub fn each_strip(&self, area: CellRect, mut visit: impl FnMut(Strip)) {
-        let mut words = &self.words[..];
-        while let [corner, columns, height, rest @ ..] = words {
-            let corner = IVec2::new((*corner as i16).into(), ((corner >> 16) as i16).into());
-            let rows;
-            (rows, words) = rest.split_at(*height as usize);
+        for (corner, columns, rows) in self.blocks() {
             let CellRect { min, max } = area.moved(-corner);
-            let (top, bottom) = (min.y.max(0), max.y.min(*height as i32));
+            let (top, bottom) = (min.y.max(0), max.y.min(rows.len() as i32));
             let mut columns = columns & bits_between(min.x, max.x);
             while columns != 0 && top < bottom {
                 let shift = columns.trailing_zeros();
@@ -75,14 +83,32 @@ impl Footprint {
         }
     }
 
+    /// Each with its corner, and the columns that it uses.
     #[inline(always)]
-    fn push(&mut self, seen: &CellSet, source: IVec2, corner: IVec2) {
-        let rows = seen.window(corner);
+    fn blocks(&self) -> impl Iterator<Item = (IVec2, u32, &[u32])> {
+        let mut words = &self.words[..];
+        std::iter::from_fn(
+            #[inline(always)]
+            move || {
+                let (&[corner, columns, height], rest) = words.split_first_chunk()?;
+                let rows;
+                (rows, words) = rest.split_at(height as usize);
+                Some((
+                    IVec2::new((corner as i16).into(), ((corner >> 16) as i16).into()),
+                    columns,
+                    rows,
+                ))
+            },
+        )
+    }
+
+    #[inline(always)]
+    fn push(&mut self, corner: IVec2, rows: &[u32]) {
         let used =
             (rows.iter().zip(0..)).fold(0_u32, |used, (&row, y)| used | u32::from(row != 0) << y);
         if used != 0 {
             let (top, bottom) = (used.trailing_zeros(), used.ilog2() + 1);
-            let corner = (corner - source + IVec2::Y * top as i32).as_uvec2();
+            let corner = (corner + IVec2::Y * top as i32).as_uvec2();
             let columns = rows.iter().fold(0, |all, row| all | row);
             self.words.extend_from_slice(&[
                 corner.x & 0xffff | corner.y << 16,

@@ -7,7 +7,7 @@ use super::cell_lists::CellLists;
 use super::pixel_pass::{PixelPass, Sums, corner_from};
 use super::smooth::{CellTexels, Smoother};
 use super::{Detail, Framing, Tables};
-use crate::grid::CellRect;
+use crate::grid::{CellRect, cell_at};
 use crate::light::{Light, Overlap, Planes, Shades, Sightlines};
 use crate::scene::Scene;
 
@@ -40,7 +40,10 @@ impl Lister {
         } = scene;
         if framing.detail != Detail::Pixels {
             return lights.each_footprint(area.grown(1), sightlines, overlap, |light, footprint, sightlines| {
-                let area = area.intersection(light.bounds());
+                let area = area.intersection(footprint.bounds().moved(cell_at(light.position)).grown(1));
+                if area.is_empty() {
+                    return;
+                }
                 self.planes.reset(area.grown(1));
                 let white = Light { color: Vec3::ONE, ..light.clone() };
                 let filters = self.shades.find_for_cells(light, area, sightlines);

@@ -31,7 +31,10 @@ pub struct Round {
 pub struct RoundShadow {
     pub centre: Vec2,
     pub round: Round,
-    metric: Mat2,
+    /// Their products with a point of the grid are how far it is along and across the way to the centre.
+    axes: [Vec2; 2],
+    /// The length of a cell's diagonal.
+    diagonal: f32,
     distance: f32,
     /// The cosine and sine of the angle between the centre and a tangent.
     tangent: Vec2,
@@ -42,11 +45,14 @@ impl RoundShadow {
     /// light from up to `margin` cells away.
     #[inline]
     pub fn may_touch(&self, cell_centre: Vec2, margin: f32) -> bool {
-        let (point, axis) = (self.metric * cell_centre, self.centre / self.distance);
-        let point = Vec2::new(axis.dot(point), axis.perp_dot(point).abs());
-        let reach = (self.metric.abs() * Vec2::splat(0.57 + margin)).length();
-        point.perp_dot(self.tangent) > -reach
-            && point.dot(self.tangent) > self.distance * self.tangent.x - reach
+        let point = Vec2::new(
+            self.axes[0].dot(cell_centre),
+            self.axes[1].dot(cell_centre).abs(),
+        );
+        let reach = self.diagonal * (0.57 + margin);
+        (point.perp_dot(self.tangent) + reach)
+            .min(point.dot(self.tangent) - self.distance * self.tangent.x + reach)
+            > 0.0
     }
 
     /// The share of the light that gets past it to each point.
@@ -58,11 +64,7 @@ impl RoundShadow {
             smoothness,
             ..
         } = self.round;
-        let (axis, pull_back) = (self.centre / self.distance, self.metric.transpose());
-        let (along, across) = (
-            points.dot(pull_back * axis),
-            points.dot(pull_back * axis.perp()).abs(),
-        );
+        let (along, across) = (points.dot(self.axes[0]), points.dot(self.axes[1]).abs());
         let inside = (along * self.tangent.y - across * self.tangent.x) * (1.0 / radius);
         let is_beyond = (along * self.tangent.x + across * self.tangent.y)
             .simd_gt(self.distance * self.tangent.x);
@@ -146,7 +148,8 @@ impl Rounds {
                 shadows.push(RoundShadow {
                     centre,
                     round,
-                    metric,
+                    axes: [centre, centre.perp()].map(|it| metric.transpose() * (it / distance)),
+                    diagonal: (metric.abs() * Vec2::ONE).length(),
                     distance,
                     tangent,
                 });

@@ -24,8 +24,14 @@ impl CellSet {
 
     /// Every cell, once, in no particular order.
     pub fn cells(&self) -> impl Iterator<Item = IVec2> {
-        (self.origins.iter().enumerate())
-            .flat_map(|(block, &origin)| cells_of_rows(origin, self.rows_of(block)))
+        self.blocks()
+            .flat_map(|(origin, rows)| cells_of_rows(origin, rows))
+    }
+
+    /// Rows of 32 cells that hold each cell once, with their top left cell.
+    #[inline(always)]
+    pub(crate) fn blocks(&self) -> impl Iterator<Item = (IVec2, &[u32])> {
+        (self.origins.iter().enumerate()).map(|(block, &origin)| (origin, self.rows_of(block)))
     }
 
     /// How many cells it holds.

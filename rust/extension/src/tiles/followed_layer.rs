@@ -21,8 +21,10 @@ use crate::lattice::Layout;
 /// The cells that a TileMapLayer can store.
 pub const LAYER_CELLS: CellRect =
     CellRect::new(IVec2::splat(i16::MIN as i32), IVec2::splat(1 << 15));
-/// The most unchanged cells that one check reads. What is left goes first the next time.
+/// The most cells that one check reads whole.
 const BUDGET: u64 = 1 << 16;
+/// The unchanged cells that it reads if more are wanted. What is left goes first the next time.
+const ROTATION_BUDGET: u64 = 1 << 14;
 /// The same for a layer that would have had the frame drawn again, had it been edited.
 const STILL_BUDGET: u64 = 256;
 /// Reading one cell costs about as much as the records of this many.
@@ -177,14 +179,29 @@ impl FollowedLayer {
                 }
             }
         }
+        due.sort_unstable_by_key(|&(checked_in, chunk, _)| (checked_in, chunk.y, chunk.x));
+        due.dedup_by(|later, first| {
+            let is_same = later.1 == first.1;
+            first.2 = if is_same {
+                first.2.union(later.2)
+            } else {
+                first.2
+            };
+            is_same
+        });
         let is_known = is_still && !self.is_behind && self.node.is_visible_in_tree();
-        if !is_known && self.is_much(due.iter().map(|it| it.2.area()).sum(), step) {
+        let wanted = due.iter().map(|it| it.2.area()).sum();
+        if !is_known && self.is_much(wanted, step) {
             due.clear();
             self.compared_in = step;
             self.compare_records(scene);
         }
-        due.sort_unstable_by_key(|&(checked_in, chunk, _)| (checked_in, chunk.y, chunk.x));
-        let (mut spent, budget) = (0, if is_known { STILL_BUDGET } else { BUDGET });
+        let budget = match wanted {
+            _ if is_known => STILL_BUDGET,
+            ..=BUDGET => u64::MAX,
+            _ => ROTATION_BUDGET,
+        };
+        let mut spent = 0;
         for (_, chunk, part) in due.drain(..) {
             if spent > budget {
                 self.is_behind |= !is_known;
