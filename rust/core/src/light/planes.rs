@@ -1,5 +1,5 @@
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x16, mask32x16};
+use fearless_simd::{f32x4, f32x16, i32x4, mask32x16};
 use glam::{IVec2, Vec3};
 
 use super::falloff::linear;
@@ -90,9 +90,11 @@ impl Band<'_> {
         let (per_cell, color) = (light.per_cell(), (light.color * STEPS).to_array());
         let to_centre = (centre_of(cell) - light.position).as_vec2();
         // A row or a column at the rim is in reach only from some places in the cell.
+        let sides = [to_centre.x, to_centre.y, -to_centre.x, -to_centre.y];
+        let sides: i32x4<S> = (f32x4::from_slice(simd, &sides) + light.radius).to_int();
         let in_reach = CellRect::new(
-            (-light.radius - to_centre).ceil().as_ivec2(),
-            (light.radius - to_centre).floor().as_ivec2() + 1,
+            -IVec2::new(sides[0], sides[1]),
+            IVec2::new(sides[2], sides[3]) + 1,
         );
         let (area, stride, steps) = (self.area, self.stride, &mut *self.steps);
         lit.each_strip(
