@@ -8,6 +8,8 @@ use super::{Levels, STEPS};
 use crate::grid::{CHUNK_SIDE, CellRect, ChunkBits, chunk_of, within_chunk};
 
 pub const SIDE: usize = CHUNK_SIDE as usize;
+/// About 1 MB.
+const MOST_SPARE: usize = 256;
 
 #[derive(Clone, Debug, Default)]
 #[repr(C, align(64))]
@@ -22,6 +24,9 @@ pub struct Chunk {
 #[derive(Clone, Debug, Default)]
 pub struct Field {
     chunks: FxHashMap<IVec2, Box<Chunk>>,
+    /// Some that went dark, so that a lamp which moves allocates nothing.
+    #[allow(clippy::vec_box, reason = "the boxes move back into `chunks`")]
+    spare: Vec<Box<Chunk>>,
     /// The levels that lamps give to cells outright.
     seeds: FxHashMap<IVec2, SmallVec<[Levels; 2]>>,
 }
@@ -34,7 +39,7 @@ impl Field {
 
     #[inline]
     pub fn chunk_mut(&mut self, place: IVec2) -> &mut Chunk {
-        self.chunks.entry(place).or_default()
+        (self.chunks.entry(place)).or_insert_with(|| self.spare.pop().unwrap_or_default())
     }
 
     #[inline]
@@ -103,11 +108,15 @@ impl Field {
     /// Frees the chunks of `area` that are dark.
     pub fn trim(&mut self, area: CellRect) {
         let is_dark = |it: &Chunk| {
-            it.seeded == [0; SIDE] && bytemuck::bytes_of(&it.levels) == [0; 4 * SIDE * SIDE]
+            it.seeded == [0; SIDE]
+                && it.sky_rows == [0; SIDE]
+                && bytemuck::bytes_of(&it.levels) == [0; 4 * SIDE * SIDE]
         };
         for place in area.blocks(CHUNK_SIDE).cells() {
             if self.chunk(place).is_some_and(is_dark) {
-                self.chunks.remove(&place);
+                let dark = self.chunks.remove(&place);
+                self.spare
+                    .extend(dark.filter(|_| self.spare.len() < MOST_SPARE));
             }
         }
     }

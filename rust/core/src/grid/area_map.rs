@@ -47,6 +47,15 @@ impl<K: Key, T> AreaMap<K, T> {
         self.slots.len()
     }
 
+    pub fn clear(&mut self) {
+        // Walking a map costs its capacity, which one large batch would raise for good.
+        if self.slots.capacity() > 4 * self.slots.len().max(64) {
+            *self = Self::default();
+        }
+        self.slots.clear();
+        self.levels.iter_mut().for_each(FxHashMap::clear);
+    }
+
     pub fn insert(&mut self, bounds: CellRect, item: T) -> K {
         let key = self.slots.insert(Slot {
             bounds,

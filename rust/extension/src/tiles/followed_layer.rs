@@ -25,8 +25,6 @@ pub const LAYER_CELLS: CellRect =
 const BUDGET: u64 = 1 << 16;
 /// The unchanged cells that it reads if more are wanted. What is left goes first the next time.
 const ROTATION_BUDGET: u64 = 1 << 14;
-/// The same for a layer that would have had the frame drawn again, had it been edited.
-const STILL_BUDGET: u64 = 256;
 /// Reading one cell costs about as much as the records of this many.
 const RECORDS_A_READ: u64 = 3;
 /// After an edit `get_used_rect` visits every tile. A layer with more tiles than this is asked for
@@ -166,7 +164,9 @@ impl FollowedLayer {
         is_still: bool,
         scene: &mut Scene,
     ) {
-        if self.compared_in == step {
+        // An edit to a layer that is shown would have had the frame drawn again.
+        if self.compared_in == step || is_still && !self.is_behind && self.node.is_visible_in_tree()
+        {
             return;
         }
         let mut due = std::mem::take(&mut self.due);
@@ -189,22 +189,16 @@ impl FollowedLayer {
             };
             is_same
         });
-        let is_known = is_still && !self.is_behind && self.node.is_visible_in_tree();
         let wanted = due.iter().map(|it| it.2.area()).sum();
-        if !is_known && self.is_much(wanted, step) {
+        if self.is_much(wanted, step) {
             due.clear();
             self.compared_in = step;
             self.compare_records(scene);
         }
-        let budget = match wanted {
-            _ if is_known => STILL_BUDGET,
-            ..=BUDGET => u64::MAX,
-            _ => ROTATION_BUDGET,
-        };
         let mut spent = 0;
         for (_, chunk, part) in due.drain(..) {
-            if spent > budget {
-                self.is_behind |= !is_known;
+            if wanted > BUDGET && spent > ROTATION_BUDGET {
+                self.is_behind = true;
                 break;
             }
             let known = self.chunks.entry(chunk).or_default();

@@ -83,7 +83,7 @@ impl LightSet {
         self.entries
             .iter_mut()
             .for_each(|(_, bounds, _)| changed(bounds));
-        self.entries = AreaMap::default();
+        self.entries.clear();
     }
 
     #[inline]
