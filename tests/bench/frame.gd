@@ -45,13 +45,17 @@ func _initialize():
 				continue
 			var is_rich = LOOKS[look][1]
 			_layer.tile_set = mapped if is_rich else tile_set
+			# With more shadowed lights than this, Forward+ and Mobile log errors and draw wrongly.
+			var peer_count = mini(count, 250) if RenderingServer.get_rendering_device() else count
 			if is_rich not in peer_times:
-				peer_times[is_rich] = await _added_time(_built_in(count, is_rich), null, 3)
+				peer_times[is_rich] = await _added_time(_built_in(peer_count, is_rich), null, 3)
 			var material = TileLitMaterial.new() if is_rich else null
 			var ours = await _added_time(
 				_ours(count, LOOKS[look][0], is_rich, LOOKS[look][2]), material, 9
 			)
-			var peer = "PointLight2D, PCF5 and normal maps" if is_rich else "PointLight2D"
+			var peer = (
+				"%d PointLight2D%s" % [peer_count, ", PCF5 and normal maps" if is_rich else ""]
+			)
 			report(case_name, ours, peer, peer_times[is_rich])
 	quit()
 
