@@ -128,3 +128,21 @@ func test_a_copy_of_a_hidden_enemy_shows_and_the_game_can_still_put_out_its_torc
 	for frame in 2:
 		await next_frame()
 	check(enemy.visible and copy.visible)
+
+
+func test_two_sensors_share_their_parent():
+	add_lighter()
+	var head = add_sensor(Vector2i(20, 0))
+	var enemy = head.get_parent()
+	head.hide_parent_when_unseen = true
+	add_light(Vector2(-0.5, -0.5), 4, Color.WHITE, enemy)
+	await next_frame()
+	var tail = head.duplicate()
+	tail.position.x = 64
+	enemy.add_child(tail)
+	var eyes = add_viewer(Vector2i(18, 0), 3)
+	for radius in [3, 8]:
+		eyes.radius = radius
+		for frame in 2:
+			await next_frame()
+		equal([enemy.visible, brightness(20, 0)], [radius == 8, 1.0])

@@ -146,11 +146,15 @@ func _saved_copy():
 	var scene = PackedScene.new()
 	scene.pack(_level)
 	ResourceSaver.save(scene, "res://wild.tscn")
+	# The thread takes any number of frames, and the calls must not depend on that.
+	var was_calm = _wild.is_calm
+	_wild.is_calm = true
 	var thread = Thread.new()
 	thread.start(func(): return ResourceLoader.load("res://wild.tscn", "", 0).instantiate())
 	while thread.is_alive():
 		await next_frame()
 	var copy = thread.wait_to_finish()
+	_wild.is_calm = was_calm
 	copy.scene_file_path = ""
 	return copy
 
@@ -165,7 +169,8 @@ func _compare_with_fresh(call_number):
 	var world = SubViewport.new()
 	add_child(world)
 	var old = _level
-	var copy = await _saved_copy()
+	# A file would round the numbers, which can move the edge of a band or of a texel.
+	var copy = _level.duplicate()
 	world.add_child(copy)
 	lighter = copy.get_node("Lighter")
 	var fresh = _read()

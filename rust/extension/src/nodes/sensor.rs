@@ -218,9 +218,11 @@ impl TileSensor {
         if !(self.hide_parent_when_unseen && is_unseen) {
             return self.hiding.take().map(Change::Show);
         }
-        let parent = self.parent().filter(|it| it.is_visible())?;
+        let parent = self
+            .parent()
+            .filter(|it| it.is_visible() || Hiding::is_any_on(it.instance_id()))?;
         self.hiding.get_or_insert_with(|| Hiding::new(&parent));
-        Some(Change::Hide(parent))
+        parent.is_visible().then_some(Change::Hide(parent))
     }
 }
 

@@ -1,15 +1,16 @@
 //! Tells the nodes that a sensor hid from those that the game hid. The first kind still shine, block
 //! and see.
 
-use std::collections::BTreeSet;
+use std::collections::btree_map::{BTreeMap, Entry};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use godot::classes::CanvasItem;
 use godot::prelude::*;
 
-static HIDDEN: Mutex<BTreeSet<InstanceId>> = Mutex::new(BTreeSet::new());
+/// How many sensors hide each item.
+static HIDDEN: Mutex<BTreeMap<InstanceId, u32>> = Mutex::new(BTreeMap::new());
 
-fn hidden() -> MutexGuard<'static, BTreeSet<InstanceId>> {
+fn hidden() -> MutexGuard<'static, BTreeMap<InstanceId, u32>> {
     HIDDEN.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
@@ -19,7 +20,7 @@ pub struct Hiding(InstanceId);
 impl Hiding {
     /// Make it before the item is hidden.
     pub fn new(item: &Gd<CanvasItem>) -> Self {
-        hidden().insert(item.instance_id());
+        *hidden().entry(item.instance_id()).or_default() += 1;
         Self(item.instance_id())
     }
 
@@ -27,11 +28,17 @@ impl Hiding {
         !hidden().is_empty()
     }
 
-    /// Shows the item again.
+    pub fn is_any_on(item: InstanceId) -> bool {
+        hidden().contains_key(&item)
+    }
+
+    /// Shows the item again, unless another sensor hides it too.
     pub fn end(self) {
-        let item = Gd::<CanvasItem>::try_from_instance_id(self.0);
+        let id = self.0;
         drop(self);
-        if let Ok(mut item) = item {
+        if !Self::is_any_on(id)
+            && let Ok(mut item) = Gd::<CanvasItem>::try_from_instance_id(id)
+        {
             item.show();
         }
     }
@@ -39,7 +46,12 @@ impl Hiding {
 
 impl Drop for Hiding {
     fn drop(&mut self) {
-        hidden().remove(&self.0);
+        if let Entry::Occupied(mut count) = hidden().entry(self.0) {
+            *count.get_mut() -= 1;
+            if *count.get() == 0 {
+                count.remove();
+            }
+        }
     }
 }
 
@@ -49,7 +61,7 @@ pub fn is_shown(item: &Gd<Node2D>) -> bool {
         return true;
     }
     let hidden = hidden();
-    let is_shown = |it: &CanvasItem, id| it.is_visible() || hidden.contains(&id);
+    let is_shown = |it: &CanvasItem, id| it.is_visible() || hidden.contains_key(&id);
     if hidden.is_empty() || !is_shown(item, item.instance_id()) {
         return false;
     }
