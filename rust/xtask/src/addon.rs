@@ -9,7 +9,7 @@ use anyhow::{Context, Result};
 use crate::paths;
 
 /// The builds of the library. Godot's editor, and a game run from it, load one of the first two.
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 pub enum Library {
     /// With overflow checks and the bindings' strictest safeguards.
     Debug,

@@ -91,10 +91,10 @@ impl<K: Key, T> AreaMap<K, T> {
     #[inline]
     pub fn relocate(&mut self, key: K, bounds: CellRect) -> CellRect {
         let before = self.bounds(key);
-        let (level, square) = place_of(before);
         if before == bounds {
             return before;
         }
+        let (level, square) = place_of(before);
         if place_of(bounds) == (level, square)
             && let Some(bucket) = self.levels[level].get_mut(&square)
         {

@@ -36,10 +36,9 @@ impl Plugin {
     #[func]
     fn refresh(&mut self) {
         let can_convert = !convert::selected().is_empty();
-        if let Some((menu, mut popup)) = self.menu.as_mut().and_then(|it| {
-            let popup = it.get_popup()?;
-            Some((it, popup))
-        }) {
+        if let Some(menu) = &mut self.menu
+            && let Some(mut popup) = menu.get_popup()
+        {
             menu.set_visible(can_convert || !in_scene::<TileLighter>().is_empty());
             popup.set_item_checked(SHOW_BLOCKERS, self.blockers.is_some());
             popup.set_item_disabled(CONVERT, !can_convert);

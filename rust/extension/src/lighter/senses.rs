@@ -24,8 +24,11 @@ pub struct Senses {
 impl TileLighter {
     /// Looks around after every node has moved, and then signals with nothing borrowed.
     pub fn sense(mut this: Gd<Self>) {
-        let mut senses = std::mem::take(&mut this.bind_mut().senses);
-        if this.bind_mut().read_senses(&mut senses) {
+        let mut lighter = this.bind_mut();
+        let mut senses = std::mem::take(&mut lighter.senses);
+        let has_fog_changed = lighter.read_senses(&mut senses);
+        drop(lighter);
+        if has_fog_changed {
             this.signals().fog_changed().emit();
         }
         for (sensor, _, reading) in senses.sensors.drain(..) {

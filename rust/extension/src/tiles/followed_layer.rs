@@ -182,11 +182,9 @@ impl FollowedLayer {
         due.sort_unstable_by_key(|&(checked_in, chunk, _)| (checked_in, chunk.y, chunk.x));
         due.dedup_by(|later, first| {
             let is_same = later.1 == first.1;
-            first.2 = if is_same {
-                first.2.union(later.2)
-            } else {
-                first.2
-            };
+            if is_same {
+                first.2 = first.2.union(later.2);
+            }
             is_same
         });
         let wanted = due.iter().map(|it| it.2.area()).sum();
