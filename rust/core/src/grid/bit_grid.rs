@@ -1,3 +1,4 @@
+use fearless_simd::prelude::*;
 use glam::IVec2;
 use rustc_hash::FxHashMap;
 
@@ -74,6 +75,22 @@ impl BitGrid {
             }
         }
         bits
+    }
+
+    /// The 32 columns from `corner`, with one of up to 16 rows in each lane.
+    #[inline(always)]
+    pub(crate) fn rows_at<S: Simd, V: SimdInt<S, Element = u32>>(
+        &self,
+        simd: S,
+        corner: IVec2,
+    ) -> V {
+        let left = V::from_slice(simd, &self.rows_from(corner)[..V::LEN]);
+        let right = V::from_slice(
+            simd,
+            &self.rows_from(corner + IVec2::X * CHUNK_SIDE)[..V::LEN],
+        );
+        let shift = within_chunk(corner).0 as u32;
+        left >> shift | right << 1 << (u32::BITS - 1 - shift)
     }
 
     /// The 16 rows from `cell` downward, across the columns of its chunk.

@@ -24,7 +24,7 @@ static SHORT_CONTACTS: LazyLock<Vec<[[u16; SHORT as usize]; 3]>> = LazyLock::new
 
 /// How a segment meets a cell.
 #[derive(Clone, Copy)]
-enum Contact {
+pub enum Contact {
     Crosses,
     TouchesLeft,
     TouchesRight,
@@ -68,7 +68,7 @@ pub fn has_line_of_sight(obstacles: &BitGrid, from: IVec2, to: IVec2, diagonal_g
 
 /// Visits the cells that the segment meets between its ends, while `visit` gives true.
 #[inline]
-fn walk(from: IVec2, to: IVec2, mut visit: impl FnMut(IVec2, Contact) -> bool) {
+pub fn walk(from: IVec2, to: IVec2, mut visit: impl FnMut(IVec2, Contact) -> bool) {
     let (span, step) = ((to - from).abs(), (to - from).signum());
     let (across, down) = (step.with_y(0), step.with_x(0));
     // Positive while the segment leaves `cell` through a side, and zero through the corner.

@@ -5,6 +5,7 @@
 
 mod cell_set;
 mod line;
+mod near;
 mod seam;
 mod sweep;
 mod wavefront;
@@ -12,10 +13,11 @@ mod wavefront;
 pub use cell_set::CellSet;
 pub use line::has_line_of_sight;
 
+use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 use glam::IVec2;
 
-use crate::grid::{BitGrid, CellRect};
+use crate::grid::{BitGrid, CHUNK_SIDE, CellRect};
 use crate::limits::MAX_RADIUS;
 
 /// The choices that the sight rule leaves open.
@@ -77,6 +79,14 @@ impl Reach {
     pub fn bounds(self, source: IVec2) -> CellRect {
         CellRect::new(source - self.half_size, source + self.half_size + 1)
     }
+
+    /// How many columns of a quadrant are in reach in each of `rows`, and a fraction.
+    #[inline(always)]
+    fn widths<S: Simd, F: SimdFloat<S, Element = f32>>(self, rows: F) -> F {
+        let room = (-(rows * rows) + self.radius_squared as f32).max(0.0);
+        let widths = room.sqrt().min(self.half_size.x as f32) + 1.0;
+        (rows.simd_le(self.half_size.y as f32)).select(widths, F::splat(rows.token(), 0.0))
+    }
 }
 
 /// The sight kernel and its scratch space. Once warm, a cast allocates nothing.
@@ -110,6 +120,13 @@ impl Caster {
         rules: SightRules,
         seen: &mut CellSet,
     ) {
+        if reach.half_size.max_element() <= near::HALF_SIZE {
+            return dispatch!(self.level, simd => {
+                let rows = near::cast(simd, obstacles, source, reach, rules);
+                seen.reset(source, CHUNK_SIDE);
+                seen.push(source - near::HALF_SIZE, &rows, true);
+            });
+        }
         let cast = sweep::Cast {
             obstacles,
             source,

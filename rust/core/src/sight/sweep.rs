@@ -187,18 +187,12 @@ impl Cast<'_> {
     #[inline(always)]
     fn band<S: Simd>(&self, simd: S, top: i32, entry: Opening, lanes: S::u32s) -> Band<S> {
         let rows = (lanes.cast_signed() + top).to_float::<S::f32s>();
-        let Reach {
-            half_size,
-            radius_squared,
-        } = self.reach;
-        let room = (-(rows * rows) + radius_squared as f32).max(0.0);
-        let widths = room.sqrt().to_int::<S::i32s>().min(half_size.x) + 1;
         let zero = S::u32s::splat(simd, 0);
         Band {
             simd,
             top,
             rows,
-            widths: (rows.simd_le(half_size.y as f32)).select(widths, zero.cast_signed()),
+            widths: self.reach.widths(rows).to_int(),
             entry,
             floor_behind: [zero; 4],
         }
@@ -220,12 +214,7 @@ impl Cast<'_> {
     #[inline(always)]
     fn read<S: Simd>(&self, simd: S, quadrant: usize, strip: i32, top: i32) -> S::u32s {
         let origin = self.origin::<S>(quadrant, strip, top);
-        let left = self.obstacles.rows_from(origin);
-        let right = self.obstacles.rows_from(origin + IVec2::X * (STRIP - 1));
-        let left = S::u32s::from_slice(simd, &left[..S::u32s::LEN]);
-        let right = S::u32s::from_slice(simd, &right[..S::u32s::LEN]);
-        let shift = origin.x as u32 % u32::BITS;
-        let rows = left >> shift | right << 1 << (u32::BITS - 1 - shift);
+        let rows = self.obstacles.rows_at(simd, origin);
         mirror::<S>(rows, quadrant)
     }
 
