@@ -19,6 +19,7 @@ const SIDE: usize = 16;
 pub const HALF_SIZE: i32 = SIDE as i32 - 1;
 /// The cells of a row that are looked up together.
 const GROUP: usize = 4;
+const CASES: usize = 1 << GROUP;
 const LOW_HALF: u32 = u16::MAX as u32;
 
 /// For each row of a quadrant, the cells whose segments are blocked on the left, and in the high
@@ -27,11 +28,12 @@ const LOW_HALF: u32 = u16::MAX as u32;
 #[repr(align(64))]
 struct Shadow([u32; SIDE]);
 
-/// By row, by group, and by which of the group's cells are obstacles.
-type Table = [[[Shadow; 1 << GROUP]; SIDE / GROUP]; SIDE];
+/// For each group of a row, by which of its cells are obstacles. A spare one keeps the entries for
+/// open ground out of each other's sets in the cache.
+type RowShadows = [[Shadow; CASES + 1]; SIDE / GROUP];
 
 /// Without and with diagonal gaps.
-static TABLES: [LazyLock<Box<Table>>; 2] = [
+static TABLES: [LazyLock<Vec<RowShadows>>; 2] = [
     LazyLock::new(|| table(false)),
     LazyLock::new(|| table(true)),
 ];
@@ -64,7 +66,9 @@ pub fn cast<S: Simd>(
         _ => hide::<S, 4>(simd, rows, walls),
     };
 
-    let widths: i32x16<S> = reach.widths(f32x16::from_fn(simd, |row| row as f32)).to_int();
+    let widths: i32x16<S> = reach
+        .widths(f32x16::from_fn(simd, |row| row as f32))
+        .to_int();
     let in_reach = ((zero + 1) << widths.cast_unsigned()) - 1;
     let in_reach = in_reach | in_reach << SIDE as u32;
     let [above, below] = [
@@ -83,7 +87,7 @@ pub fn cast<S: Simd>(
 #[inline(always)]
 fn hide<S: Simd, const GROUPS: usize>(
     simd: S,
-    rows: &[[[Shadow; 1 << GROUP]; SIDE / GROUP]],
+    rows: &[RowShadows],
     walls: [u32x16<S>; 2],
 ) -> [u32x16<S>; 2] {
     let mut hidden = walls;
@@ -92,8 +96,8 @@ fn hide<S: Simd, const GROUPS: usize>(
         for (groups, &walls) in rows.iter().zip(hidden.as_slice()) {
             for (group, shadows) in groups[..GROUPS].iter().enumerate() {
                 let walls = walls as usize >> (GROUP * group);
-                right |= u32x16::from_slice(simd, &shadows[walls % shadows.len()].0);
-                left |= u32x16::from_slice(simd, &shadows[(walls >> SIDE) % shadows.len()].0);
+                right |= u32x16::from_slice(simd, &shadows[walls % CASES].0);
+                left |= u32x16::from_slice(simd, &shadows[(walls >> SIDE) % CASES].0);
             }
         }
         *hidden = right & right >> SIDE as u32 | left & left << SIDE as u32;
@@ -121,8 +125,8 @@ fn unfold<S: Simd>(rows: u32x16<S>) -> u32x16<S> {
     (rows & LOW_HALF) << HALF_SIZE as u32 | rows.reverse_bits() & LOW_HALF
 }
 
-fn table(diagonal_gaps: bool) -> Box<Table> {
-    let mut table = vec![[[Shadow([0; SIDE]); 1 << GROUP]; SIDE / GROUP]; SIDE];
+fn table(diagonal_gaps: bool) -> Vec<RowShadows> {
+    let mut table = vec![[[Shadow([0; SIDE]); _]; _]; SIDE];
     for target in CellRect::of_block(IVec2::ZERO, SIDE as i32).cells() {
         walk(IVec2::ZERO, target, |cell, contact| {
             let sides: u32 = match contact {
@@ -139,5 +143,5 @@ fn table(diagonal_gaps: bool) -> Box<Table> {
             true
         });
     }
-    table.try_into().unwrap_or_else(|_| unreachable!())
+    table
 }
