@@ -154,18 +154,23 @@ impl<K: Key, T> AreaMap<K, T> {
 
     /// Replaces `keys` with those of the items that touch `area`.
     pub fn find(&self, area: CellRect, keys: &mut Vec<K>) {
-        let found_before = keys.len();
-        keys.clear();
         // Most of a large map is quicker to visit in the order in which it lies in memory.
-        if found_before > 1024.max(self.slots.capacity() / 4) {
+        let much = 1024.max(self.slots.capacity() / 4);
+        let found_much = keys.len() > much;
+        keys.clear();
+        if found_much {
             keys.extend(
                 self.slots
                     .iter()
                     .filter(|(_, it)| it.bounds.intersects(area))
                     .map(|(key, _)| key),
             );
-        } else {
-            self.each_touching(area, |_, key| keys.push(key));
+            return;
+        }
+        self.each_touching(area, |_, key| keys.push(key));
+        // What the items now allocate then lies in that order too.
+        if keys.len() > much {
+            keys.sort_unstable();
         }
     }
 

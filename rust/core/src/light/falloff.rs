@@ -134,7 +134,7 @@ impl Light {
 /// [`Falloff::Linear`] at the square roots of `squared`.
 #[inline(always)]
 pub fn linear<S: Simd>(squared: f32x16<S>, per_cell: f32) -> f32x16<S> {
-    (squared.sqrt() * -per_cell + 1.0).max(0.0)
+    squared.sqrt().mul_add(-per_cell, 1.0).max(0.0)
 }
 
 #[inline(always)]

@@ -1,5 +1,6 @@
 //! Lights, and how they add up on cells.
 
+mod batch;
 mod beam;
 mod falloff;
 mod footprint;
@@ -7,6 +8,7 @@ mod planes;
 mod set;
 mod sightlines;
 
+use batch::Batch;
 pub use beam::{Beam, Cone, Cookie, flicker};
 pub use falloff::{Curve, Falloff, Shape};
 pub(crate) use footprint::Footprint;

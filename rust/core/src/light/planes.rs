@@ -1,8 +1,9 @@
+use std::ops::Range;
+
 use fearless_simd::prelude::*;
-use fearless_simd::{f32x4, f32x16, i32x4, mask32x16};
+use fearless_simd::{f32x16, mask32x16};
 use glam::{IVec2, Vec3};
 
-use super::falloff::linear;
 use super::footprint::{Footprint, Strip};
 use super::{Light, Overlap};
 use crate::grid::{CellRect, cell_at, centre_of};
@@ -10,7 +11,7 @@ use crate::obstacles::Filters;
 use crate::shadow::{Points, RoundShadow};
 
 /// Light is added in whole steps of `1 / STEPS`. Sums below 64 are then exact, in any order.
-const STEPS: f32 = (1 << 18) as f32;
+pub const STEPS: f32 = (1 << 18) as f32;
 const WIDTH: usize = Strip::WIDTH as usize;
 
 /// The red, green and blue light of a rectangle of cells, while lights are added to it.
@@ -34,6 +35,7 @@ impl Planes {
     }
 
     /// The light of a row of cells, from `start` on.
+    #[inline(always)]
     pub fn row(&self, start: IVec2) -> impl Iterator<Item = Vec3> {
         let first = index_of(self.area, self.stride, start);
         let channel = |index: usize| &self.steps[first + index * self.stride as usize..];
@@ -83,40 +85,24 @@ pub struct Band<'a> {
 }
 
 impl Band<'_> {
-    /// As [`Self::add`] by [`Overlap::Add`], for a light in `cell` that [`Light::is_plain`]. Nearly
-    /// all the time of a scene with many lights is spent here.
+    /// For each of `rows`, adds its `steps` to sixteen cells, from `start` down to the band's end.
     #[inline(always)]
-    pub fn add_plain<S: Simd>(&mut self, simd: S, light: &Light, cell: IVec2, lit: &Footprint) {
-        let (per_cell, color) = (light.per_cell(), (light.color * STEPS).to_array());
-        let to_centre = (centre_of(cell) - light.position).as_vec2();
-        // A row or a column at the rim is in reach only from some places in the cell.
-        let sides = [to_centre.x, to_centre.y, -to_centre.x, -to_centre.y];
-        let sides: i32x4<S> = (f32x4::from_slice(simd, &sides) + light.radius).to_int();
-        let in_reach = CellRect::new(
-            -IVec2::new(sides[0], sides[1]),
-            IVec2::new(sides[2], sides[3]) + 1,
-        );
-        let (area, stride, steps) = (self.area, self.stride, &mut *self.steps);
-        lit.each_strip(
-            area.moved(-cell).intersection(in_reach),
-            #[inline(always)]
-            |strip| {
-                let Points { x, mut y } = Points::row(simd, strip.corner.as_vec2());
-                let mut first = index_of(area, stride, cell + strip.corner);
-                for bits in strip.rows() {
-                    let squared = Points { x, y }.moved(to_centre).length_squared();
-                    let strengths = mask32x16::from_bitmask(simd, bits.into())
-                        .select(linear(squared, per_cell), f32x16::splat(simd, 0.0));
-                    let added = [
-                        strengths * color[0],
-                        strengths * color[1],
-                        strengths * color[2],
-                    ];
-                    add_steps(simd, &mut steps[first..], stride, added, Overlap::Add);
-                    (y, first) = (y + 1.0, first + 3 * stride as usize);
-                }
-            },
-        );
+    pub(super) fn add_rows<S: Simd>(
+        &mut self,
+        simd: S,
+        start: IVec2,
+        rows: Range<usize>,
+        mut steps: impl FnMut(usize) -> [f32x16<S>; 3],
+    ) {
+        let (stride, planes) = (self.stride, &mut *self.steps);
+        let mut first = index_of(self.area, stride, start);
+        for row in rows {
+            if first + 2 * stride as usize + WIDTH > planes.len() {
+                return;
+            }
+            add_steps(simd, &mut planes[first..], stride, steps(row), Overlap::Add);
+            first += 3 * stride as usize;
+        }
     }
 
     /// Adds `light` on the cells `lit`.

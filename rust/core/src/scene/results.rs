@@ -1,5 +1,6 @@
 //! What is known of the light, and what of it has changed.
 
+use fearless_simd::{Level, dispatch};
 use glam::{IVec2, Vec3};
 use rustc_hash::FxHashMap;
 
@@ -53,10 +54,10 @@ impl Results {
         let light = self.chunks.entry(chunk).or_insert_with(|| {
             (self.spare.pop()).unwrap_or_else(|| Box::new([[Vec3::ZERO; SIDE]; SIDE]))
         });
-        for (row, y) in light.iter_mut().zip(0..) {
+        dispatch!(Level::new(), _ => for (row, y) in light.iter_mut().zip(0..) {
             let from = planes.row(chunk * CHUNK_SIDE + IVec2::Y * y);
             row.iter_mut().zip(from).for_each(|(to, from)| *to = from);
-        }
+        });
     }
 
     /// Notes that the light of `area` changed.
