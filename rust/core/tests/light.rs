@@ -374,6 +374,53 @@ fn any_number_of_threads_gives_one_picture() {
     }
 }
 
+/// A crowd so large that it is added up in several batches.
+fn plain_crowd(rng: &mut Rng, brightness: f32) -> (Scene, Vec<LightId>) {
+    let (mut scene, area) = (Scene::default(), AREA.grown(40));
+    (0..300).for_each(|_| scene.obstacles_mut().add(random_cell(rng, area)));
+    let ids = (0..50_000).map(|_| {
+        let within_cell = [DVec2::new(rng.f64(), rng.f64()), DVec2::splat(0.5)][rng.usize(..2)];
+        let radius = [8.0, 6.0 * rng.f32(), 24.0 * rng.f32()][rng.usize(..3)];
+        let color = Vec3::new(rng.f32(), rng.f32(), rng.f32() - 0.5) * brightness;
+        scene.add_light(Light::new(
+            random_cell(rng, area).as_dvec2() + within_cell,
+            radius,
+            color,
+        ))
+    });
+    let ids = ids.collect();
+    (scene, ids)
+}
+
+fn added_light(mut scene: Scene, threads: usize) -> Vec<Vec3> {
+    let mut light = Vec::new();
+    scene.set_threads(NonZero::new(threads));
+    scene.read_added_light(AREA.grown(20), |_, run| light.extend(run));
+    light
+}
+
+#[test]
+fn plain_lights_add_up_as_any_others_do() {
+    let (mut scene, ids) = plain_crowd(&mut Rng::with_seed(1), 0.01);
+    let plain = added_light(scene.clone(), 3);
+    let no_beam = Beam {
+        axes: Mat2::IDENTITY,
+        cone: None,
+        cookie: None,
+    };
+    for id in ids {
+        scene.edit_light(id, |it| it.beam = Some(Box::new(no_beam.clone())));
+    }
+    assert!(plain == added_light(scene, 1) && plain[0] != plain[1]);
+}
+
+#[test]
+fn sums_that_round_are_the_same_on_any_number_of_threads() {
+    let (scene, _) = plain_crowd(&mut Rng::with_seed(2), 50.0);
+    let one = added_light(scene.clone(), 1);
+    assert!(one == added_light(scene, 7) && one[0].x > 1000.0);
+}
+
 #[test]
 fn only_what_is_asked_about_casts_and_only_when_it_must() {
     let mut scene = Scene::default();

@@ -14,9 +14,9 @@ use crate::shadow::Points;
 use crate::workers::{self, Workers};
 
 /// The stamps that take long enough to add up to pay for a thread.
-const STAMPS_A_THREAD: usize = 4096;
-/// They fill a megabyte.
-const MOST_STAMPS: usize = 1 << 14;
+const STAMPS_A_THREAD: usize = 8192;
+/// They fill four megabytes.
+const MOST_STAMPS: usize = 1 << 16;
 
 /// All that it takes to add one strip of a light, in one line of the cache.
 #[derive(Clone, Copy, Debug)]

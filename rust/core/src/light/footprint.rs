@@ -2,14 +2,14 @@ use std::ops::Range;
 
 use fearless_simd::prelude::*;
 use fearless_simd::u32x16;
-use glam::IVec2;
-use smallvec::{SmallVec, smallvec};
+use glam::{I16Vec2, IVec2, UVec2};
+use smallvec::SmallVec;
 
-use crate::grid::{CHUNK_SIDE, CellRect, bits_between};
+use crate::grid::{CHUNK_SIDE, CellRect};
 use crate::sight::CellSet;
 
 /// The words before a block's rows.
-const HEADER: usize = 3;
+const HEADER: usize = 2;
 
 /// Up to sixteen columns of up to sixteen rows, counted from a light's cell.
 #[derive(Clone)]
@@ -46,17 +46,17 @@ impl Strip<'_> {
 /// The cells that a light sees, in the form that is quickest to add up.
 #[derive(Clone, Debug, Default)]
 pub struct Footprint {
-    /// For each block of up to 32×32 cells: its corner as two `i16`, the columns that it uses, its
-    /// height, and its rows of bits. Zeros fill them up to a strip's height, which is then one load.
+    /// For each block of up to 32×32 cells: the rectangle around its cells as four `i16`, and its
+    /// rows of bits. Zeros fill them up to a strip's height, which is then one load.
     words: SmallVec<[u32; 4]>,
 }
 
 impl Footprint {
     /// Just the light's own cell.
     pub fn own_cell() -> Self {
-        Self {
-            words: smallvec![0, 1, 1, 1],
-        }
+        let mut footprint = Self::default();
+        footprint.push(IVec2::ZERO, &[1]);
+        footprint
     }
 
     /// Replaces it with `seen`, which lies within `bounds`.
@@ -77,54 +77,45 @@ impl Footprint {
     /// The rectangle around its cells.
     pub fn bounds(&self) -> CellRect {
         self.blocks()
-            .fold(CellRect::EMPTY, |all, (corner, columns, rows)| {
-                let (left, right) = (columns.trailing_zeros(), columns.ilog2() + 1);
-                let block = CellRect::new(
-                    IVec2::new(left as i32, 0),
-                    IVec2::new(right as i32, rows.len() as i32),
-                );
-                all.union(block.moved(corner))
-            })
+            .fold(CellRect::EMPTY, |all, (block, _)| all.union(block))
     }
 
     /// Visits strips that start in `area` and hold all its cells there.
     #[inline(always)]
     pub fn each_strip(&self, area: CellRect, mut visit: impl FnMut(Strip)) {
         let words = &self.words[..];
-        for (corner, columns, rows) in self.blocks() {
-            let CellRect { min, max } = area.moved(-corner);
-            let (top, bottom) = (min.y.max(0), max.y.min(rows.len() as i32));
-            let mut columns = columns & bits_between(min.x, max.x);
-            while columns != 0 {
-                let shift = columns.trailing_zeros();
-                let mut y = top;
-                while y < bottom {
-                    let end = bottom.min(y + Strip::HEIGHT as i32);
-                    visit(Strip {
-                        corner: corner + IVec2::new(shift as i32, y),
-                        shift,
-                        words,
-                        rows: rows.start + y as usize..rows.start + end as usize,
-                    });
-                    y = end;
+        for (block, first_row) in self.blocks() {
+            let CellRect { min, max } = area.intersection(block);
+            let mut corner = min;
+            while corner.cmplt(max).all() {
+                let offset = corner - block.min;
+                let first = first_row + offset.y as usize;
+                visit(Strip {
+                    corner,
+                    shift: offset.x as u32,
+                    words,
+                    rows: first..first + Strip::HEIGHT.min((max.y - corner.y) as usize),
+                });
+                corner.x += Strip::WIDTH;
+                if corner.x >= max.x {
+                    corner = min.with_y(corner.y + Strip::HEIGHT as i32);
                 }
-                columns &= !(u32::from(u16::MAX) << shift);
             }
         }
     }
 
-    /// Each with its corner, the columns that it uses, and the words that are its rows.
+    /// Each with the word that is its first row.
     #[inline(always)]
-    fn blocks(&self) -> impl Iterator<Item = (IVec2, u32, Range<usize>)> {
+    fn blocks(&self) -> impl Iterator<Item = (CellRect, usize)> {
         let (words, mut next) = (&self.words[..], 0);
         std::iter::from_fn(
             #[inline(always)]
             move || {
-                let &[corner, columns, height] = words.get(next..)?.first_chunk()?;
-                let rows = next + HEADER..next + HEADER + height as usize;
-                next = rows.end;
-                let corner = IVec2::new((corner as i16).into(), ((corner >> 16) as i16).into());
-                (height != 0).then_some((corner, columns, rows))
+                let header: [u32; HEADER] = *words.get(next..)?.first_chunk()?;
+                let [min, max] = bytemuck::cast::<_, [I16Vec2; 2]>(header).map(IVec2::from);
+                let first_row = next + HEADER;
+                next = first_row + (max.y - min.y) as usize;
+                (next > first_row).then_some((CellRect::new(min, max), first_row))
             },
         )
     }
@@ -134,16 +125,17 @@ impl Footprint {
         let used =
             (rows.iter().zip(0..)).fold(0_u32, |used, (&row, y)| used | u32::from(row != 0) << y);
         if used != 0 {
-            let (top, bottom) = (used.trailing_zeros(), used.ilog2() + 1);
-            let corner = (corner + IVec2::Y * top as i32).as_uvec2();
             let columns = rows.iter().fold(0, |all, row| all | row);
-            self.words.extend_from_slice(&[
-                corner.x & 0xffff | corner.y << 16,
-                columns,
-                bottom - top,
-            ]);
+            let min = UVec2::new(columns.trailing_zeros(), used.trailing_zeros());
+            let max = UVec2::new(columns.ilog2(), used.ilog2()) + 1;
+            let block = [min, max].map(|it| (corner + it.as_ivec2()).as_i16vec2());
             self.words
-                .extend_from_slice(&rows[top as usize..bottom as usize]);
+                .extend_from_slice(&bytemuck::cast::<_, [u32; HEADER]>(block));
+            self.words.extend(
+                rows[min.y as usize..max.y as usize]
+                    .iter()
+                    .map(|row| row >> min.x),
+            );
         }
     }
 }

@@ -80,6 +80,12 @@ impl Reach {
         CellRect::new(source - self.half_size, source + self.half_size + 1)
     }
 
+    /// Whether it fits a chunk-sized square, where a cast is several times as quick.
+    #[inline]
+    pub(crate) fn is_near(self) -> bool {
+        self.half_size.max_element() <= near::HALF_SIZE
+    }
+
     /// How many columns of a quadrant are in reach in each of `rows`, and a fraction.
     #[inline(always)]
     fn widths<S: Simd, F: SimdFloat<S, Element = f32>>(self, rows: F) -> F {
@@ -120,7 +126,7 @@ impl Caster {
         rules: SightRules,
         seen: &mut CellSet,
     ) {
-        if reach.half_size.max_element() <= near::HALF_SIZE {
+        if reach.is_near() {
             return dispatch!(self.level, simd => {
                 let rows = near::cast(simd, obstacles, source, reach, rules);
                 seen.reset(source, CHUNK_SIDE);

@@ -8,8 +8,9 @@ use crate::light::{Footprint, Light, Sightlines};
 use crate::sight::{Caster, CellSet, SightRules};
 use crate::workers;
 
-/// The casts that take long enough to pay for a thread.
-const CASTS_A_THREAD: usize = 1024;
+/// The far casts that take long enough to pay for a thread. A near one takes less time than handing
+/// it to another core.
+const CASTS_A_THREAD: usize = 256;
 
 impl LightSet {
     /// Frees the casts that were not used since the last sweep.
@@ -35,7 +36,7 @@ impl LightSet {
             ..
         } = sightlines;
         self.waiting.clear();
-        let may_spread = workers.count_for(self.found.len(), CASTS_A_THREAD) > 1;
+
         for &id in &self.found {
             let entry = &mut self.entries[id];
             self.first_uses += entry.note_use();
@@ -57,7 +58,7 @@ impl LightSet {
                 });
             } else {
                 *holds = Holds::InThisCell;
-                if !may_spread {
+                if light.reach().is_near() {
                     cast(light, obstacles.cells(), *rules, caster, seen, footprint);
                     continue;
                 }
@@ -74,8 +75,11 @@ impl LightSet {
             .zip(self.recast.chunks_mut(share))
             .zip(scratch);
         workers::each(shares, |((ids, footprints), scratch)| {
-            let mut own = (Caster::default(), CellSet::default());
-            let (caster, seen) = scratch.unwrap_or((&mut own.0, &mut own.1));
+            let mut own = None;
+            let (caster, seen) = scratch.unwrap_or_else(|| {
+                let (caster, seen) = own.insert((Caster::default(), CellSet::default()));
+                (caster, seen)
+            });
             for (&id, footprint) in ids.iter().zip(footprints) {
                 cast(
                     &self.entries[id].light,
