@@ -26,7 +26,7 @@ fn random_viewer(rng: &mut Rng) -> Viewer {
         cone: cone.map(|it| (Vec2::from_angle(7.0 * rng.f32()), it)),
         reveals_fog: rng.u8(..4) > 0,
         min_brightness: [0.0, 0.3][rng.usize(..2)],
-        ..Viewer::new(position, 12.0 * rng.f32())
+        ..Viewer::new(position, [12.0, 12.0, 36.0][rng.usize(..3)] * rng.f32())
     }
 }
 
@@ -79,11 +79,12 @@ fn edited_fog_equals_the_rules() {
         let (mut viewers, mut explored) = (Vec::<ViewerId>::new(), HashSet::new());
         for _ in 0..60 {
             let (cell, new, index) = (random_cell(rng, AREA), random_viewer(rng), rng.usize(..4));
-            match (rng.u8(..6), viewers.get(index).copied()) {
+            match (rng.u8(..7), viewers.get(index).copied()) {
                 (0, _) => assert!(scene.move_light(light, centre_of(cell))),
                 (1 | 2, _) => (0..6).for_each(|x| scene.obstacles_mut().add(cell + IVec2::X * x)),
                 (_, None) => viewers.push(scene.add_viewer(new)),
                 (3, _) => scene.remove_viewer(viewers.swap_remove(index)),
+                (4, Some(id)) => scene.move_viewer(id, new.position),
                 (_, Some(id)) => scene.set_viewer(id, new),
             }
             let (map, mut visible) = (Map::new(scene.obstacles().cells().cells()), HashSet::new());
@@ -100,7 +101,7 @@ fn edited_fog_equals_the_rules() {
                 visible.extend(expected.into_iter().filter(|_| viewer.reveals_fog));
             }
             explored.extend(visible.iter().copied());
-            for cell in AREA.grown(12).cells() {
+            for cell in AREA.grown(36).cells() {
                 let expected = match (visible.contains(&cell), explored.contains(&cell)) {
                     (true, _) => Visibility::Visible,
                     (_, true) => Visibility::Remembered,

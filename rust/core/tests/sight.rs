@@ -8,7 +8,7 @@ use fastrand::Rng;
 use fearless_simd::Level;
 use support::{Map, in_sight, random_cell, random_rules};
 use tile_lighter_core::glam::{IVec2, ivec2};
-use tile_lighter_core::grid::{CHUNK_SIDE, CellRect, cells_of_rows};
+use tile_lighter_core::grid::CellRect;
 use tile_lighter_core::limits::{MAX_CELL, MAX_RADIUS};
 use tile_lighter_core::sight::{Caster, CellSet, Reach, SightRules, has_line_of_sight};
 
@@ -79,12 +79,6 @@ fn casts_equal_the_oracle() {
             let mut cells: Vec<_> = seen.cells().collect();
             cells.sort_by_key(|cell| (cell.y, cell.x));
             assert!(cells == expected, "seed {seed}, {rules:?}");
-
-            let corner = random_cell(rng, area) - CHUNK_SIDE / 2;
-            let square = CellRect::new(corner, corner + CHUNK_SIDE);
-            cells.retain(|&cell| square.contains(cell));
-            let window = seen.window(corner);
-            assert!(cells_of_rows(corner, &window).eq(cells), "seed {seed}");
         }
     }
 }

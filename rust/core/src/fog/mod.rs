@@ -1,18 +1,23 @@
 //! Viewers, what they see now, and what they have seen.
 
 mod saved;
+mod seen;
 mod viewer;
 
 pub use saved::{BadExplored, MAX_EXPLORED_CHUNKS, load_explored, save_explored};
+pub use seen::Seen;
 pub use viewer::{Viewer, ViewerId};
 
+use fearless_simd::{Level, dispatch};
 use glam::IVec2;
-use rustc_hash::FxHashSet;
 use slotmap::SecondaryMap;
 
-use crate::grid::{CHUNK_SIDE, CellRect, ChunkBits, ChunkSet};
+use crate::grid::{CHUNK_SIDE, CellRect, ChunkBits, ChunkSet, Patches};
 use crate::light::{LightId, LightSet};
 use crate::limits::WORLD;
+
+/// Changes to the union are noted in squares of this side. A patch of them is then 256 cells wide.
+const SQUARE_SIDE: i32 = 8;
 
 /// What the viewers that reveal fog know of a cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -28,7 +33,7 @@ pub enum Visibility {
 #[derive(Clone, Debug)]
 pub(crate) struct Sight {
     pub viewer: Viewer,
-    pub seen: ChunkSet,
+    pub seen: Seen,
     pub is_stale: bool,
 }
 
@@ -39,10 +44,12 @@ pub(crate) struct Fog {
     pub sights: SecondaryMap<LightId, Sight>,
     /// The viewers that reveal fog and must look again.
     pub stale: Vec<LightId>,
-    /// The chunks in which such a viewer's sight changed.
-    pub unjoined: FxHashSet<IVec2>,
-    /// Empty, and kept for its memory.
-    pub spare: ChunkSet,
+    /// The squares in which such a viewer's sight changed.
+    pub unjoined: Patches,
+    /// Kept for their memory.
+    pub spare: Seen,
+    joined: Vec<ChunkBits>,
+    joining: Vec<LightId>,
     pub visible: ChunkSet,
     pub explored: ChunkSet,
     /// Counts the changes to `visible` and `explored`.
@@ -71,36 +78,58 @@ impl Fog {
         outdate(&mut self.sights[id], id, &mut self.stale);
     }
 
-    /// Notes that what a viewer now holds as seen is about to join or leave the union.
+    /// Notes that what a viewer holds as seen leaves the union.
     pub fn unjoin(&mut self, id: LightId) {
-        let sight = &self.sights[id];
-        if sight.viewer.reveals_fog {
-            self.unjoined
-                .extend(sight.seen.chunks().map(|(chunk, _)| chunk));
+        self.unjoin_area(id, self.sights[id].seen.area());
+    }
+
+    /// Notes that what a viewer holds as seen has changed in `area`.
+    #[inline]
+    pub fn unjoin_area(&mut self, id: LightId, area: CellRect) {
+        if self.sights[id].viewer.reveals_fog {
+            self.unjoined.add(area.blocks(SQUARE_SIDE));
         }
     }
 
     /// Brings the union of the sights up to date, and tells `changed` each chunk that differs.
     pub fn join(&mut self, mut changed: impl FnMut(CellRect)) {
-        let mut unjoined = std::mem::take(&mut self.unjoined);
-        for chunk in unjoined.drain() {
-            let (area, mut union) = (CellRect::of_block(chunk, CHUNK_SIDE), ChunkBits::default());
-            self.eyes.each_reaching(area, |_, id| {
-                let Sight { viewer, seen, .. } = &self.sights[id];
-                if let Some(rows) = seen.chunk(chunk).filter(|_| viewer.reveals_fog) {
-                    union
-                        .iter_mut()
-                        .zip(rows)
-                        .for_each(|(all, row)| *all |= row);
+        let (mut unjoined, mut joined) = (
+            std::mem::take(&mut self.unjoined),
+            std::mem::take(&mut self.joined),
+        );
+        for patch in unjoined.iter() {
+            let chunks = patch.blocks(CHUNK_SIDE / SQUARE_SIDE);
+            self.unite(chunks, &mut joined);
+            for (chunk, union) in chunks.cells().zip(&joined) {
+                if self.visible.set_chunk(chunk, *union) {
+                    self.explore(chunk, union);
+                    self.version += 1;
+                    changed(CellRect::of_block(chunk, CHUNK_SIDE));
                 }
-            });
-            if self.visible.set_chunk(chunk, union) {
-                self.explore(chunk, &union);
-                self.version += 1;
-                changed(area);
             }
         }
-        self.unjoined = unjoined;
+        unjoined.clear();
+        (self.unjoined, self.joined) = (unjoined, joined);
+    }
+
+    /// Replaces `unions` with what the viewers that reveal fog see of each of `chunks`.
+    fn unite(&mut self, chunks: CellRect, unions: &mut Vec<ChunkBits>) {
+        unions.clear();
+        unions.resize(chunks.area() as usize, ChunkBits::default());
+        self.joining.clear();
+        (self.eyes).each_reaching(chunks.scaled(CHUNK_SIDE), |_, id| self.joining.push(id));
+        dispatch!(Level::new(), simd => for &id in &self.joining {
+            let Sight { viewer, seen, .. } = &self.sights[id];
+            if !viewer.reveals_fog {
+                continue;
+            }
+            let CellRect { min, max } = seen.area().blocks(CHUNK_SIDE).intersection(chunks);
+            for y in min.y..max.y {
+                for chunk in (min.x..max.x).map(|x| IVec2::new(x, y)) {
+                    seen.add_to(simd, chunk, &mut unions[chunks.index_of(chunk)]);
+                }
+            }
+        });
     }
 
     /// Tells whether that is news. What could not be saved is left out.

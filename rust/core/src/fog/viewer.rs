@@ -2,7 +2,8 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 use glam::{DVec2, IVec2, Mat2, Vec2, Vec3};
 
-use crate::grid::{CHUNK_SIDE, CellRect, ChunkBits, cell_at};
+use super::Seen;
+use crate::grid::{CellRect, cell_at};
 use crate::light::{Beam, Cone, Falloff, Light, LightId};
 use crate::shadow::Points;
 
@@ -42,16 +43,6 @@ impl Viewer {
         CellRect::of_cell(cell_at(self.position)).grown(self.radius as i32)
     }
 
-    /// Whether the two see the same cells.
-    pub(crate) fn sees_as(&self, other: &Self) -> bool {
-        cell_at(self.position) == cell_at(other.position)
-            && *self
-                == Self {
-                    position: self.position,
-                    ..*other
-                }
-    }
-
     /// The light that falls on just the points that it sees. `spare` is memory to use again.
     pub(crate) fn eye(&self, spare: Option<Box<Beam>>) -> Light {
         // The centre of a cell on the rim must be inside.
@@ -63,15 +54,17 @@ impl Viewer {
         }
     }
 
-    /// Drops from one chunk the cells that are outside its cone.
-    pub(crate) fn keep_cone(&self, chunk: IVec2, rows: &mut ChunkBits) {
+    /// Drops the cells that are outside its cone.
+    pub(crate) fn keep_cone(&self, seen: &mut Seen) {
         let Some(beam) = self.beam() else { return };
-        let corner = (chunk * CHUNK_SIDE - cell_at(self.position)).as_vec2();
-        dispatch!(Level::new(), simd => for (row, y) in rows.iter_mut().zip(0_u8..) {
-            for x in [0_u8, 16] {
-                if *row >> x & 0xffff != 0 {
-                    let centres = Points::row(simd, corner + Vec2::new(x.into(), y.into()));
-                    *row &= !((beam.in_cone(simd, centres).simd_lt(0.5).to_bitmask() as u32) << x);
+        dispatch!(Level::new(), simd => for (corner, rows) in seen.strips_mut() {
+            let corner = corner - cell_at(self.position);
+            for (row, y) in rows.iter_mut().zip(0..) {
+                for x in [0, 16] {
+                    if *row >> x & 0xffff != 0 {
+                        let centres = Points::row(simd, (corner + IVec2::new(x, y)).as_vec2());
+                        *row &= !((beam.in_cone(simd, centres).simd_lt(0.5).to_bitmask() as u32) << x);
+                    }
                 }
             }
         });

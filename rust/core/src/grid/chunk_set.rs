@@ -1,7 +1,7 @@
 use glam::IVec2;
 use rustc_hash::FxHashMap;
 
-use super::{CHUNK_SIDE, CellRect, ChunkBits, cells_of_rows, chunk_of, within_chunk};
+use super::{CHUNK_SIDE, ChunkBits, bits_around, cells_of_rows, chunk_of, within_chunk};
 
 use crate::limits::WORLD;
 
@@ -67,11 +67,7 @@ impl ChunkSet {
         self.set_chunk(chunk, std::array::from_fn(|y| before[y] | rows[y]))
     }
 
-    pub(crate) fn clear(&mut self) {
-        self.chunks.clear();
-    }
-
-    /// One bit for each of the nine cells around `cell` and at it, row by row.
+    /// As [`bits_around`], for its own cells.
     #[inline]
     pub(crate) fn around(&self, cell: IVec2) -> u32 {
         let ((x, y), inner) = (within_chunk(cell), 1..CHUNK_SIDE as usize - 1);
@@ -82,9 +78,7 @@ impl ChunkSet {
                 .chunk(chunk_of(cell))
                 .map_or(0, |it| three(it, 0) | three(it, 1) | three(it, 2));
         }
-        (CellRect::of_cell(cell).grown(1).cells().zip(0..)).fold(0, |bits, (cell, bit)| {
-            bits | u32::from(self.contains(cell)) << bit
-        })
+        bits_around(cell, |it| self.contains(it))
     }
 }
 

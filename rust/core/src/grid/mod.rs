@@ -71,3 +71,10 @@ pub(crate) fn bits_between(from: i32, to: i32) -> u32 {
     let below = |x: i32| ((1_u64 << x.clamp(0, CHUNK_SIDE)) - 1) as u32;
     below(to) & !below(from)
 }
+
+/// One bit for each of the nine cells around `cell` and at it, row by row.
+#[inline]
+pub(crate) fn bits_around(cell: IVec2, is_set: impl Fn(IVec2) -> bool) -> u32 {
+    (CellRect::of_cell(cell).grown(1).cells().zip(0..))
+        .fold(0, |bits, (cell, bit)| bits | u32::from(is_set(cell)) << bit)
+}

@@ -108,6 +108,17 @@ impl CellRect {
         }
     }
 
+    /// The two rectangles, or the one around them if they share a cell.
+    #[inline]
+    pub(crate) fn with(self, other: Self) -> impl Iterator<Item = Self> {
+        let (first, second) = if self.intersects(other) {
+            (self.union(other), None)
+        } else {
+            (self, Some(other))
+        };
+        std::iter::once(first).chain(second)
+    }
+
     /// With `margin` more cells on every side. An empty rectangle stays empty.
     #[inline]
     pub fn grown(self, margin: i32) -> Self {

@@ -140,12 +140,9 @@ impl Scene {
         let Some([before, after]) = self.lights.edit(id, edit) else {
             return false;
         };
-        if before.intersects(after) {
-            self.results.outdate(before.union(after));
-        } else {
-            self.results.outdate(before);
-            self.results.outdate(after);
-        }
+        before
+            .with(after)
+            .for_each(|area| self.results.outdate(area));
         true
     }
 

@@ -1,12 +1,11 @@
 //! A scene's viewers and its fog of war.
 
-use glam::{IVec2, Vec3};
+use fearless_simd::{Level, dispatch};
+use glam::{DVec2, IVec2, Vec3};
 
 use super::{EVERYWHERE, Scene};
-use crate::fog::{MAX_EXPLORED_CHUNKS, Sight, Viewer, ViewerId, Visibility};
-use crate::grid::{
-    CHUNK_SIDE, CellRect, ChunkBits, ChunkSet, cell_at, cells_of_rows, within_chunk,
-};
+use crate::fog::{MAX_EXPLORED_CHUNKS, Seen, Sight, Viewer, ViewerId, Visibility};
+use crate::grid::{CHUNK_SIDE, CellRect, ChunkBits, ChunkSet, bits_around, cell_at, set_bits};
 use crate::light::LightId;
 use crate::limits::OutOfRange;
 use crate::sight::Reach;
@@ -19,7 +18,7 @@ impl Scene {
             id,
             Sight {
                 viewer,
-                seen: ChunkSet::default(),
+                seen: Seen::default(),
                 is_stale: false,
             },
         );
@@ -46,30 +45,48 @@ impl Scene {
 
     /// Changes a viewer, if there is one with this id.
     pub fn set_viewer(&mut self, id: ViewerId, viewer: Viewer) {
+        self.move_viewer(id, viewer.position);
         let Some(&before) = self.viewer(id).filter(|&it| *it != viewer) else {
             return;
         };
-        let fog = &mut self.fog;
+        let (ViewerId(id), fog) = (id, &mut self.fog);
         if before.reveals_fog != viewer.reveals_fog {
-            fog.unjoin(id.0);
-            fog.sights[id.0].is_stale = false;
+            fog.unjoin(id);
+            fog.sights[id].is_stale = false;
         }
-        fog.sights[id.0].viewer = viewer;
-        if !before.sees_as(&viewer)
-            || self
-                .sightlines
-                .obstacles
-                .varies_within(cell_at(viewer.position))
+        fog.sights[id].viewer = viewer;
+        fog.outdate(id);
+        let areas = fog.eyes.edit(id, |eye| *eye = viewer.eye(eye.beam.take()));
+        for area in areas
+            .into_iter()
+            .flatten()
+            .filter(|_| before.reveals_fog || viewer.reveals_fog)
         {
-            fog.outdate(id.0);
+            self.results.repaint(area, true);
         }
-        let areas = fog
-            .eyes
-            .edit(id.0, |eye| *eye = viewer.eye(eye.beam.take()));
-        if before.reveals_fog || viewer.reveals_fog {
-            areas
-                .into_iter()
-                .flatten()
+    }
+
+    /// Moves a viewer, if there is one with this id.
+    #[inline]
+    pub fn move_viewer(&mut self, ViewerId(id): ViewerId, position: DVec2) {
+        let Some(Sight { viewer, .. }) = self.fog.sights.get_mut(id) else {
+            return;
+        };
+        let (before, reveals_fog) = (
+            std::mem::replace(&mut viewer.position, position),
+            viewer.reveals_fog,
+        );
+        if before == position {
+            return;
+        }
+        let cell = cell_at(position);
+        if cell != cell_at(before) || self.sightlines.obstacles.varies_within(cell) {
+            self.fog.outdate(id);
+        }
+        let areas = self.fog.eyes.edit(id, |eye| eye.position = position);
+        if let Some([before, after]) = areas.filter(|_| reveals_fog) {
+            before
+                .with(after)
                 .for_each(|area| self.results.repaint(area, true));
         }
     }
@@ -90,7 +107,7 @@ impl Scene {
     }
 
     /// The cells that a viewer sees, unless it was removed.
-    pub fn seen_by(&mut self, ViewerId(id): ViewerId) -> Option<&ChunkSet> {
+    pub fn seen_by(&mut self, ViewerId(id): ViewerId) -> Option<&Seen> {
         self.follow_light();
         self.look_again(id);
         self.fog.sights.get(id).map(|sight| &sight.seen)
@@ -189,7 +206,7 @@ impl Scene {
     /// The most light that the obstacle `cell` shows to whoever sees the cells `seen_around` it.
     pub(crate) fn light_on_seen_side(&mut self, cell: IVec2, seen_around: u32) -> Vec3 {
         let mut most = None;
-        for bit in crate::grid::set_bits(seen_around) {
+        for bit in set_bits(seen_around) {
             let beside = cell + IVec2::new(bit % 3, bit / 3) - 1;
             if !self.obstacles().cells().contains(beside) {
                 most = Some(self.cell_light(beside).max(most.unwrap_or_default()));
@@ -207,48 +224,48 @@ impl Scene {
     }
 
     fn look_again(&mut self, id: LightId) {
-        if !(self.fog.sights.get_mut(id)).is_some_and(|sight| std::mem::take(&mut sight.is_stale)) {
+        let Some(Sight {
+            viewer,
+            seen,
+            is_stale: is_stale @ true,
+        }) = self.fog.sights.get_mut(id)
+        else {
             return;
-        }
-        self.fog.unjoin(id);
-        let viewer = self.fog.sights[id].viewer;
-        let mut seen = std::mem::take(&mut self.fog.sights[id].seen);
-        seen.clear();
+        };
+        *is_stale = false;
         self.sightlines.casts += 1;
-        let in_sight = self
-            .sightlines
-            .look(viewer.position, Reach::disc(viewer.radius));
-        for chunk in viewer
-            .bounds()
-            .intersection(in_sight.bounds())
-            .blocks(CHUNK_SIDE)
-            .cells()
-        {
-            let mut rows = in_sight.window(chunk * CHUNK_SIDE);
-            viewer.keep_cone(chunk, &mut rows);
-            seen.set_chunk(chunk, rows);
+        let (before, least) = (seen.area(), viewer.min_brightness);
+        let in_sight = (self.sightlines).look(viewer.position, Reach::disc(viewer.radius));
+        dispatch!(Level::new(), _ => seen.fill(in_sight));
+        viewer.keep_cone(seen);
+        let after = seen.area();
+        if least > 0.0 {
+            self.keep_bright(id, least);
         }
-        if viewer.min_brightness > 0.0 {
-            self.keep_bright(&mut seen, viewer.min_brightness);
+        for area in before.with(after) {
+            self.fog.unjoin_area(id, area);
         }
-        self.fog.sights[id].seen = seen;
-        self.fog.unjoin(id);
     }
 
-    fn keep_bright(&mut self, seen: &mut ChunkSet, least: f32) {
-        let in_sight = std::mem::replace(seen, std::mem::take(&mut self.fog.spare));
-        for (chunk, &(mut rows)) in in_sight.chunks() {
-            for cell in cells_of_rows(chunk * CHUNK_SIDE, &rows.clone()) {
-                let mut light = self.cell_light(cell);
-                if light.max_element() >= least && self.obstacles().cells().contains(cell) {
-                    light = light.min(self.light_on_seen_side(cell, in_sight.around(cell)));
+    fn keep_bright(&mut self, id: LightId, least: f32) {
+        let in_sight = std::mem::take(&mut self.fog.sights[id].seen);
+        let mut seen = std::mem::take(&mut self.fog.spare);
+        seen.copy_from(&in_sight);
+        for (corner, rows) in seen.strips_mut() {
+            for (row, y) in rows.iter_mut().zip(0..) {
+                for x in set_bits(*row) {
+                    let cell = corner + IVec2::new(x, y);
+                    let mut light = self.cell_light(cell);
+                    if light.max_element() >= least && self.obstacles().cells().contains(cell) {
+                        light = light.min(self.light_on_seen_side(
+                            cell,
+                            bits_around(cell, |it| in_sight.contains(it)),
+                        ));
+                    }
+                    *row &= !(u32::from(light.max_element() < least) << x);
                 }
-                let (x, y) = within_chunk(cell);
-                rows[y] &= !(u32::from(light.max_element() < least) << x);
             }
-            seen.set_chunk(chunk, rows);
         }
-        self.fog.spare = in_sight;
-        self.fog.spare.clear();
+        (self.fog.sights[id].seen, self.fog.spare) = (seen, in_sight);
     }
 }

@@ -1,13 +1,13 @@
 use glam::IVec2;
 
-use crate::grid::{CHUNK_SIDE, CellRect, ChunkBits, bits_between, cells_of_rows};
+use crate::grid::{CHUNK_SIDE, CellRect, bits_between, cells_of_rows};
 
 /// The cells that one source sees, as bits. Memory follows what is seen, not the radius.
 #[derive(Clone, Debug, Default)]
 pub struct CellSet {
     source: IVec2,
     block_height: i32,
-    /// The top left cell of each block. Blocks come in order of their distance from the source's row.
+    /// The top left cell of each block.
     origins: Vec<IVec2>,
     /// `block_height` rows of 32 cells for each block. No cell is set in two blocks.
     rows: Vec<u32>,
@@ -15,6 +15,7 @@ pub struct CellSet {
 
 impl CellSet {
     /// A rectangle that holds every cell. It may be up to a chunk too large on each side.
+    #[inline]
     pub fn bounds(&self) -> CellRect {
         let size = IVec2::new(CHUNK_SIDE, self.block_height);
         (self.origins.iter())
@@ -42,35 +43,6 @@ impl CellSet {
     /// Whether it holds no cell.
     pub fn is_empty(&self) -> bool {
         self.len() == 0
-    }
-
-    /// The part of the set in the chunk-sized square whose top left cell is `corner`.
-    #[inline(always)]
-    pub fn window(&self, corner: IVec2) -> ChunkBits {
-        let square = CellRect::new(corner, corner + CHUNK_SIDE);
-        let nearest = self.distance_to_rows(corner.y, CHUNK_SIDE) - self.block_height;
-        let first = (self.origins)
-            .partition_point(|origin| self.distance_to_rows(origin.y, self.block_height) < nearest);
-        let farthest = nearest + self.block_height + CHUNK_SIDE;
-
-        let mut bits = ChunkBits::default();
-        for (block, &origin) in self.origins.iter().enumerate().skip(first) {
-            if self.distance_to_rows(origin.y, self.block_height) > farthest {
-                break;
-            }
-            let size = IVec2::new(CHUNK_SIDE, self.block_height);
-            let shared = square.intersection(CellRect::new(origin, origin + size));
-            if shared.is_empty() {
-                continue;
-            }
-            let from = &self.rows_of(block)[(shared.min.y - origin.y) as usize..];
-            let to = &mut bits[(shared.min.y - corner.y) as usize..];
-            let (dropped, added) = (shared.min.x - origin.x, shared.min.x - corner.x);
-            for (to, from) in to.iter_mut().zip(from) {
-                *to |= from >> dropped << added;
-            }
-        }
-        bits
     }
 
     /// Keeps the cells that are less than `widths[y]` columns from the source, `y` rows from it.
@@ -108,12 +80,5 @@ impl CellSet {
     fn rows_of(&self, block: usize) -> &[u32] {
         let height = self.block_height as usize;
         &self.rows[block * height..][..height]
-    }
-
-    #[inline(always)]
-    fn distance_to_rows(&self, top: i32, height: i32) -> i32 {
-        (top - self.source.y)
-            .max(self.source.y - (top + height - 1))
-            .max(0)
     }
 }
