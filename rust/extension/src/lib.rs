@@ -9,6 +9,7 @@
     reason = "doc comments are also Godot's help, which names its classes bare"
 )]
 
+mod cell_arrays;
 mod change_flag;
 mod draw;
 #[cfg(feature = "editor")]

@@ -68,15 +68,7 @@ impl Lattice {
         vector2i(self.layout.tile_of(cell))
     }
 
-    /// What a script calls each of `cells`, of which there are `count`.
-    pub fn tiles(&self, cells: impl Iterator<Item = IVec2>, count: usize) -> Array<Vector2i> {
-        // An array fills several times faster from a slice than by pushing.
-        let mut tiles = Vec::with_capacity(count);
-        cells.for_each(|it| tiles.push(self.tile(it)));
-        Array::from(&tiles[..])
-    }
-
-    /// As [`Self::tiles`], row by row.
+    /// What a script calls each of `cells`, row by row.
     pub fn sorted_tiles(&self, cells: impl Iterator<Item = IVec2>) -> Array<Vector2i> {
         let mut tiles: Vec<_> = cells.map(|it| self.tile(it)).collect();
         tiles.sort_unstable_by_key(|tile| (tile.y, tile.x));

@@ -24,6 +24,7 @@ use tile_lighter_core::limits::check_number;
 use tile_lighter_core::picture::{Detail, MAX_BRIGHTNESS, Sampler};
 use tile_lighter_core::sight::SightRules;
 
+use crate::cell_arrays::CellArrays;
 use crate::draw::{Blend, Fills, Renderer};
 use crate::input::{check_choice, check_color, check_integer, rgb};
 use crate::tiles::ShapeSource;
@@ -177,6 +178,7 @@ pub struct TileLighter {
     fills: Fills,
     sampler: Sampler,
     senses: senses::Senses,
+    cell_arrays: CellArrays,
     /// Made for the first frame, so a server never has one.
     renderer: Option<Renderer>,
     last_parent: Option<InstanceId>,

@@ -55,9 +55,9 @@ impl TileLighter {
             let (cell, radius) = (self.synced_cell(cell)?, check_length("radius", radius)?);
             self.world
                 .check_tiles(CellRect::of_cell(cell).grown(radius as i32));
-            let lattice = *self.world.lattice();
+            let layout = self.world.lattice().layout;
             let seen = self.world.scene.visible_cells(cell, radius);
-            Ok(lattice.tiles(seen.cells(), seen.len()))
+            Ok(self.cell_arrays.make(layout, seen.cells(), seen.len()))
         })
         .unwrap_or_default()
     }

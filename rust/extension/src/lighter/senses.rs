@@ -4,7 +4,7 @@ use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use tile_lighter_core::fog::ViewerId;
 use tile_lighter_core::glam::DVec2;
-use tile_lighter_core::grid::{ChunkSet, cell_at};
+use tile_lighter_core::grid::cell_at;
 
 use super::TileLighter;
 use crate::Few;
@@ -41,7 +41,10 @@ impl TileLighter {
 
     pub fn viewer_sees_cell(&mut self, viewer: InstanceId, tile: Vector2i) -> Checked<bool> {
         let cell = self.synced_cell(tile)?;
-        Ok(self.seen_by(viewer).is_some_and(|it| it.contains(cell)))
+        let seen = self
+            .checked_viewer(viewer)
+            .and_then(|id| self.world.scene.seen_by(id));
+        Ok(seen.is_some_and(|it| it.contains(cell)))
     }
 
     pub fn viewer_sees_position(&mut self, viewer: InstanceId, global: Vector2) -> Checked<bool> {
@@ -50,8 +53,13 @@ impl TileLighter {
     }
 
     pub fn viewer_cells(&mut self, viewer: InstanceId) -> Array<Vector2i> {
-        let lattice = *self.synced().lattice();
-        (self.seen_by(viewer)).map_or_else(Array::new, |it| lattice.tiles(it.cells(), it.count()))
+        let layout = self.synced().lattice().layout;
+        let seen = self
+            .checked_viewer(viewer)
+            .and_then(|id| self.world.scene.seen_by(id));
+        seen.map_or_else(Array::new, |it| {
+            self.cell_arrays.make(layout, it.cells(), it.count())
+        })
     }
 
     /// The brightness at a global point, less that of the lights at and under `ignored`.
@@ -78,10 +86,9 @@ impl TileLighter {
         self.light_at(position, &lights, &lamps).max_element()
     }
 
-    fn seen_by(&mut self, viewer: InstanceId) -> Option<&ChunkSet> {
-        let id = self.world.nodes.viewers.id_of(viewer)?;
-        self.check_tiles_seen_by(id);
-        self.world.scene.seen_by(id)
+    /// The node's viewer, with the tiles checked that decide what it sees.
+    fn checked_viewer(&mut self, node: InstanceId) -> Option<ViewerId> {
+        (self.world.nodes.viewers.id_of(node)).inspect(|&id| self.check_tiles_seen_by(id))
     }
 
     fn is_seen(&mut self, viewer: ViewerId, position: DVec2) -> bool {

@@ -174,9 +174,9 @@ impl Member for TileViewer {
     }
 
     fn shift(scene: &mut Scene, id: ViewerId, position: DVec2) -> bool {
-        let viewer = scene.viewer(id).copied().filter(|it| it.cone.is_none());
-        viewer
-            .map(|it| scene.set_viewer(id, Viewer { position, ..it }))
+        let has_no_cone = scene.viewer(id).is_some_and(|it| it.cone.is_none());
+        has_no_cone
+            .then(|| scene.move_viewer(id, position))
             .is_some()
     }
 
