@@ -54,23 +54,32 @@ func _compare(case_name, calls, ours, peer, theirs):
 		report(case_name, medians[0] / calls, peer, medians[1] / calls)
 
 
-## Every viewer steps to another cell in every frame.
+## Every viewer steps to another cell in every frame. Each side runs some frames in a row, as it
+## would with the machine to itself. Then they take turns, with a rest after each frame, so that
+## both start with cold caches.
 func _time_fog(case_name, peer):
 	var viewers: Array[TileViewer] = []
 	for index in 200:
 		viewers.append(TileViewer.new())
 		viewers[-1].radius = RADIUS
 		_lighter.add_child(viewers[-1])
-	var times = [[], []]
-	for frame in ROUNDS if wants(case_name) else 0:
-		var cells = _cells.slice(0, 200)
-		for index in 200:
-			cells[index] += Vector2i(frame % 2, frame / 2 % 2)
-		await process_frame
-		times[0].append(time(_move_viewers.bind(viewers, centres(cells))))
-		times[1].append(time(peer.update_fog.bind(cells, RADIUS)))
-	if wants(case_name):
-		report(case_name, median(times[0]), "GDScript", median(times[1]))
+	var steps = [Vector2i.ZERO, Vector2i.RIGHT, Vector2i.DOWN, Vector2i.ONE].map(
+		func(step):
+			return Array(
+				_cells.slice(0, 200).map(func(it): return it + step), TYPE_VECTOR2I, "", null
+			)
+	)
+	var ours = steps.map(func(it): return _move_viewers.bind(viewers, centres(it)))
+	var theirs = steps.map(func(it): return peer.update_fog.bind(it, RADIUS))
+	for case in [[case_name, 12, 0], [case_name + ", cold", 1, 7000]] if wants(case_name) else []:
+		OS.low_processor_usage_mode_sleep_usec = case[2]
+		var times = [[], []]
+		for turn in 2 * ROUNDS:
+			for frame in case[1]:
+				await process_frame
+				var side = times[turn % 2]
+				side.append(time([ours, theirs][turn % 2][side.size() % steps.size()]))
+		report(case[0], median(times[0]), "GDScript", median(times[1]))
 
 
 func _move_viewers(viewers: Array[TileViewer], positions: PackedVector2Array):

@@ -193,7 +193,11 @@ impl Obstacles {
     }
 
     /// Calls `look` with the obstacle cells, less those of the outlines that contain `source`.
+    #[inline]
     pub(crate) fn as_seen_from(&mut self, source: DVec2, look: impl FnOnce(&BitGrid)) {
+        if self.partial.is_empty() {
+            return look(&self.solid);
+        }
         let mut around = self.spanning(cell_at(source));
         around.retain(|placed| placed.contains(source));
         self.cover_quietly(&around, false);
