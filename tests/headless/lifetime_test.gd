@@ -38,3 +38,39 @@ func test_a_saved_scene_loads_on_a_thread_and_copies():
 		lighter = copy.get_node("Lighter")
 		equal(lighter.tile_layers, [copy])
 		near(lighter.get_cell_light(Vector2i(5, 3)), Color(0.5, 0, 0))
+
+
+func test_a_query_while_a_node_leaves_does_not_keep_it():
+	add_lighter()
+	add_light(Vector2i.ZERO)
+	var in_the_way = [
+		add_light(Vector2i(4, 0)),
+		add_round(Vector2i(2, 0), 12),
+		add_occluder(corners(Rect2(32, 0, 16, 16))),
+		add_viewer(Vector2i.ZERO),
+		add_sensor(Vector2i.ZERO),
+		TileSets.layer(["..#"], TileSets.occluding()),
+	]
+	add_child(in_the_way[-1])
+	var ask = func(_node): brightness(4, 0)
+	child_exiting_tree.connect(ask)
+	for node in in_the_way:
+		node.free()
+		brightness(4, 0)
+		await next_frame()
+	child_exiting_tree.disconnect(ask)
+	equal(brightness(4, 0), 0.5)
+
+
+func test_a_layer_may_be_freed_while_its_lighter_is_outside_the_tree():
+	for is_listed in [false, true]:
+		var level = Node2D.new()
+		layer = TileSets.layer(TileSets.room(60), TileSets.occluding())
+		level.add_child(layer)
+		add_lighter(level)
+		if is_listed:
+			lighter.add_tile_layer(layer)
+		check(lighter.is_obstacle(Vector2i(2, 0)))
+		layer.free()
+		check(lighter.has_line_of_sight(Vector2i.ZERO, Vector2i(40, 0)))
+		level.free()

@@ -2,6 +2,18 @@ extends "res://support/test_case.gd"
 ## Lights without nodes, and the shapes, beams and flicker of those with one.
 
 
+class MoveCounter:
+	extends TileLight
+
+	var moves = 0
+
+	func _init():
+		set_notify_local_transform(true)
+
+	func _notification(what):
+		moves += int(what == NOTIFICATION_LOCAL_TRANSFORM_CHANGED)
+
+
 func test_a_light_without_a_node():
 	add_lighter()
 	var id = lighter.create_light(centre(Vector2i.ZERO), 8)
@@ -150,3 +162,42 @@ func test_a_lava_field_glows_in_its_own_colour():
 	await next_frame()
 	expect_error("light_radius is 5000")
 	warns("light_emission is ignored")
+
+
+func test_every_move_of_a_crowd_of_nodes_shows_in_the_next_query():
+	var lighters = [add_lighter(), add_lighter()]
+	var lights = range(100).map(func(row): return add_light(Vector2i(0, 20 * row)))
+	for light in lights:
+		light.lighter = lighter
+	seed(1)
+	for step in 400:
+		var rows = range(100)
+		rows.shuffle()
+		rows = rows.slice(0, [1, 3, 20, 100].pick_random())
+		for row in rows:
+			match randi() % 40:
+				0:
+					lights[row].lighter = lighters.pick_random()
+				1:
+					lights[row].free()
+					lights[row] = add_light(Vector2i(0, 20 * row))
+					lights[row].lighter = lighters.pick_random()
+			lights[row].position = centre(Vector2i(step, 20 * row))
+		rows.shuffle()
+		for row in rows.slice(0, randi() % 3):
+			equal(lights[row].lighter.get_cell_brightness(Vector2i(step, 20 * row)), 1.0, step)
+		if randi() % 3 == 0:
+			await next_frame()
+
+
+func test_a_script_hears_its_own_moves_in_a_crowd():
+	add_lighter()
+	var lights = range(100).map(func(row): return add_light(Vector2i(0, row)))
+	var counter = MoveCounter.new()
+	add_child(counter)
+	for frame in 3:
+		await next_frame()
+		brightness(0, 0)
+		for light in lights + [counter]:
+			light.position.x += 1
+	equal(counter.moves, 3)

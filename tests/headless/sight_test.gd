@@ -55,3 +55,21 @@ func test_the_limits_themselves_are_allowed():
 	check(lighter.has_line_of_sight(far, -far))
 	lighter.add_circle_lighter(far, 1024)
 	equal(lighter.get_cell_brightness(far - Vector2i(512, 0)), 0.5)
+
+
+func test_a_list_of_visible_cells_is_the_scripts_own():
+	add_lighter()
+	var held = range(6).map(func(x): return lighter.get_visible_cells(Vector2i(10 * x, 0), 1))
+	held[4].make_read_only()
+	held[5].clear()
+	for radius in [0, 1, 30, 80, 2, 1]:
+		var seen = lighter.get_visible_cells(Vector2i(0, 99), radius)
+		var expected = cells(Rect2i(0, 99, 1, 1).grow(radius)).filter(
+			func(it): return it.distance_to(Vector2i(0, 99)) <= radius
+		)
+		check(seen.get_typed_builtin() == TYPE_VECTOR2I and not seen.is_read_only())
+		seen.sort()
+		expected.sort()
+		check(seen == expected, radius)
+	for x in 5:
+		check(held[x].size() == 5 and held[x].has(Vector2i(10 * x + 1, 0)), held[x])

@@ -20,6 +20,7 @@ use tile_lighter_core::scene::Scene;
 
 use crate::Few;
 use crate::lattice::Lattice;
+use crate::tree::{Inbox, Role};
 use followed_layer::{FollowedLayer, LAYER_CELLS, MARGIN, Reading};
 use grid_source::{GridSource, LayerGrid};
 use tile_table::TileTable;
@@ -66,6 +67,11 @@ impl Tiles {
 
     pub fn is_empty(&self) -> bool {
         self.followed.is_empty()
+    }
+
+    /// Nothing announces that to a lighter outside the tree.
+    pub fn has_freed_layer(&self) -> bool {
+        self.followed.keys().any(|it| !it.lookup_validity())
     }
 
     /// Whether the only layers are of a shape that cannot be lit.
@@ -121,9 +127,15 @@ impl Tiles {
     }
 
     /// Follows which layers there are, where they lie and what their TileSets say.
-    pub fn update(&mut self, lighter: &Node2D, cell_size: i32, scene: &mut Scene) {
+    pub fn update(
+        &mut self,
+        lighter: &Node2D,
+        inbox: Option<&Inbox>,
+        cell_size: i32,
+        scene: &mut Scene,
+    ) {
         let faults_before = std::mem::take(&mut self.faults);
-        let layers = self.layers(lighter);
+        let layers = self.layers(lighter, inbox);
         self.lacks_tile_set = false;
         let (mut grids, mut tile_sets) = (Few::new(), Few::new());
         for layer in layers {
@@ -174,18 +186,26 @@ impl Tiles {
         }
     }
 
-    fn layers(&mut self, lighter: &Node2D) -> Few<Gd<TileMapLayer>> {
-        let is_in_tree = lighter.is_inside_tree();
+    /// There is an `inbox` while the lighter is in the tree.
+    fn layers(&mut self, lighter: &Node2D, inbox: Option<&Inbox>) -> Few<Gd<TileMapLayer>> {
+        let present = |mut layers: Few<Gd<TileMapLayer>>| {
+            layers.retain(|layer| {
+                inbox.is_none_or(|it| {
+                    it.present::<Node>(Role::Layer, layer.instance_id())
+                        .is_some()
+                })
+            });
+            layers
+        };
         if !self.listed.is_empty() {
-            let mut layers = self.living_listed();
-            layers.retain(|it| !is_in_tree || it.is_inside_tree());
-            return layers;
+            return present(self.living_listed());
         }
         // Outside the tree nothing announces a new layer.
-        self.nearby.take_if(|_| !is_in_tree);
-        self.nearby
-            .get_or_insert_with(|| find_nearby(lighter))
-            .clone()
+        self.nearby.take_if(|_| inbox.is_none());
+        (self
+            .nearby
+            .get_or_insert_with(|| present(find_nearby(lighter))))
+        .clone()
     }
 
     fn follow(

@@ -1,10 +1,10 @@
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-pub const MOST_MOVES: usize = 256;
+use super::moves::Moves;
 
 /// What a node is to a lighter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -26,7 +26,7 @@ pub enum Role {
 struct Contents {
     present: FxHashMap<Role, FxHashSet<InstanceId>>,
     touched: FxHashSet<(Role, InstanceId)>,
-    moved: Vec<(Role, InstanceId)>,
+    moves: Moves,
     starts_over: bool,
 }
 
@@ -34,8 +34,10 @@ struct Contents {
 #[derive(Default)]
 pub struct Mail {
     pub touched: FxHashSet<(Role, InstanceId)>,
-    /// Some may be listed twice. If it has [`MOST_MOVES`], more have moved than it lists.
+    /// Some may be listed twice.
     pub moved: Vec<(Role, InstanceId)>,
+    /// Whether more may have moved than it lists.
+    pub has_many_moves: bool,
     /// Whether to forget every node first. All that are present are then among the touched.
     pub starts_over: bool,
 }
@@ -51,8 +53,12 @@ pub struct Inbox {
 }
 
 impl Inbox {
-    pub fn new(lighter: InstanceId) -> Self {
-        Self {
+    #[allow(
+        clippy::arc_with_non_send_sync,
+        reason = "the nodes of process thread groups share it"
+    )]
+    pub fn new(lighter: InstanceId) -> Arc<Self> {
+        Arc::new(Self {
             lighter,
             has_mail: AtomicBool::new(true),
             has_stepped: AtomicBool::new(true),
@@ -61,7 +67,7 @@ impl Inbox {
                 starts_over: true,
                 ..Contents::default()
             }),
-        }
+        })
     }
 
     pub fn lighter(&self) -> InstanceId {
@@ -85,12 +91,32 @@ impl Inbox {
     /// `id` is called only if the lighter needs it.
     pub fn note_move(&self, role: Role, id: impl FnOnce() -> InstanceId) {
         if !self.has_many_moves.load(Ordering::Relaxed) {
-            let moved = &mut self.lock().moved;
-            moved.push((role, id()));
+            let are_many = self.lock().moves.hear(role, id());
             self.has_mail.store(true, Ordering::Relaxed);
-            self.has_many_moves
-                .store(moved.len() >= MOST_MOVES, Ordering::Relaxed);
+            self.has_many_moves.fetch_or(are_many, Ordering::Relaxed);
         }
+    }
+
+    /// Has one of the lighter's own nodes announce its moves, until it is next touched.
+    pub fn listen_to(&self, node: Gd<Node2D>) {
+        self.lock().moves.listen_to(node);
+    }
+
+    /// Has the nodes announce their moves again, if they were told to keep quiet.
+    pub fn wake(&self) {
+        self.lock().moves.set_quiet(false);
+    }
+
+    /// Notes how many nodes a poll of them all found moved.
+    pub fn note_poll(&self, moved: usize) {
+        self.lock().moves.note_poll(moved);
+    }
+
+    /// The node, unless it has been announced to leave. A handler of `child_exiting_tree` still finds
+    /// it inside the tree, but no word would come of its being freed.
+    pub fn present<T: GodotClass>(&self, role: Role, id: InstanceId) -> Option<Gd<T>> {
+        let is_present = (self.lock().present.get(&role)).is_some_and(|it| it.contains(&id));
+        Gd::try_from_instance_id(id).ok().filter(|_| is_present)
     }
 
     pub fn has_any(&self, role: Role) -> bool {
@@ -103,6 +129,7 @@ impl Inbox {
     pub fn touch(&self, role: Role, id: InstanceId) {
         let mut contents = self.lock();
         self.has_mail.store(true, Ordering::Relaxed);
+        contents.moves.release(id);
         if !contents.starts_over {
             contents.touched.insert((role, id));
         }
@@ -141,10 +168,10 @@ impl Inbox {
     /// Swaps the mail with `mail`, whose memory is used again.
     pub fn take_mail(&self, mail: &mut Mail) {
         let contents = &mut *self.lock();
-        self.has_mail.store(false, Ordering::Relaxed);
-        self.has_many_moves.store(false, Ordering::Relaxed);
-        mail.moved.clear();
-        std::mem::swap(&mut mail.moved, &mut contents.moved);
+        let is_quiet = contents.moves.is_quiet();
+        self.has_mail.store(is_quiet, Ordering::Relaxed);
+        mail.has_many_moves = self.has_many_moves.swap(is_quiet, Ordering::Relaxed);
+        contents.moves.take(&mut mail.moved);
         mail.touched.clear();
         // Walking a set costs its capacity, which one large scene would raise for good.
         mail.touched.shrink_to(4 * contents.touched.len().max(16));

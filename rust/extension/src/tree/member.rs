@@ -115,12 +115,12 @@ pub trait Member:
     /// The body of `on_notification`.
     fn notice(&mut self, what: CanvasItemNotification) {
         match what {
-            CanvasItemNotification::ENTER_TREE => self.base_mut().set_notify_local_transform(true),
             CanvasItemNotification::RESET_PHYSICS_INTERPOLATION => self.link_mut().teleport(),
             CanvasItemNotification::LOCAL_TRANSFORM_CHANGED => {
                 return self.link().note_move(|| self.base().instance_id());
             }
-            CanvasItemNotification::VISIBILITY_CHANGED
+            CanvasItemNotification::ENTER_TREE
+            | CanvasItemNotification::VISIBILITY_CHANGED
             | CanvasItemNotification::WORLD_2D_CHANGED => {}
             _ => return,
         }

@@ -3,7 +3,7 @@ use rustc_hash::FxHashMap;
 use tile_lighter_core::glam::DVec2;
 use tile_lighter_core::scene::Scene;
 
-use super::{Member, Pace, Pose, Stage, is_shown};
+use super::{Inbox, Member, Pace, Pose, Role, Stage, is_shown};
 
 struct Followed<T: Member> {
     node: Gd<T>,
@@ -17,10 +17,17 @@ struct Followed<T: Member> {
     pace: Pace,
 }
 
+/// What a look at every node found.
+#[derive(Default)]
+pub struct Polled {
+    pub moved: usize,
+    pub any_is_animated: bool,
+}
+
 /// A lighter's nodes of one class, whatever that is.
 pub trait AnyMembers {
     /// Reads the node with this id afresh, or forgets it if it is off or not this lighter's.
-    fn reconsider(&mut self, id: InstanceId, lighter: InstanceId, stage: &mut Stage);
+    fn reconsider(&mut self, role: Role, id: InstanceId, inbox: &Inbox, stage: &mut Stage);
 
     /// Has the nodes reconsidered that the game hid or showed while a sensor hides them, which
     /// Godot does not announce.
@@ -28,14 +35,13 @@ pub trait AnyMembers {
 
     fn follow_move(&mut self, id: InstanceId, stage: &mut Stage);
 
-    /// Follows the nodes' moves, and tells whether any is animated. With a `tick_fraction`, puts each
-    /// where physics interpolation draws it.
+    /// Follows the nodes' moves. With a `tick_fraction`, puts each where physics interpolation draws it.
     fn follow_moves(
         &mut self,
         lattice_moved: bool,
         tick_fraction: Option<f32>,
         stage: &mut Stage,
-    ) -> bool;
+    ) -> Polled;
 
     fn begin_tick(&mut self);
 
@@ -71,9 +77,10 @@ impl<T: Member> Members<T> {
 }
 
 impl<T: Member> AnyMembers for Members<T> {
-    fn reconsider(&mut self, id: InstanceId, lighter: InstanceId, stage: &mut Stage) {
-        let node = Gd::<T>::try_from_instance_id(id).ok();
-        let node = node.filter(|it| it.bind().link().lighter(it.upcast_ref()) == Some(lighter));
+    fn reconsider(&mut self, role: Role, id: InstanceId, inbox: &Inbox, stage: &mut Stage) {
+        let node = inbox.present::<T>(role, id);
+        let node =
+            node.filter(|it| it.bind().link().lighter(it.upcast_ref()) == Some(inbox.lighter()));
         match node.clone().map(Gd::upcast::<Node2D>) {
             Some(it) if !it.is_visible_in_tree() => self.invisible.insert(id, is_shown(&it)),
             _ => self.invisible.remove(&id),
@@ -84,6 +91,7 @@ impl<T: Member> AnyMembers for Members<T> {
             }
             return;
         };
+        inbox.listen_to(node.clone().upcast());
         let (teleports, pace) = (node.bind().link().teleports(), node.bind().pace());
         let followed = self.followed.entry(id).or_insert(Followed {
             node,
@@ -121,18 +129,19 @@ impl<T: Member> AnyMembers for Members<T> {
         lattice_moved: bool,
         tick_fraction: Option<f32>,
         stage: &mut Stage,
-    ) -> bool {
-        let mut any_is_animated = false;
+    ) -> Polled {
+        let mut polled = Polled::default();
         for followed in self.followed.values_mut() {
             let transform = interpolated(followed.before_tick, followed.transform(), tick_fraction);
+            polled.moved += usize::from(transform != followed.global);
             if lattice_moved || followed.pace != Pace::Announced {
                 followed.place(transform, stage);
             } else if transform != followed.global {
                 followed.shift(transform, stage);
             }
-            any_is_animated |= followed.pace == Pace::Animated;
+            polled.any_is_animated |= followed.pace == Pace::Animated;
         }
-        any_is_animated
+        polled
     }
 
     fn begin_tick(&mut self) {

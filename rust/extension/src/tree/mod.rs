@@ -5,10 +5,11 @@ mod inbox;
 mod link;
 mod member;
 mod members;
+mod moves;
 mod watcher;
 
 pub use hiding::{Hiding, is_shown};
-pub use inbox::{Inbox, MOST_MOVES, Mail, Role};
+pub use inbox::{Inbox, Mail, Role};
 pub use link::Link;
 pub use member::{Member, Pace, Pose, Stage};
 pub use members::{AnyMembers, Members, interpolated};

@@ -9,7 +9,7 @@ pub use beams::Beams;
 
 use std::sync::Arc;
 
-use godot::classes::Engine;
+use godot::classes::{Engine, LightOccluder2D};
 use godot::prelude::*;
 use tile_lighter_core::scene::Scene;
 
@@ -20,8 +20,7 @@ use crate::monitors::Meter;
 use crate::nodes::{TileLight, TileRoundOccluder, TileSensor, TileViewer};
 use crate::tiles::Tiles;
 use crate::tree::{
-    AnyMembers, Hiding, Inbox, MOST_MOVES, Mail, Member, Members, Role, Stage, Watcher,
-    interpolated,
+    AnyMembers, Hiding, Inbox, Mail, Member, Members, Role, Stage, Watcher, interpolated,
 };
 use handles::Handles;
 use occluders::Occluders;
@@ -140,7 +139,7 @@ impl World {
     }
 
     pub fn enter_tree(&mut self, lighter: &Gd<Node2D>) {
-        let inbox = Arc::new(Inbox::new(lighter.instance_id()));
+        let inbox = Inbox::new(lighter.instance_id());
         self.watch = Some((inbox.clone(), Watcher::start(lighter, inbox)));
         self.stir_members();
     }
@@ -207,11 +206,15 @@ impl World {
     /// a grid that moved within this step.
     pub fn sync(&mut self, lighter: &Gd<Node2D>) {
         let now = EngineStep::now();
-        self.watch
-            .iter()
-            .for_each(|(inbox, _)| inbox.set_stepped(false));
+        if let Some((inbox, _)) = &self.watch {
+            inbox.set_stepped(false);
+            if self.read_in == Some(now) {
+                inbox.wake();
+            }
+        }
         if self.read_in != Some(now)
             || self.tiles.grid.lattice(lighter, self.cell_size) != self.lattice
+            || self.watch.is_none() && self.tiles.has_freed_layer()
             || self.read_mail(lighter, true)
         {
             self.timed(|it| it.read_tree(lighter, now, None));
@@ -275,7 +278,9 @@ impl World {
                 .for_each(|(_, it)| it.check_invisible());
         }
         self.read_mail(lighter, false);
-        self.tiles.update(lighter, self.cell_size, &mut self.scene);
+        let inbox = self.watch.as_ref().map(|it| &*it.0);
+        self.tiles
+            .update(lighter, inbox, self.cell_size, &mut self.scene);
 
         let mut lattice = self.tiles.grid.lattice(lighter, self.cell_size);
         // Occluders do not glide, so they are placed on the grid as it truly lies.
@@ -299,9 +304,15 @@ impl World {
             time: self.time,
         };
         self.is_animated = false;
+        let mut moved = 0;
         for (_, members) in self.nodes.all() {
-            self.is_animated |= members.follow_moves(before != lattice, tick_fraction, &mut stage);
+            let polled = members.follow_moves(before != lattice, tick_fraction, &mut stage);
+            moved += polled.moved;
+            self.is_animated |= polled.any_is_animated;
         }
+        self.watch
+            .iter()
+            .for_each(|(inbox, _)| inbox.note_poll(moved));
         if before.layout != lattice.layout {
             (self.scene).renumber(|it| lattice.layout.cell_of(before.layout.tile_of(it)));
         }
@@ -312,7 +323,9 @@ impl World {
         let Some((inbox, _)) = self.watch.as_ref().filter(|(inbox, _)| inbox.has_mail()) else {
             return false;
         };
+        let inbox = inbox.clone();
         inbox.take_mail(&mut self.mail);
+
         let mut layers_changed = self.mail.starts_over;
         if self.mail.starts_over {
             self.forget_nodes();
@@ -326,10 +339,12 @@ impl World {
         };
         for &(role, id) in &self.mail.touched {
             match (role, self.nodes.of(role)) {
-                (_, Some(members)) => members.reconsider(id, lighter.instance_id(), &mut stage),
+                (_, Some(members)) => members.reconsider(role, id, &inbox, &mut stage),
                 (Role::Occluder, _) => (self.occluders).reconsider(
                     id,
-                    lighter.get_canvas(),
+                    inbox
+                        .present::<LightOccluder2D>(role, id)
+                        .filter(|it| it.get_canvas() == lighter.get_canvas()),
                     stage.lattice,
                     stage.scene.obstacles_mut(),
                 ),
@@ -342,7 +357,7 @@ impl World {
         if layers_changed {
             self.tiles.forget_nearby();
         }
-        let reads_all = layers_changed || self.mail.moved.len() >= MOST_MOVES;
+        let reads_all = layers_changed || self.mail.has_many_moves;
         for &(role, id) in self
             .mail
             .moved

@@ -33,21 +33,18 @@ pub struct Occluders {
 }
 
 impl Occluders {
-    /// Follows the node with this id if it is on `canvas`, and else forgets it.
+    /// Follows the `node` with this id, or forgets it.
     pub fn reconsider(
         &mut self,
         id: InstanceId,
-        canvas: Rid,
+        node: Option<Gd<LightOccluder2D>>,
         lattice: &Lattice,
         obstacles: &mut Obstacles,
     ) {
         if let Some(mut followed) = self.followed.remove(&id) {
             followed.replace(None, obstacles);
         }
-        if let Ok(node) = Gd::<LightOccluder2D>::try_from_instance_id(id)
-            && node.is_inside_tree()
-            && node.get_canvas() == canvas
-        {
+        if let Some(node) = node {
             let followed = self.followed.entry(id).or_insert(Followed {
                 node,
                 reading: None,
