@@ -8,10 +8,14 @@ const FRAMES = 61
 func _initialize():
 	await process_frame
 	root.size = Vector2i(1280, 720)
-	if wants("10,000 lights by move_lights"):
-		await _time_moving("10,000 lights by move_lights", 10000, false)
-	if wants("2,000 TileLight nodes"):
-		await _time_moving("2,000 TileLight nodes", 2000, true)
+	for case in [
+		["10,000 lights by move_lights", 10000, null],
+		["2,000 TileLight nodes that move", 2000, _move_nodes],
+		["2,000 TileLight nodes that pulse", 2000, _pulse_nodes],
+		["2,000 TileLight nodes, 100 of them new", 2000, _renew_nodes],
+	]:
+		if wants(case[0]):
+			await callv("_time_crowd", case)
 	if wants("pan over 4096×4096"):
 		var small = await _time_panning(256)
 		report("pan over 4096×4096", await _time_panning(4096), "the same in 256×256", small)
@@ -28,17 +32,19 @@ func _lighter_time(step):
 	return median(await lighter_times(step, FRAMES))
 
 
-func _time_moving(case_name, count, as_nodes):
+## The lights are nodes if there is a function to `edit_nodes`.
+func _time_crowd(case_name, count, edit_nodes):
 	var lighter = add_level(Vector2i(256, 256), rooms(Vector2i(256, 256)), false)
 	root.canvas_transform = Transform2D().scaled(Vector2.ONE * 720 / 4096)
 	var homes = centres(open_cells(Vector2i(256, 256), count))
 	var ids = PackedInt64Array()
-	var nodes: Array[Node2D] = []
+	var nodes: Array[TileLight] = []
 	for home in homes:
 		var color = Color.from_hsv(randf(), 0.6, 500.0 / count)
-		if as_nodes:
+		if edit_nodes:
 			nodes.append(TileLight.new())
 			nodes[-1].color = color
+			nodes[-1].position = home
 			lighter.add_child(nodes[-1])
 		else:
 			ids.append(lighter.create_light(home, 8, color))
@@ -46,16 +52,31 @@ func _time_moving(case_name, count, as_nodes):
 		var positions = homes.duplicate()
 		for index in count:
 			positions[index] += Vector2.from_angle(index + frame * 0.1) * 16
-		if as_nodes:
-			return time(_move_nodes.bind(nodes, positions))
+		if edit_nodes:
+			return time(edit_nodes.bind(nodes, positions))
 		return time(lighter.move_lights.bind(ids, positions))
 	report(case_name, await _lighter_time(step), BUDGET[0], BUDGET[1])
 	lighter.get_parent().free()
 
 
-func _move_nodes(nodes: Array[Node2D], positions: PackedVector2Array):
+func _move_nodes(nodes: Array[TileLight], positions: PackedVector2Array):
 	for index in nodes.size():
 		nodes[index].position = positions[index]
+
+
+func _pulse_nodes(nodes: Array[TileLight], _positions: PackedVector2Array):
+	for node in nodes:
+		node.energy = randf()
+
+
+func _renew_nodes(nodes: Array[TileLight], positions: PackedVector2Array):
+	for count in 100:
+		var index := randi() % nodes.size()
+		var parent := nodes[index].get_parent()
+		nodes[index].free()
+		nodes[index] = TileLight.new()
+		nodes[index].position = positions[index]
+		parent.add_child(nodes[index])
 
 
 ## The large world repeats the small one, so that both show the same.

@@ -184,7 +184,7 @@ impl TileLight {
     #[func]
     fn set_enabled(&mut self, enabled: bool) {
         self.enabled = enabled;
-        self.changed();
+        self.switched();
     }
 
     #[func]
@@ -319,7 +319,7 @@ impl TileLight {
     #[func]
     fn set_lighter(&mut self, lighter: Option<Gd<TileLighter>>) {
         self.link.choose(lighter);
-        self.changed();
+        self.switched();
     }
 
     #[func(rename = _sample_curve)]

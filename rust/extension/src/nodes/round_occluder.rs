@@ -74,7 +74,7 @@ impl TileRoundOccluder {
     #[func]
     fn set_lighter(&mut self, lighter: Option<Gd<TileLighter>>) {
         self.link.choose(lighter);
-        self.changed();
+        self.switched();
     }
 }
 

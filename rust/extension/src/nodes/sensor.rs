@@ -128,7 +128,7 @@ impl TileSensor {
     #[func]
     fn set_lighter(&mut self, lighter: Option<Gd<TileLighter>>) {
         self.link.choose(lighter);
-        self.changed();
+        self.switched();
     }
 
     #[func(rename = _is_hiding)]

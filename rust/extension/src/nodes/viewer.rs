@@ -94,7 +94,7 @@ impl TileViewer {
     #[func]
     fn set_enabled(&mut self, enabled: bool) {
         self.enabled = enabled;
-        self.changed();
+        self.switched();
     }
 
     #[func]
@@ -130,7 +130,7 @@ impl TileViewer {
     #[func]
     fn set_lighter(&mut self, lighter: Option<Gd<TileLighter>>) {
         self.link.choose(lighter);
-        self.changed();
+        self.switched();
     }
 }
 

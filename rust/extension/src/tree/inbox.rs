@@ -26,6 +26,7 @@ pub enum Role {
 struct Contents {
     present: FxHashMap<Role, FxHashSet<InstanceId>>,
     touched: FxHashSet<(Role, InstanceId)>,
+    restyled: FxHashSet<(Role, InstanceId)>,
     moves: Moves,
     starts_over: bool,
 }
@@ -34,6 +35,8 @@ struct Contents {
 #[derive(Default)]
 pub struct Mail {
     pub touched: FxHashSet<(Role, InstanceId)>,
+    /// Those that are still on or off, and with the lighter that they had.
+    pub restyled: FxHashSet<(Role, InstanceId)>,
     /// Some may be listed twice.
     pub moved: Vec<(Role, InstanceId)>,
     /// Whether more may have moved than it lists.
@@ -135,6 +138,19 @@ impl Inbox {
         }
     }
 
+    /// Notes that a property was set which cannot change whose the node is, or turn it on or off.
+    pub fn restyle(&self, role: Role, id: InstanceId) {
+        let mut contents = self.lock();
+        self.has_mail.store(true, Ordering::Relaxed);
+        // In low-processor mode, a frame is drawn only if something asks for one.
+        if contents.restyled.is_empty()
+            && let Ok(mut lighter) = Gd::<Object>::try_from_instance_id(self.lighter)
+        {
+            lighter.call_deferred("queue_redraw", &[]);
+        }
+        contents.restyled.insert((role, id));
+    }
+
     pub fn set_present(&self, role: Role, id: InstanceId, present: bool) {
         self.touch(role, id);
         let mut contents = self.lock();
@@ -144,6 +160,7 @@ impl Inbox {
             return;
         }
         nodes.remove(&id);
+        contents.restyled.remove(&(role, id));
         // A server that never asks about light would otherwise collect every node that it ever had.
         if contents.touched.len()
             > 256 + 2 * contents.present.values().map(FxHashSet::len).sum::<usize>()
@@ -172,10 +189,15 @@ impl Inbox {
         self.has_mail.store(is_quiet, Ordering::Relaxed);
         mail.has_many_moves = self.has_many_moves.swap(is_quiet, Ordering::Relaxed);
         contents.moves.take(&mut mail.moved);
-        mail.touched.clear();
-        // Walking a set costs its capacity, which one large scene would raise for good.
-        mail.touched.shrink_to(4 * contents.touched.len().max(16));
-        std::mem::swap(&mut mail.touched, &mut contents.touched);
+        for (taken, new) in [
+            (&mut mail.touched, &mut contents.touched),
+            (&mut mail.restyled, &mut contents.restyled),
+        ] {
+            taken.clear();
+            // Walking a set costs its capacity, which one large scene would raise for good.
+            taken.shrink_to(4 * new.len().max(16));
+            std::mem::swap(taken, new);
+        }
         mail.starts_over = std::mem::take(&mut contents.starts_over);
         if mail.starts_over {
             for (&role, ids) in &contents.present {

@@ -36,6 +36,13 @@ impl Link {
         }
     }
 
+    /// As [`Self::touch`], for a node that only looks different.
+    pub fn restyle(&self, node: InstanceId) {
+        for inbox in self.inboxes.iter().filter_map(Weak::upgrade) {
+            inbox.restyle(self.role, node);
+        }
+    }
+
     /// As [`Self::touch`], for a node that has only moved.
     pub fn note_move(&self, node: impl Fn() -> InstanceId) {
         for inbox in self.inboxes.iter().filter_map(Weak::upgrade) {

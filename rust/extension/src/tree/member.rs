@@ -1,6 +1,7 @@
 use std::error::Error;
 
 use godot::classes::notify::CanvasItemNotification;
+use godot::init::is_editor_hint;
 use godot::obj::{Bounds, WithBaseField, bounds};
 use godot::prelude::*;
 use tile_lighter_core::glam::DVec2;
@@ -104,12 +105,19 @@ pub trait Member:
         }
     }
 
-    fn changed(&mut self) {
+    /// For a property that can turn the node on or off, or give it another lighter.
+    fn switched(&mut self) {
         self.link().touch(self.base().instance_id());
-        let mut node = self.base_mut();
-        // In the editor and in low-processor mode, a frame is drawn only if something asks for one.
-        node.queue_redraw();
-        node.update_configuration_warnings();
+        self.changed();
+    }
+
+    fn changed(&mut self) {
+        self.link().restyle(self.base().instance_id());
+        if is_editor_hint() {
+            let mut node = self.base_mut();
+            node.queue_redraw();
+            node.update_configuration_warnings();
+        }
     }
 
     /// The body of `on_notification`.

@@ -33,6 +33,9 @@ pub trait AnyMembers {
     /// Godot does not announce.
     fn check_invisible(&self);
 
+    /// Reads the properties of the node with this id afresh, if it is followed.
+    fn restyle(&mut self, id: InstanceId, stage: &mut Stage);
+
     fn follow_move(&mut self, id: InstanceId, stage: &mut Stage);
 
     /// Follows the nodes' moves. With a `tick_fraction`, puts each where physics interpolation draws it.
@@ -92,16 +95,15 @@ impl<T: Member> AnyMembers for Members<T> {
             return;
         };
         inbox.listen_to(node.clone().upcast());
-        let (teleports, pace) = (node.bind().link().teleports(), node.bind().pace());
+        let teleports = node.bind().link().teleports();
         let followed = self.followed.entry(id).or_insert(Followed {
             node,
             placed: None,
             global: Transform2D::IDENTITY,
             before_tick: None,
             teleports,
-            pace,
+            pace: Pace::Announced,
         });
-        followed.pace = pace;
         if std::mem::replace(&mut followed.teleports, teleports) != teleports {
             followed.before_tick = None;
         }
@@ -115,6 +117,12 @@ impl<T: Member> AnyMembers for Members<T> {
             {
                 node.bind().link().touch(id);
             }
+        }
+    }
+
+    fn restyle(&mut self, id: InstanceId, stage: &mut Stage) {
+        if let Some(followed) = self.followed.get_mut(&id) {
+            followed.place(followed.transform(), stage);
         }
     }
 
@@ -180,11 +188,10 @@ impl<T: Member> Followed<T> {
     fn place(&mut self, global: Transform2D, stage: &mut Stage) {
         self.global = global;
         let before = self.placed.take().map(|(id, _)| id);
+        let node = self.node.bind();
+        self.pace = node.pace();
         if let Ok(position) = stage.lattice.position(global.origin) {
-            let id = self
-                .node
-                .bind()
-                .put(stage, before, Pose { position, global });
+            let id = node.put(stage, before, Pose { position, global });
             self.placed = Some((id, position));
         } else if let Some(id) = before {
             T::remove(stage.scene, id);

@@ -354,6 +354,9 @@ impl World {
                 _ => {}
             }
         }
+        for &(role, id) in self.mail.restyled.difference(&self.mail.touched) {
+            (self.nodes.of(role).into_iter()).for_each(|it| it.restyle(id, &mut stage));
+        }
         if layers_changed {
             self.tiles.forget_nearby();
         }
