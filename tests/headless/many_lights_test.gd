@@ -2,6 +2,15 @@ extends "res://support/test_case.gd"
 ## Lights without nodes, and the shapes, beams and flicker of those with one.
 
 
+class Herd:
+	extends Node2D
+
+	func _process(_delta):
+		for light in get_children():
+			light.position.x = 72
+			light.energy = 2
+
+
 class MoveCounter:
 	extends TileLight
 
@@ -201,3 +210,18 @@ func test_a_script_hears_its_own_moves_in_a_crowd():
 		for light in lights + [counter]:
 			light.position.x += 1
 	equal(counter.moves, 3)
+
+
+func test_crowds_may_move_in_process_thread_groups():
+	add_lighter()
+	for group in 3:
+		var herd = Herd.new()
+		herd.process_thread_group = PROCESS_THREAD_GROUP_SUB_THREAD
+		add_child(herd)
+		for row in 30:
+			add_light(Vector2i(0, 20 * (30 * group + row)), 8, Color.WHITE, herd)
+	equal(brightness(4, 0), 0.5)
+	await next_frame()
+	await next_frame()
+	for row in 90:
+		equal(brightness(4, 20 * row), 2.0)

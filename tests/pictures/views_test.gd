@@ -139,3 +139,19 @@ func test_light_glides_with_physics_interpolation():
 	get_tree().physics_frame.disconnect(walk)
 	get_tree().physics_interpolation = false
 	Engine.physics_ticks_per_second = 60
+
+
+func test_a_setter_asks_for_a_frame_in_low_processor_mode():
+	add_lighter()
+	var light = add_light(Vector2i(3, 3))
+	OS.low_processor_usage_mode = true
+	for edit in [["energy", 0.5], ["energy", 0.25], ["enabled", false], ["name", "Unlit"]]:
+		for frame in 8:
+			await next_frame()
+		var before = Engine.get_frames_drawn()
+		light.set(edit[0], edit[1])
+		brightness(3, 3)
+		for frame in 3:
+			await next_frame()
+		equal(Engine.get_frames_drawn() > before, edit[0] != "name", edit)
+	OS.low_processor_usage_mode = false

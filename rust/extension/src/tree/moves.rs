@@ -18,8 +18,8 @@ const NODES_A_MOVE: usize = 8;
 pub struct Moves {
     /// Some may be listed twice.
     heard: Vec<(Role, InstanceId)>,
-    /// The lighter's own nodes that may be told to keep quiet. All are in the tree.
-    speakers: FxHashMap<InstanceId, Gd<Node2D>>,
+    /// The lighter's own nodes, all in the tree. Those that must never keep quiet are `None`.
+    speakers: FxHashMap<InstanceId, Option<Gd<Node2D>>>,
     is_quiet: bool,
     has_called_for_poll: bool,
     /// Whether the last poll that it called for was worth it. The next then likely is too.
@@ -32,14 +32,18 @@ impl Moves {
         // Its script may want to hear them too.
         let may_be_quiet = !node.has_method("_notification");
         node.set_notify_local_transform(!(may_be_quiet && self.is_quiet));
-        if may_be_quiet {
-            self.speakers.insert(node.instance_id(), node);
-        }
+        self.speakers
+            .insert(node.instance_id(), may_be_quiet.then_some(node));
     }
 
     /// Leaves a node as it is from now on, as it may be freed or go to another lighter.
     pub fn release(&mut self, id: InstanceId) {
-        if let Some(mut node) = self.speakers.remove(&id).filter(|_| self.is_quiet) {
+        if let Some(mut node) = self
+            .speakers
+            .remove(&id)
+            .flatten()
+            .filter(|_| self.is_quiet)
+        {
             node.set_notify_local_transform(true);
         }
     }
@@ -79,7 +83,8 @@ impl Moves {
 
     pub fn set_quiet(&mut self, is_quiet: bool) {
         if std::mem::replace(&mut self.is_quiet, is_quiet) != is_quiet {
-            (self.speakers.values_mut()).for_each(|it| it.set_notify_local_transform(!is_quiet));
+            (self.speakers.values_mut().flatten())
+                .for_each(|it| it.set_notify_local_transform(!is_quiet));
         }
     }
 }

@@ -325,7 +325,6 @@ impl World {
         };
         let inbox = inbox.clone();
         inbox.take_mail(&mut self.mail);
-
         let mut layers_changed = self.mail.starts_over;
         if self.mail.starts_over {
             self.forget_nodes();

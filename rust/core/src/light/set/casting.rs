@@ -36,7 +36,6 @@ impl LightSet {
             ..
         } = sightlines;
         self.waiting.clear();
-
         for &id in &self.found {
             let entry = &mut self.entries[id];
             self.first_uses += entry.note_use();
