@@ -127,7 +127,7 @@ impl Lamps {
 
     /// Finds again which polygons contain the lamps, after those of `area` changed.
     pub fn follow(&mut self, area: CellRect, obstacles: &mut Obstacles, spreader: &mut Spreader) {
-        self.entries.find(area, &mut self.found);
+        self.entries.find(area, &mut self.found, |_, _| {});
         for &id in &self.found {
             let entry = &mut self.entries[id];
             if entry.further_seeds.is_empty()

@@ -152,25 +152,29 @@ impl<K: Key, T> AreaMap<K, T> {
         false
     }
 
-    /// Replaces `keys` with those of the items that touch `area`.
-    pub fn find(&self, area: CellRect, keys: &mut Vec<K>) {
+    /// Replaces `keys` with those of the items that touch `area`, and visits each of these.
+    #[inline(always)]
+    pub fn find(&mut self, area: CellRect, keys: &mut Vec<K>, mut visit: impl FnMut(K, &mut T)) {
         // Most of a large map is quicker to visit in the order in which it lies in memory.
         let much = 1024.max(self.slots.capacity() / 4);
         let found_much = keys.len() > much;
         keys.clear();
         if found_much {
-            keys.extend(
-                self.slots
-                    .iter()
-                    .filter(|(_, it)| it.bounds.intersects(area))
-                    .map(|(key, _)| key),
-            );
+            for (key, slot) in &mut self.slots {
+                if slot.bounds.intersects(area) {
+                    keys.push(key);
+                    visit(key, &mut slot.item);
+                }
+            }
             return;
         }
         self.each_touching(area, |_, key| keys.push(key));
         // What the items now allocate then lies in that order too.
         if keys.len() > much {
             keys.sort_unstable();
+        }
+        for &key in &*keys {
+            visit(key, &mut self[key]);
         }
     }
 

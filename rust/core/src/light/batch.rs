@@ -54,6 +54,11 @@ impl Batch {
     }
 
     #[inline(always)]
+    pub fn area(&self) -> CellRect {
+        self.area
+    }
+
+    #[inline(always)]
     pub fn is_full(&self) -> bool {
         self.count >= MOST_STAMPS
     }

@@ -3,7 +3,6 @@ use std::ops::Range;
 use fearless_simd::prelude::*;
 use fearless_simd::u32x16;
 use glam::{I16Vec2, IVec2, UVec2};
-use smallvec::SmallVec;
 
 use crate::grid::{CHUNK_SIDE, CellRect};
 use crate::sight::CellSet;
@@ -47,8 +46,8 @@ impl Strip<'_> {
 #[derive(Clone, Debug, Default)]
 pub struct Footprint {
     /// For each block of up to 32×32 cells: the rectangle around its cells as four `i16`, and its
-    /// rows of bits. Zeros fill them up to a strip's height, which is then one load.
-    words: SmallVec<[u32; 4]>,
+    /// rows of bits. Zeros follow, so that a strip is one load and every walk ends the same way.
+    words: Vec<u32>,
 }
 
 impl Footprint {
@@ -66,12 +65,13 @@ impl Footprint {
         if bounds.size().max_element() <= CHUNK_SIDE {
             // It then stays where it is in memory, beside those of the lights added with it.
             self.words
-                .reserve_exact(Strip::HEIGHT.max(HEADER + bounds.size().y as usize));
+                .reserve_exact(Strip::HEIGHT.max(2 * HEADER + bounds.size().y as usize));
         }
         for (origin, rows) in seen.blocks() {
             self.push(origin - source, rows);
         }
-        self.words.resize(self.words.len().max(Strip::HEIGHT), 0);
+        self.words
+            .resize((self.words.len() + HEADER).max(Strip::HEIGHT), 0);
     }
 
     /// The rectangle around its cells.

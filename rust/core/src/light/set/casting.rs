@@ -12,9 +12,19 @@ use crate::workers;
 /// it to another core.
 const CASTS_A_THREAD: usize = 256;
 
+/// After this many lights have cast for the first time, those no longer in use free their casts.
+const CASTS_A_SWEEP: usize = 2048;
+
 impl LightSet {
     /// Frees the casts that were not used since the last sweep.
-    pub(super) fn sweep(&mut self) {
+    pub(super) fn sweep_if_due(&mut self) {
+        if self.first_uses
+            <= CASTS_A_SWEEP
+                .max(self.entries.len() / 8)
+                .max(self.found.len())
+        {
+            return;
+        }
         self.first_uses = 0;
         for (.., entry) in self.entries.iter_mut() {
             if entry.last_use == LastUse::SinceSweep {
@@ -25,7 +35,7 @@ impl LightSet {
         }
     }
 
-    pub(super) fn cast_found(&mut self, sightlines: &mut Sightlines) {
+    pub(super) fn cast_stale(&mut self, sightlines: &mut Sightlines) {
         let Sightlines {
             obstacles,
             rules,
@@ -36,12 +46,8 @@ impl LightSet {
             ..
         } = sightlines;
         self.waiting.clear();
-        for &id in &self.found {
+        for &id in &self.stale {
             let entry = &mut self.entries[id];
-            self.first_uses += entry.note_use();
-            if entry.holds != Holds::NoLonger {
-                continue;
-            }
             *casts += 1;
             let Entry {
                 light,

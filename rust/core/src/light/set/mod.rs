@@ -7,9 +7,6 @@ use super::{Batch, Footprint, Light, Overlap, Sightlines};
 use crate::grid::{AreaMap, CellRect, cell_at};
 use crate::shadow::Shadows;
 
-/// After this many lights have cast for the first time, those no longer in use free their casts.
-const CASTS_A_SWEEP: usize = 2048;
-
 slotmap::new_key_type! {
     /// Names a light of a scene. Once the light is removed, its id names no other.
     pub struct LightId;
@@ -51,6 +48,8 @@ pub struct LightSet {
     /// Those of `found` that the batch cannot take.
     unplain: Vec<LightId>,
     batch: Batch,
+    /// Those of `found` that must cast.
+    stale: Vec<LightId>,
     waiting: Vec<LightId>,
     recast: Vec<Footprint>,
 }
@@ -140,7 +139,7 @@ impl LightSet {
 
     /// Has the lights that reach `area` cast again, and tells `changed` of each.
     pub fn recast_reaching(&mut self, area: CellRect, mut changed: impl FnMut(CellRect, LightId)) {
-        self.entries.find(area, &mut self.found);
+        self.entries.find(area, &mut self.found, |_, _| {});
         for &id in &self.found {
             if self.entries[id].light.casts_shadows {
                 self.entries[id].outdate();
@@ -158,7 +157,7 @@ impl LightSet {
         mut visit: impl FnMut(&Light, &Footprint, &Sightlines),
     ) {
         self.find(area, overlap);
-        self.cast_found(sightlines);
+        self.cast_stale(sightlines);
         for &id in &self.found {
             visit(
                 &self.entries[id].light,
@@ -219,14 +218,13 @@ impl LightSet {
 
     /// Finds the lights that can reach `area`, in the order in which they combine.
     fn find(&mut self, area: CellRect, overlap: Overlap) {
-        if self.first_uses
-            > CASTS_A_SWEEP
-                .max(self.entries.len() / 8)
-                .max(self.found.len())
-        {
-            self.sweep();
-        }
-        self.entries.find(area, &mut self.found);
+        self.sweep_if_due();
+        self.stale.clear();
+        self.entries.find(area, &mut self.found, |id, entry| {
+            self.first_uses += entry.note_use();
+            self.stale
+                .extend((entry.holds == Holds::NoLonger).then_some(id));
+        });
         if overlap != Overlap::Add {
             // Products round, so only a fixed order gives one result.
             self.found.sort_unstable_by_key(|&id| {
