@@ -4,7 +4,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::u32x16;
 use glam::{I16Vec2, IVec2, UVec2};
 
-use crate::grid::{CHUNK_SIDE, CellRect};
+use crate::grid::{CHUNK_SIDE, CellRect, ChunkBits};
 use crate::sight::CellSet;
 
 /// The words before a block's rows.
@@ -131,11 +131,11 @@ impl Footprint {
             let block = [min, max].map(|it| (corner + it.as_ivec2()).as_i16vec2());
             self.words
                 .extend_from_slice(&bytemuck::cast::<_, [u32; HEADER]>(block));
-            self.words.extend(
-                rows[min.y as usize..max.y as usize]
-                    .iter()
-                    .map(|row| row >> min.x),
-            );
+            // A loop over all the rows predicts better than one over those in use.
+            let mut shifted = ChunkBits::default();
+            (shifted.iter_mut().zip(rows)).for_each(|(to, row)| *to = row >> min.x);
+            self.words
+                .extend_from_slice(&shifted[min.y as usize..max.y as usize]);
         }
     }
 }

@@ -103,6 +103,7 @@ impl Light {
     }
 
     /// The cells that it can light from anywhere in its own cell.
+    #[inline]
     fn reach(&self) -> Reach {
         if self.shape == Shape::Square {
             Reach::rectangle(IVec2::splat((self.radius + 0.5) as i32))
