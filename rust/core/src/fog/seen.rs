@@ -2,7 +2,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::u32x16;
 use glam::IVec2;
 
-use crate::grid::{CHUNK_SIDE, CellRect, ChunkBits, cells_of_rows, within_chunk};
+use crate::grid::{CHUNK_SIDE, CellRect, ChunkBits, cells_of_rows, columns_from, within_chunk};
 use crate::sight::CellSet;
 
 /// The empty rows around each strip, so that a chunk's worth can be read from anywhere near it.
@@ -93,11 +93,11 @@ impl Seen {
             &self.rows[if is_inside { self.row_of(offset) } else { 0 }..][..GAP]
         };
         let (left, right) = (rows_at(offset), rows_at(offset + IVec2::X * CHUNK_SIDE));
-        let shift = within_chunk(offset).0 as u32;
+        let shift = within_chunk(offset).0;
         for half in [0..16, 16..32] {
             let [all, left, right] =
                 [&*bits, left, right].map(|it| u32x16::from_slice(simd, &it[half.clone()]));
-            (all | left >> shift | right << 1 << (31 - shift)).store_slice(&mut bits[half]);
+            (all | columns_from(shift, left, right)).store_slice(&mut bits[half]);
         }
     }
 

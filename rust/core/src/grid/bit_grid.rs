@@ -2,7 +2,7 @@ use fearless_simd::prelude::*;
 use glam::IVec2;
 use rustc_hash::FxHashMap;
 
-use super::{CHUNK_SIDE, ChunkBits, cells_of_rows, chunk_of, within_chunk};
+use super::{CHUNK_SIDE, ChunkBits, cells_of_rows, chunk_of, columns_from, within_chunk};
 
 const OWN_ROWS: usize = CHUNK_SIDE as usize;
 /// A chunk repeats this many rows of the chunk below it, so that a vector of rows is one load.
@@ -70,8 +70,7 @@ impl BitGrid {
             let [left, right] =
                 [corner.x, corner.x + CHUNK_SIDE].map(|x| self.rows_from(IVec2::new(x, y)));
             for ((row, &left), &right) in rows.iter_mut().zip(left).zip(right) {
-                *row =
-                    ((u64::from(right) << 32 | u64::from(left)) >> within_chunk(corner).0) as u32;
+                *row = columns_from(within_chunk(corner).0, left, right);
             }
         }
         bits
@@ -89,8 +88,7 @@ impl BitGrid {
             simd,
             &self.rows_from(corner + IVec2::X * CHUNK_SIDE)[..V::LEN],
         );
-        let shift = within_chunk(corner).0 as u32;
-        left >> shift | right << 1 << (u32::BITS - 1 - shift)
+        columns_from(within_chunk(corner).0, left, right)
     }
 
     /// The 16 rows from `cell` downward, across the columns of its chunk.

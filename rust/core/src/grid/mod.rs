@@ -14,6 +14,8 @@ pub(crate) use count_grid::CountGrid;
 pub use patches::Patches;
 pub use rect::CellRect;
 
+use std::ops::{BitOr, Shl, Shr};
+
 use glam::{DVec2, IVec2};
 
 /// The side of the square chunks that grids are stored in. One row of a chunk is a `u32` of bits.
@@ -70,6 +72,17 @@ pub(crate) fn set_bits(mut bits: u32) -> impl Iterator<Item = i32> {
 pub(crate) fn bits_between(from: i32, to: i32) -> u32 {
     let below = |x: i32| ((1_u64 << x.clamp(0, CHUNK_SIDE)) - 1) as u32;
     below(to) & !below(from)
+}
+
+/// The 32 columns from column `x` of the row `left`, which `right` continues. Each may be a vector
+/// of rows.
+#[inline(always)]
+pub(crate) fn columns_from<T>(x: usize, left: T, right: T) -> T
+where
+    T: Shl<u32, Output = T> + Shr<u32, Output = T> + BitOr<Output = T>,
+{
+    // In two steps, as a shift by 32 is not defined.
+    left >> x as u32 | right << 1 << (u32::BITS - 1 - x as u32)
 }
 
 /// One bit for each of the nine cells around `cell` and at it, row by row.

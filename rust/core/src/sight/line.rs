@@ -2,7 +2,7 @@ use std::sync::LazyLock;
 
 use glam::IVec2;
 
-use crate::grid::{BitGrid, CHUNK_SIDE, CellRect, within_chunk};
+use crate::grid::{BitGrid, CHUNK_SIDE, CellRect, columns_from, within_chunk};
 
 /// A segment that fits a square of this side is looked up, rather than walked.
 const SHORT: i32 = 16;
@@ -45,7 +45,7 @@ pub fn has_line_of_sight(obstacles: &BitGrid, from: IVec2, to: IVec2, diagonal_g
             [corner, corner + IVec2::X * CHUNK_SIDE].map(|it| obstacles.rows_from(it));
         let shift = within_chunk(corner).0;
         let walls: [u16; SHORT as usize] =
-            std::array::from_fn(|y| (left[y] >> shift | right[y] << 1 << (31 - shift)) as u16);
+            std::array::from_fn(|y| columns_from(shift, left[y], right[y]) as u16);
         for (met, rows) in met
             .iter_mut()
             .zip(&SHORT_CONTACTS[SHORT_SPANS.index_of(to - from)])
