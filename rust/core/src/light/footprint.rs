@@ -11,7 +11,6 @@ use crate::sight::CellSet;
 const HEADER: usize = 2;
 
 /// Up to sixteen columns of up to sixteen rows, counted from a light's cell.
-#[derive(Clone)]
 pub struct Strip<'a> {
     pub corner: IVec2,
     shift: u32,

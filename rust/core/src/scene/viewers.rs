@@ -6,7 +6,7 @@ use glam::{DVec2, IVec2, Vec3};
 use super::{EVERYWHERE, Scene};
 use crate::fog::{MAX_EXPLORED_CHUNKS, Seen, Sight, Viewer, ViewerId, Visibility};
 use crate::grid::{CHUNK_SIDE, CellRect, ChunkBits, ChunkSet, bits_around, cell_at, set_bits};
-use crate::light::LightId;
+use crate::light::{Light, LightId};
 use crate::limits::OutOfRange;
 use crate::sight::Reach;
 
@@ -56,14 +56,9 @@ impl Scene {
         }
         fog.sights[id].viewer = viewer;
         fog.outdate(id);
-        let areas = fog.eyes.edit(id, |eye| *eye = viewer.eye(eye.beam.take()));
-        for area in areas
-            .into_iter()
-            .flatten()
-            .filter(|_| before.reveals_fog || viewer.reveals_fog)
-        {
-            self.results.repaint(area, true);
-        }
+        self.edit_eye(id, before.reveals_fog || viewer.reveals_fog, |eye| {
+            *eye = viewer.eye(eye.beam.take())
+        });
     }
 
     /// Moves a viewer, if there is one with this id.
@@ -83,8 +78,14 @@ impl Scene {
         if cell != cell_at(before) || self.sightlines.obstacles.varies_within(cell) {
             self.fog.outdate(id);
         }
-        let areas = self.fog.eyes.edit(id, |eye| eye.position = position);
-        if let Some([before, after]) = areas.filter(|_| reveals_fog) {
+        self.edit_eye(id, reveals_fog, |eye| eye.position = position);
+    }
+
+    #[inline]
+    fn edit_eye(&mut self, id: LightId, shows_in_fog: bool, edit: impl FnOnce(&mut Light)) {
+        if let Some([before, after]) = self.fog.eyes.edit(id, edit)
+            && shows_in_fog
+        {
             before
                 .with(after)
                 .for_each(|area| self.results.repaint(area, true));

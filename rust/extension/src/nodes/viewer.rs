@@ -175,9 +175,10 @@ impl Member for TileViewer {
 
     fn shift(scene: &mut Scene, id: ViewerId, position: DVec2) -> bool {
         let has_no_cone = scene.viewer(id).is_some_and(|it| it.cone.is_none());
+        if has_no_cone {
+            scene.move_viewer(id, position);
+        }
         has_no_cone
-            .then(|| scene.move_viewer(id, position))
-            .is_some()
     }
 
     fn remove(scene: &mut Scene, id: ViewerId) {

@@ -69,7 +69,7 @@ impl Tiles {
         self.followed.is_empty()
     }
 
-    /// Nothing announces that to a lighter outside the tree.
+    /// Whether a followed layer was freed, which a lighter outside the tree is not told.
     pub fn has_freed_layer(&self) -> bool {
         self.followed.keys().any(|it| !it.lookup_validity())
     }
