@@ -1,135 +1,99 @@
+class_name FrameBench
 extends "res://bench/bench.gd"
-## The time that lighting adds to a frame: ours beside shadowed PointLight2D nodes.
+## What lighting costs a frame, in four rows for each case:
+##   added   the time that it adds to the unlit frame, beside Godot's own lights
+##   gpu     the GPU's share of that, beside the same
+##   cpu     the lighter's own time, with its sensors and fog, beside that of the Cells style
+##   whole   the whole frame, beside the unlit one
 
-const SIZE = Vector2i(80, 45)
-const RADIUS = 10
-const AMBIENT = Color(0.15, 0.15, 0.15)
-const ROUNDS = 5
-## Our style, whether shadows are soft and tiles normal-mapped, and our blend mode.
-const LOOKS = {
-	"hard": [TileLighter.STYLE_PIXELS, false, TileLighter.BLEND_MULTIPLY],
-	"soft+normals": [TileLighter.STYLE_PIXELS, true, TileLighter.BLEND_MULTIPLY],
-	"soft+normals by material": [TileLighter.STYLE_PIXELS, true, TileLighter.BLEND_MATERIAL],
-	"cells": [TileLighter.STYLE_CELLS, false, TileLighter.BLEND_MULTIPLY],
-	"smooth": [TileLighter.STYLE_SMOOTH, false, TileLighter.BLEND_MULTIPLY],
+const FrameScene = preload("res://bench/frame_scene.gd")
+const WARM_UP = 8
+## A case runs for at least this many frames, and then until it has the most or has had its time.
+const LEAST_FRAMES = 7
+const MOST_FRAMES = 300
+const SECONDS = 0.7
+## Noise can hide a cost that is very small.
+const LEAST_NS = 1e4
+
+## Each look, with the look of Godot's lights and the one of the Cells style that it is held to.
+const CASES = {
+	"cells": ["godot", "cells"],
+	"smooth": ["godot", "cells"],
+	"hard": ["godot", "cells"],
+	"hard flicker": ["godot flicker", "cells"],
+	"soft": ["godot soft", "cells"],
+	"soft normals": ["godot soft normals", "cells"],
+	"soft normals material": ["godot soft normals", "cells"],
+	"soft normals flicker": ["godot soft normals flicker", "cells"],
+	"soft fog": ["", "cells fog"],
 }
 
-var _layer
-var _tick = 0
+var _times = {}
 
 
 func _initialize():
 	await process_frame
-	root.size = SIZE * 16
-	var tile_set = TileSets.occluding()
-	var texture = CanvasTexture.new()
-	texture.diffuse_texture = tile_set.get_source(0).texture
-	texture.normal_texture = TileSets.domes(8)
-	var mapped = tile_set.duplicate(true)
-	mapped.get_source(0).texture = texture
-	_layer = floor_layer(SIZE, rooms(SIZE), tile_set)
-	root.add_child(_layer)
-	await RenderingServer.frame_post_draw
-	printerr(
-		root.get_texture().get_image().get_size(),
-		" pixels, by ",
-		RenderingServer.get_video_adapter_name()
-	)
-	for count in [1, 16, 64, 250, 1000]:
-		var peer_times = {}
-		for look in LOOKS:
-			var case_name = (
-				"%s %s %d" % [RenderingServer.get_current_rendering_method(), look, count]
-			)
-			if not wants(case_name):
-				continue
-			var is_rich = LOOKS[look][1]
-			_layer.tile_set = mapped if is_rich else tile_set
-			# With more shadowed lights than this, Forward+ and Mobile log errors and draw wrongly.
-			var peer_count = mini(count, 250) if RenderingServer.get_rendering_device() else count
-			if is_rich not in peer_times:
-				peer_times[is_rich] = await _added_time(_built_in(peer_count, is_rich), null, 3)
-			var material = TileLitMaterial.new() if is_rich else null
-			var ours = await _added_time(
-				_ours(count, LOOKS[look][0], is_rich, LOOKS[look][2]), material, 9
-			)
-			var peer = (
-				"%d PointLight2D%s" % [peer_count, ", PCF5 and normal maps" if is_rich else ""]
-			)
-			report(case_name, ours, peer, peer_times[is_rich])
+	printerr("Drawn by ", RenderingServer.get_video_adapter_name())
+	for scene in FrameScene.SCENES:
+		for count in FrameScene.SCENES[scene].counts:
+			for look in CASES:
+				await _report_case(scene, count, look)
 	quit()
 
 
-## Takes turns with the unlit scene, so that a drift in the machine's speed cancels.
-func _added_time(lighting, material, frames):
-	var lights = lighting.get_children().slice(1)
-	seed(2)
-	var homes = lights.map(func(_light): return _open_position())
-	var move = func():
-		_tick += 1
-		for index in lights.size():
-			lights[index].position = homes[index] + Vector2.from_angle(index + _tick * 0.1) * 14
-	var added = []
-	for turn in ROUNDS:
-		var unlit = await frame_time(func(): pass, 9)
-		root.add_child(lighting)
-		_layer.material = material
-		added.append(await frame_time(move, frames, 2) - unlit)
-		root.remove_child(lighting)
-		_layer.material = null
-	lighting.free()
-	# Noise can hide a cost that is very small.
-	return maxf(median(added), 1e5)
+func _report_case(scene, count, look):
+	var title = (
+		"%s %s %d %s: " % [RenderingServer.get_current_rendering_method(), scene, count, look]
+	)
+	for row in ["added", "gpu", "cpu", "whole"]:
+		var peer = {"cpu": CASES[look][1], "whole": "unlit"}.get(row, CASES[look][0])
+		if peer in ["", look] or not wants(title + row):
+			continue
+		var times = []
+		for side in [look, peer]:
+			var time_of_side = (await _times_of(scene, count, side))[row]
+			if row in ["added", "gpu"]:
+				time_of_side -= (await _times_of(scene, 0, "unlit"))[row]
+			times.append(maxf(time_of_side, LEAST_NS))
+		report(title + row, times[0], peer, times[1])
 
 
-func _open_position():
-	while true:
-		var cell = Vector2i(randi() % SIZE.x, randi() % SIZE.y)
-		if _layer.get_cell_atlas_coords(cell) == TileSets.FLOOR:
-			return _layer.map_to_local(cell)
+## The medians over a run of frames, by row. Each look is run once.
+func _times_of(scene, count, look):
+	var key = [scene, 0 if look == "unlit" else count, look]
+	if key not in _times:
+		var stage = FrameScene.new(scene, key[1], look.split(" "))
+		root.add_child(stage)
+		_times[key] = await _run(stage)
+		stage.free()
+	return _times[key]
 
 
-## Many lights are dimmer, so that the picture is never just white.
-func _color(index, count):
-	return Color.from_hsv(fmod(index * 0.618, 1), 0.6, minf(1, 64.0 / count))
+func _run(stage):
+	RenderingServer.viewport_set_measure_render_time(stage.get_viewport_rid(), true)
+	var samples = {"whole": [], "gpu": [], "cpu": []}
+	var spent = 0
+	for frame in WARM_UP + MOST_FRAMES:
+		var start = Time.get_ticks_usec()
+		stage.step(frame)
+		await process_frame
+		var whole = 1e3 * (Time.get_ticks_usec() - start)
+		var gpu = RenderingServer.viewport_get_measured_render_time_gpu(stage.get_viewport_rid())
+		gpu += _monitor("TileLighter/GPU time (ms)")
+		if frame < WARM_UP:
+			continue
+		samples.whole.append(whole)
+		samples.gpu.append(1e6 * gpu)
+		samples.cpu.append(1e6 * _monitor("TileLighter/Time (ms)"))
+		spent += whole
+		if spent > 1e9 * SECONDS and samples.whole.size() >= LEAST_FRAMES:
+			break
+	var medians = {"added": median(samples.whole)}
+	for row in samples:
+		medians[row] = median(samples[row])
+	return medians
 
 
-func _ours(count, style, is_soft, blend_mode):
-	var lighting = Node2D.new()
-	var lighter = TileLighter.new()
-	lighter.style = style
-	lighter.blend_mode = blend_mode
-	lighter.ambient_color = AMBIENT
-	lighter.add_tile_layer(_layer)
-	lighting.add_child(lighter)
-	for index in count:
-		var light = TileLight.new()
-		light.radius = RADIUS
-		light.color = _color(index, count)
-		light.source_radius = 0.25 if is_soft else 0.0
-		lighting.add_child(light)
-	return lighting
-
-
-func _built_in(count, is_soft):
-	var lighting = Node2D.new()
-	var darkness = CanvasModulate.new()
-	darkness.color = AMBIENT
-	lighting.add_child(darkness)
-	var falloff = GradientTexture2D.new()
-	falloff.gradient = Gradient.new()
-	falloff.gradient.reverse()
-	falloff.fill = GradientTexture2D.FILL_RADIAL
-	falloff.fill_from = Vector2(0.5, 0.5)
-	falloff.fill_to = Vector2(1, 0.5)
-	falloff.width = 2 * 16 * RADIUS
-	falloff.height = falloff.width
-	for index in count:
-		var light = PointLight2D.new()
-		light.texture = falloff
-		light.color = _color(index, count)
-		light.height = 32
-		light.shadow_enabled = true
-		light.shadow_filter = Light2D.SHADOW_FILTER_PCF5 if is_soft else Light2D.SHADOW_FILTER_NONE
-		lighting.add_child(light)
-	return lighting
+## The monitors exist once there has been a lighter.
+func _monitor(id):
+	return Performance.get_custom_monitor(id) if Performance.has_custom_monitor(id) else 0.0

@@ -7,12 +7,7 @@ const CELLS = [Vector2i(5, 7), Vector2i(8, 8), Vector2i(3, 4), Vector2i(12, 2)]
 func _point_light(light_name):
 	var light = PointLight2D.new()
 	light.name = light_name
-	light.texture = GradientTexture2D.new()
-	light.texture.gradient = Gradient.new()
-	light.texture.gradient.reverse()
-	light.texture.fill = GradientTexture2D.FILL_RADIAL
-	light.texture.fill_from = Vector2(0.5, 0.5)
-	light.texture.fill_to = Vector2(1, 0.5)
+	light.texture = TileSets.radial_falloff(64)
 	light.texture_scale = 3
 	return light
 

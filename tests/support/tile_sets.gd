@@ -120,3 +120,16 @@ static func domes(count):
 ## With y down, at an offset in pixels from the dome's top.
 static func dome_normal(offset):
 	return Vector3(offset.x, offset.y, 8).normalized()
+
+
+## The texture with which a PointLight2D has our linear falloff.
+static func radial_falloff(side):
+	var texture = GradientTexture2D.new()
+	texture.gradient = Gradient.new()
+	texture.gradient.reverse()
+	texture.fill = GradientTexture2D.FILL_RADIAL
+	texture.fill_from = Vector2(0.5, 0.5)
+	texture.fill_to = Vector2(1, 0.5)
+	texture.width = side
+	texture.height = side
+	return texture

@@ -1,5 +1,7 @@
 //! Runs the benchmarks.
 
+use std::env::consts::EXE_SUFFIX;
+use std::fs;
 use std::path::{PathBuf, absolute};
 
 use anyhow::Result;
@@ -34,7 +36,7 @@ enum Bench {
         #[arg(long, value_parser = ["avx2", "sse4.2"])]
         simd: Option<String>,
     },
-    /// The frame time that lighting adds, beside Godot's own lights.
+    /// What lighting costs the CPU, the GPU and the frame in an exported game, beside Godot's own lights.
     Frame {
         /// Time just this renderer.
         #[arg(long, value_parser = RENDERERS)]
@@ -66,10 +68,7 @@ pub fn run(options: &Options) -> Result<()> {
             let renderers = renderer
                 .as_deref()
                 .map_or(vec!["gl_compatibility", "forward_plus"], |it| vec![it]);
-            let logs = renderers
-                .into_iter()
-                .map(|it| in_godot("frame", &["--rendering-method", it]));
-            logs.collect::<Result<_>>()?
+            frames_in_export(&renderers, &script_flags)?
         }
         Bench::World => in_core("world", &[])? + &in_godot("world", &[])?,
         Bench::Play => in_godot("play", &["--headless"])?,
@@ -103,4 +102,25 @@ fn in_godot(name: &str, mode: &[&str], flags: &[String]) -> Result<String> {
         &addon::stage_tests()?,
         &[mode, &["--script", &script, "--"], &flags].concat(),
     )
+}
+
+/// Players run a release export, whose engine is faster than the editor's.
+fn frames_in_export(renderers: &[&str], flags: &[String]) -> Result<String> {
+    let godot = Godot::find()?;
+    addon::build_release(None)?;
+    let project = addon::stage_tests()?;
+    // An export refuses `--script`, so the benchmark is its main loop, beside an empty scene.
+    let settings = fs::read_to_string(project.join("project.godot"))?
+        + "[application]\nrun/main_loop_type=\"FrameBench\"\nrun/main_scene=\"res://bench/empty.tscn\"\n";
+    fs::write(project.join("project.godot"), settings)?;
+    godot.import(&project)?;
+    let folder = tempfile::tempdir()?;
+    let game = folder.path().join(format!("frames{EXE_SUFFIX}"));
+    godot.export(&project, &game)?;
+    let flags: Vec<_> = flags.iter().map(String::as_str).collect();
+    let run = |renderer| {
+        let arguments = [&["--rendering-method", renderer, "--"], &flags[..]].concat();
+        godot.run_exported(&game, &arguments)
+    };
+    renderers.iter().copied().map(run).collect()
 }
