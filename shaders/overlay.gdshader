@@ -1,8 +1,7 @@
 // Lights all that is drawn beneath it. The lighter defines the switches that it needs:
 //   BLEND_OVER   paint the light over the scene, instead of multiplying by it
-//   SMOOTH       some view has three texels a cell
-//   PIXELS       some view has lists of lights to add
-//   SNAP         some view has light texels
+//   FLAT         each cell has one colour, and needs no filter
+//   SNAP         some view snaps its light to squares
 //   FOG          there is fog of war
 //   READ_SCREEN  blend here, for what the fixed blend modes cannot do
 shader_type canvas_item;
@@ -16,76 +15,84 @@ render_mode unshaded, skip_vertex_transform, blend_premul_alpha;
 render_mode unshaded, skip_vertex_transform, blend_mul;
 #endif
 
-#include "light.gdshaderinc"
+#include "view.gdshaderinc"
 
-varying vec2 exact_place;
-varying flat vec4 frame;
-varying flat vec4 lists;
+// The overlay reaches this far past the view, to hold the rounding of transforms. It is whole pixels,
+// so that a viewport that snaps vertices does not move the corners.
+const float SPARE_PIXELS = 16.0;
+
+varying vec4 place_and_cells;
+varying flat vec4 sampling_and_light_plane;
+#ifdef FOG
+varying flat vec2 fog_plane;
+#endif
 #ifdef SNAP
 varying flat vec4 snap_axes;
 varying flat vec2 snap_origin;
 #endif
 
 void vertex() {
-	mat4 clip_to_canvas = inverse(SCREEN_MATRIX * CANVAS_MATRIX);
-	int view = tile_find_view(tile_box_of(clip_to_canvas));
-	VERTEX = (clip_to_canvas * vec4(VERTEX * 1.01, 0.0, 1.0)).xy;
-	exact_place = tile_to_frame(view, VERTEX);
-	frame = tile_data[view + TILE_FRAME];
-	lists = tile_data[view + TILE_LISTS];
+	int view = tile_find_view(SCREEN_MATRIX, CANVAS_MATRIX);
+	vec2 corner = VERTEX * (1.0 + SPARE_PIXELS * abs(vec2(SCREEN_MATRIX[0].x, SCREEN_MATRIX[1].y)));
+	VERTEX = (inverse(SCREEN_MATRIX * CANVAS_MATRIX) * vec4(corner, 0.0, 1.0)).xy;
+	place_and_cells = vec4(tile_to_view(view, VERTEX), tile_data[view + TILE_VIEW_SIZE].zw);
+	sampling_and_light_plane = vec4(tile_data[view + TILE_VIEW_SAMPLING].xy, tile_plane(view, TILE_PLANE_LIGHT));
+#ifdef FOG
+	fog_plane = tile_plane(view, TILE_PLANE_FOG);
+#endif
 #ifdef SNAP
-	snap_axes = tile_data[view + TILE_SNAP];
-	snap_origin = tile_data[view + TILE_ORIGIN].zw;
+	snap_axes = tile_data[view + TILE_VIEW_SNAP_AXES];
+	snap_origin = tile_data[view + TILE_VIEW_ORIGINS].zw;
+#endif
+}
+
+vec3 read(vec2 texel) {
+#ifdef FLAT
+	return texelFetch(tile_light_buffer, ivec2(texel), 0).rgb;
+#else
+	return tile_read(texel).rgb;
 #endif
 }
 
 void fragment() {
 #ifdef SNAP
-	vec2 place = tile_snap(exact_place, snap_axes, snap_origin);
+	bool is_snapped = snap_axes.x != 0.0;
+	vec2 wanted = is_snapped ? tile_snap(place_and_cells.xy, snap_axes, snap_origin) : place_and_cells.xy;
 #else
-	vec2 place = exact_place;
+	bool is_snapped = false;
+	vec2 wanted = place_and_cells.xy;
 #endif
-
-#ifdef SMOOTH
-	vec3 light = tile_blended_texels(place, frame, 0.0);
-#else
-	vec3 light = tile_decode(texelFetch(tile_cell_light, tile_whole(floor(place + vec2(0.0, frame.x)).xyxy).xy, 0));
-#endif
-
-#ifdef PIXELS
-	if (lists.z > 0.0) {
-		TileSurface none = TileSurface(vec3(0.0), 0.0);
-		TileSums sums = tile_add_lights(light - TILE_AMBIENT, tile_list_at(place, lists), fract(place), frame.w, none);
-		light = TILE_AMBIENT + sums.plain;
-	}
-#endif
-
+	vec2 place = tile_held(wanted, place_and_cells.zw);
+	vec2 texel = tile_in_plane(sampling_and_light_plane.xy, place, is_snapped);
+	// What the buffer lacks, in a view that the lighter does not know, is unlit and unseen.
+	bool is_held = place == wanted;
+	vec3 light = is_held ? read(sampling_and_light_plane.zw + texel) * TILE_RANGE : TILE_AMBIENT;
 #ifdef FOG
-	TileFog fog = tile_fog_at(place, frame, lists, light);
+	vec2 known = read(fog_plane + texel).rg * float(is_held);
 #else
-	TileFog fog = TileFog(1.0, vec3(0.0), light);
+	vec2 known = vec2(1.0);
 #endif
 
-#ifdef BLEND_OVER
+#if defined(BLEND_OVER)
 	// Paint cannot multiply, so what is remembered is only darkened.
-	light = tile_finish(min(light, fog.cap));
-	vec4 veil = vec4(0.0, 0.0, 0.0, 1.0 - max(fog.memory.r, max(fog.memory.g, fog.memory.b)));
-	COLOR = mix(veil, vec4(light, max(light.r, max(light.g, light.b))), fog.seen);
+	light = tile_finish(light);
+	vec3 memory = TILE_REMEMBERED * known.y;
+	vec4 veil = vec4(0.0, 0.0, 0.0, 1.0 - max(memory.r, max(memory.g, memory.b)));
+	COLOR = mix(veil, vec4(light, max(light.r, max(light.g, light.b))), known.x);
 #elif defined(FOG)
-	COLOR = vec4(tile_finish_in_fog(light, fog), 1.0);
+	COLOR = vec4(tile_finish_in_fog(light, known), 1.0);
 #else
 	COLOR = vec4(tile_finish(light), 1.0);
 #endif
 
 #ifdef READ_SCREEN
 	vec4 scene = textureLod(screen, SCREEN_UV, 0.0);
-	bool is_linear = frame.z > 0.5;
-	scene.rgb = is_linear ? tile_to_srgb(scene.rgb) : scene.rgb;
+	scene.rgb = TILE_IS_LINEAR ? tile_to_srgb(scene.rgb) : scene.rgb;
 #ifdef BLEND_OVER
 	COLOR += scene * (1.0 - COLOR.a);
 #else
 	COLOR *= scene;
 #endif
-	COLOR.rgb = is_linear ? tile_to_linear(COLOR.rgb) : COLOR.rgb;
+	COLOR.rgb = TILE_IS_LINEAR ? tile_to_linear(COLOR.rgb) : COLOR.rgb;
 #endif
 }

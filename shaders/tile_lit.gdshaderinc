@@ -10,8 +10,7 @@
 //
 // For a normal of your own, with y down, use TILE_LIT_FRAGMENT_WITH(normal).
 
-#define TILE_SURFACE
-#include "light.gdshaderinc"
+#include "view.gdshaderinc"
 
 // Lights each column of the item by the light at its feet. It needs BLEND_MATERIAL.
 uniform bool tile_light_at_feet = false;
@@ -21,74 +20,113 @@ uniform float tile_feet_offset = 0.0;
 varying vec2 tile_place;
 // The item's axes, which turn its normals.
 varying flat vec4 tile_item_axes;
-// The view's rows. A frame with no texels stands for a view that no lighter knows.
-varying flat vec4 tile_frame;
-varying flat vec4 tile_frame_lists;
-varying flat vec4 tile_snap_axes;
-varying flat vec2 tile_snap_origin;
+// The first row of the view in tile_data.
+varying flat int tile_view;
 
-vec4 tile_frame_if_known(int view, vec4 box) {
-	bool is_known = distance(box, tile_data[view + TILE_BOX]) < 0.05 * length(box.zw);
-	return is_known && TILE_MATERIAL_JOB > 0.0 ? tile_data[view + TILE_FRAME] : vec4(0.0);
-}
+// A mean direction that falls this little short of unit length is one light, blended and rounded.
+const float TILE_LEAST_SPREAD = 0.01;
+
+// For red, green and blue, the mean of the directions that the light comes from.
+struct TileDirections {
+	vec3 x;
+	vec3 y;
+	vec3 z;
+	vec3 length_squared;
+	// From 0 for one light toward 1 for lights all around.
+	vec3 spread;
+};
 
 // The point of the canvas whose light a vertex takes.
 vec2 tile_lit_point(mat4 model, vec2 vertex) {
 	vec2 point = (model * vec4(vertex, 0.0, 1.0)).xy;
 	float feet = model[3].y + tile_feet_offset * length(model[1].xy);
-	return vec2(point.x, tile_light_at_feet && TILE_MATERIAL_JOB > 1.0 ? feet : point.y);
+	return vec2(point.x, tile_light_at_feet && TILE_MATERIALS_BRING_LIGHT ? feet : point.y);
 }
 
-vec3 tile_lit(vec3 color, vec2 place, vec4 frame, vec4 lists, vec4 axes, vec3 normal, vec4 specular) {
-	bool does_lighting = TILE_MATERIAL_JOB > 1.0;
+// The planes have the directions times the `directed` light, and `upward_red` is the first one's alpha.
+TileDirections tile_directions_at(int view, vec2 texel, vec3 directed, float upward_red) {
+	vec4 along_x = tile_read(tile_plane(view, TILE_PLANE_TILT_X) + texel);
+	vec4 along_y = tile_read(tile_plane(view, TILE_PLANE_TILT_Y) + texel);
+	vec3 scale = TILE_RANGE / max(directed, 1e-5);
+	vec3 x = min(2.0 * scale * along_x.rgb - 1.0, 1.0);
+	vec3 y = min(2.0 * scale * along_y.rgb - 1.0, 1.0);
+	// With no alpha, lights on opposite sides count as one overhead.
+	vec3 z = TILE_BUFFER_HAS_ALPHA ? min(scale * vec3(upward_red, along_x.a, along_y.a), 1.0) : sqrt(max(1.0 - x * x - y * y, 0.0));
+	vec3 length_squared = max(x * x + y * y + z * z, 1e-6);
+	return TileDirections(x, y, z, length_squared, max(1.0 - TILE_LEAST_SPREAD - length_squared, 0.0));
+}
+
+// The lights' mean of max(N·L, 0). While none is behind the surface, that is N·L of their mean. Past
+// that they are taken to stand in a level ring around their mean, as wide as their spread.
+vec3 tile_facing(TileDirections lights, vec3 normal) {
+	vec3 mean = normal.x * lights.x + normal.y * lights.y + normal.z * lights.z;
+	// Evenly spread values average as a ring's do at the horizon, if they swing 4/π as far.
+	vec3 swing = 4.0 / PI * sqrt(lights.spread * dot(normal.xy, normal.xy)) + 1e-6;
+	vec3 in_front = clamp(mean + swing, vec3(0.0), 2.0 * swing);
+	return max(mean, in_front * in_front / (4.0 * swing));
+}
+
+// Blinn-Phong, scaled as Godot's own lights scale it, so that specular maps carry over. Lights that
+// are spread out give one wider, dimmer highlight, by Toksvig's rule.
+vec3 tile_shine(TileDirections lights, vec3 normal, vec3 facing, float shininess) {
+	vec3 size = sqrt(lights.length_squared);
+	vec3 half_z = lights.z + size;
+	vec3 alignment = (normal.x * lights.x + normal.y * lights.y + normal.z * half_z) * inversesqrt(2.0 * size * half_z + 1e-9);
+	// Halfway vectors spread a quarter as much as the directions do.
+	vec3 power = shininess / (1.0 + shininess * lights.spread / 8.0);
+	return pow(clamp(alignment, 1e-6, 1.0), power) * (power + 8.0) / (8.0 * PI) / max(4.0 * normal.z * facing, 0.75);
+}
+
+// `normal` is zero for an item with no normal map, and `specular` for one with no specular map.
+vec3 tile_lit(vec3 color, int view, vec2 in_view, vec4 axes, vec3 normal, vec4 specular) {
 	bool has_normals = normal != vec3(0.0);
-	if (frame.y > 0.0 && (has_normals || does_lighting)) {
-		// Drawing can reach past the view, as into a CanvasGroup.
-		place = clamp(place, vec2(0.0), lists.yw - 0.001);
-		vec3 light = vec3(1.0);
-		if (does_lighting) {
-			light = tile_blended_texels(place, frame, 0.0);
+	if (TILE_VIEW_COUNT == 0 || !(has_normals || TILE_MATERIALS_BRING_LIGHT)) {
+		return color;
+	}
+	vec4 snap_axes = tile_data[view + TILE_VIEW_SNAP_AXES];
+	bool is_snapped = snap_axes.x != 0.0;
+	vec2 wanted = in_view;
+	if (is_snapped) {
+		wanted = tile_snap(in_view, snap_axes, tile_data[view + TILE_VIEW_ORIGINS].zw);
+	}
+	vec2 place = tile_held(wanted, tile_data[view + TILE_VIEW_SIZE].zw);
+	// What the buffer lacks, in a view that the lighter does not know, is unlit and unseen.
+	bool is_held = place == wanted;
+	vec4 sampling = tile_data[view + TILE_VIEW_SAMPLING];
+	vec2 texel = tile_in_plane(sampling.xy, place, is_snapped);
+	vec4 stored = tile_read(tile_plane(view, TILE_PLANE_LIGHT) + texel);
+	vec3 plain = is_held ? stored.rgb * TILE_RANGE : TILE_AMBIENT;
+	vec2 known = vec2(1.0);
+	if (TILE_HAS_FOG) {
+		known = tile_read(tile_plane(view, TILE_PLANE_FOG) + texel).rg * float(is_held);
+	}
+
+	vec3 shaded = plain;
+	vec3 shine = vec3(0.0);
+	float relief = sampling.z;
+	vec3 directed = plain - TILE_AMBIENT;
+	if (has_normals && relief > 0.0 && max(directed.r, max(directed.g, directed.b)) > 0.001) {
+		vec2 undirected_plane = tile_plane(view, TILE_PLANE_UNDIRECTED);
+		if (undirected_plane.x >= 0.0) {
+			directed -= tile_read(undirected_plane + texel).rgb * TILE_RANGE;
 		}
-		vec3 plain = light;
-		vec3 shaded = light;
-		vec3 shine = vec3(0.0);
-		bool is_exact = does_lighting;
-		if (lists.x >= 0.0 && (lists.z > 0.0 || has_normals)) {
-			is_exact = does_lighting && lists.z > 0.0;
-			TileList list = tile_list_at(place, lists);
-			ivec2 summed = tile_whole(tile_fetch(list.header + 2)).xy;
-			list.start -= summed.x;
-			list.end += summed.y;
-			vec3 base = (is_exact ? light : tile_fetch(list.header + 1).rgb) - TILE_AMBIENT;
-			normal.xy = axes.xy * normal.x + axes.zw * normal.y;
-			TileSurface surface = TileSurface(normal, specular.rgb == vec3(0.0) ? 0.0 : exp2(15.0 * specular.a - 1.0));
-			TileSums sums = tile_add_lights(base, list, fract(place), frame.w, surface);
-			plain = TILE_AMBIENT + sums.plain;
-			shaded = TILE_AMBIENT + sums.shaded;
-			shine = sums.shine * specular.rgb;
-		}
-		TileFog fog = TileFog(1.0, vec3(0.0), vec3(1e9));
-		if (TILE_HAS_FOG) {
-			fog = tile_fog_at(place, frame, lists, plain);
-			shine *= fog.seen * step(plain, fog.cap);
-		}
-		// Where the texels or the overlay bring the light, only its shading is wanted.
-		vec3 scale = vec3(1.0);
-		if (!is_exact) {
-			if (does_lighting) {
-				scale = tile_finish_in_fog(light, fog);
-			}
-			scale /= max(tile_finish_in_fog(plain, fog), 1e-4);
-		}
-		light = max(tile_finish_in_fog(shaded, fog), 1e-4) * scale;
-		shine *= scale;
-		if (frame.z > 0.5) {
-			color = tile_to_linear(tile_to_srgb(color) * light + shine);
-		} else {
-			color = color * light + shine;
+		TileDirections lights = tile_directions_at(view, texel, directed, stored.a);
+		directed = max(directed, 0.0) * relief;
+		normal.xy = axes.xy * normal.x + axes.zw * normal.y;
+		vec3 facing = tile_facing(lights, normal);
+		shaded -= directed * (1.0 - facing);
+		if (specular.rgb != vec3(0.0)) {
+			shine = directed * known.x * specular.rgb * tile_shine(lights, normal, facing, exp2(15.0 * specular.a - 1.0));
 		}
 	}
-	return color;
+
+	// Where the overlay brings the light, only its shading is wanted.
+	vec3 scale = TILE_MATERIALS_BRING_LIGHT ? vec3(1.0) : 1.0 / max(tile_finish_in_fog(plain, known), 1e-4);
+	vec3 light = max(tile_finish_in_fog(shaded, known), 1e-4) * scale;
+	if (TILE_IS_LINEAR) {
+		return tile_to_linear(tile_to_srgb(color) * light + shine * scale);
+	}
+	return color * light + shine * scale;
 }
 
 // Godot gives an item that lacks a map a plain one of 4×4 texels.
@@ -96,17 +134,12 @@ vec3 tile_lit(vec3 color, vec2 place, vec4 frame, vec4 lists, vec4 axes, vec3 no
 #define TILE_HAS_SPECULAR (textureSize(SPECULAR_SHININESS_TEXTURE, 0) != ivec2(4) || any(lessThan(SPECULAR_SHININESS, vec4(0.99))))
 
 #define TILE_LIT_VERTEX \
-	vec4 tile_box = tile_box_of(inverse(SCREEN_MATRIX * CANVAS_MATRIX)); \
-	int tile_view = tile_find_view(tile_box); \
-	tile_frame = tile_frame_if_known(tile_view, tile_box); \
-	tile_frame_lists = tile_data[tile_view + TILE_LISTS]; \
-	tile_snap_axes = tile_data[tile_view + TILE_SNAP]; \
-	tile_snap_origin = tile_data[tile_view + TILE_ORIGIN].zw; \
-	tile_place = tile_to_frame(tile_view, tile_lit_point(MODEL_MATRIX, VERTEX)); \
+	tile_view = tile_find_view(SCREEN_MATRIX, CANVAS_MATRIX); \
+	tile_place = tile_to_view(tile_view, tile_lit_point(MODEL_MATRIX, VERTEX)); \
 	tile_item_axes = vec4(normalize(MODEL_MATRIX[0].xy), normalize(MODEL_MATRIX[1].xy))
 
 #define TILE_LIT_FRAGMENT_WITH(own_normal) \
-	COLOR.rgb = tile_lit(COLOR.rgb, tile_snap(tile_place, tile_snap_axes, tile_snap_origin), tile_frame, \
-		tile_frame_lists, tile_item_axes, own_normal, TILE_HAS_SPECULAR ? SPECULAR_SHININESS : vec4(0.0))
+	COLOR.rgb = tile_lit(COLOR.rgb, tile_view, tile_place, tile_item_axes, own_normal, \
+		TILE_HAS_SPECULAR ? SPECULAR_SHININESS : vec4(0.0))
 
 #define TILE_LIT_FRAGMENT TILE_LIT_FRAGMENT_WITH(TILE_HAS_NORMALS ? NORMAL : vec3(0.0))

@@ -1,64 +1,95 @@
-// Finds a point of the canvas in the lighter's textures, which hold one frame for each viewport.
+// Reads the light at a point of the canvas from the lighter's light buffer, which has some planes for
+// each viewport. The core crate's picture/layout.rs says what they and the uniform hold.
 
-// Five rows for the lighter, and then six for each of up to 16 views. The lighter sets it.
-uniform vec4 tile_data[101];
+#include "layout.gdshaderinc"
 
-#define TILE_AMBIENT tile_data[0].rgb
-#define TILE_MAX_BRIGHTNESS tile_data[0].a
-#define TILE_BANDS tile_data[1].x
-#define TILE_OVERLAP tile_data[1].y
-// 0: materials do nothing. 1: they shade, and the overlay lights. 2: they do both.
-#define TILE_MATERIAL_JOB tile_data[1].z
-#define TILE_VIEW_COUNT int(tile_data[1].w)
-// From cells to the canvas, in cell widths.
-#define TILE_METRIC mat2(tile_data[2].xy, tile_data[2].zw)
-#define TILE_REMEMBERED tile_data[3].rgb
-#define TILE_HAS_FOG (tile_data[3].a > 0.0)
-#define TILE_TEXEL_SIZE tile_data[4].xy
+// The lighter sets these three.
+uniform vec4 tile_data[TILE_DATA_ROWS];
+uniform sampler2D tile_light_buffer : filter_linear, repeat_disable;
+// Mid grey. Godot darkens it for a viewport that holds linear colour, and nothing else tells a shader so.
+uniform vec4 tile_grey : source_color;
 
-// The rows of a view.
-// The centre and half size of the box around the view, on the canvas.
-const int TILE_BOX = 0;
-// The axes of the transform from the canvas to the frame's cells, or to light texels if it snaps.
-const int TILE_AXES = 1;
-// The origin of that transform, and where the first light texel lies among the cells.
-const int TILE_ORIGIN = 2;
-// The frame's first row, its texels a cell, whether colour is linear, and a pixel's radius in cells.
-const int TILE_FRAME = 3;
-// The index of the first list header or -1, the frame's width in cells, whether the lists hold
-// light that the texels lack, and the frame's height.
-const int TILE_LISTS = 4;
-// The axes of the transform from light texels to cells, or zeros for no snapping.
-const int TILE_SNAP = 5;
+#define TILE_AMBIENT tile_data[TILE_DATA_TONE].rgb
+#define TILE_MAX_BRIGHTNESS tile_data[TILE_DATA_TONE].a
+#define TILE_BANDS tile_data[TILE_DATA_MODE].x
+#define TILE_MATERIALS_BRING_LIGHT (tile_data[TILE_DATA_MODE].y > 0.0)
+#define TILE_VIEW_COUNT min(int(tile_data[TILE_DATA_MODE].z), TILE_MAX_VIEWS)
+#define TILE_RANGE tile_data[TILE_DATA_MODE].w
+#define TILE_REMEMBERED tile_data[TILE_DATA_FOG].rgb
+#define TILE_HAS_FOG (tile_data[TILE_DATA_FOG].a > 0.0)
+#define TILE_BUFFER_HAS_ALPHA (tile_data[TILE_DATA_BUFFER].z > 0.0)
+#define TILE_IS_LINEAR (tile_grey.r < 0.4)
 
-// Settles a point that is exactly between two cells, or on a diagonal of one.
-const vec2 TILE_NUDGE = vec2(0.0002, 0.0005);
-
-vec4 tile_box_of(mat4 clip_to_canvas) {
-	return vec4(clip_to_canvas[3].xy, abs(clip_to_canvas[0].xy) + abs(clip_to_canvas[1].xy));
-}
-
-// The first row of the view that is being drawn. A shader is not told its viewport, but it can
-// tell what part of the canvas it shows.
-int tile_find_view(vec4 box) {
-	int best = 5;
-	for (int view = 11; view < 5 + 6 * TILE_VIEW_COUNT; view += 6) {
-		if (distance(tile_data[view + TILE_BOX], box) < distance(tile_data[best + TILE_BOX], box)) {
-			best = view;
-		}
+// The first row of the view that is being drawn. A shader is not told its viewport, but it can tell
+// that one's size and what part of the canvas it shows. The buffer lies in the world's space, so a
+// view that is mistaken for another is still right wherever the two overlap.
+int tile_find_view(mat4 screen_matrix, mat4 canvas_matrix) {
+	mat4 clip_to_canvas = inverse(screen_matrix * canvas_matrix);
+	vec4 box = vec4(clip_to_canvas[3].xy, abs(clip_to_canvas[0].xy) + abs(clip_to_canvas[1].xy));
+	vec2 size = 2.0 / abs(vec2(screen_matrix[0].x, screen_matrix[1].y));
+	int best = TILE_DATA_VIEWS;
+	float least = 1e30;
+	for (int index = 0; index < TILE_VIEW_COUNT; index++) {
+		int view = TILE_DATA_VIEWS + index * TILE_VIEW_ROWS;
+		float box_error = distance(tile_data[view + TILE_VIEW_BOX], box) / length(box.zw);
+		// The size only decides between views of the same box.
+		float error = box_error + 0.01 * distance(tile_data[view + TILE_VIEW_SIZE].xy, size) / length(size);
+		best = error < least ? view : best;
+		least = min(error, least);
 	}
 	return best;
 }
 
-vec2 tile_to_frame(int view, vec2 on_canvas) {
-	vec4 axes = tile_data[view + TILE_AXES];
-	return axes.xy * on_canvas.x + axes.zw * on_canvas.y + tile_data[view + TILE_ORIGIN].xy + TILE_NUDGE;
+// From the canvas to the view's cells or, if light is snapped, to its squares.
+vec2 tile_to_view(int view, vec2 on_canvas) {
+	vec4 axes = tile_data[view + TILE_VIEW_AXES];
+	return axes.xy * on_canvas.x + axes.zw * on_canvas.y + tile_data[view + TILE_VIEW_ORIGINS].xy + vec2(TILE_NUDGE_X, TILE_NUDGE_Y);
 }
 
-// From what tile_to_frame gives to the point of the frame whose light is drawn there.
-vec2 tile_snap(vec2 place, vec4 axes, vec2 origin) {
-	vec2 centre = floor(place) + 0.5;
-	return axes.x != 0.0 ? axes.xy * centre.x + axes.zw * centre.y + origin + TILE_NUDGE : place;
+// From the squares that light is snapped to, to the point among the cells whose light is drawn there.
+vec2 tile_snap(vec2 in_squares, vec4 axes, vec2 origin) {
+	vec2 centre = floor(in_squares) + 0.5;
+	return axes.xy * centre.x + axes.zw * centre.y + origin + vec2(TILE_NUDGE_X, TILE_NUDGE_Y);
+}
+
+// The nearest point that a view of this many `cells` has.
+vec2 tile_held(vec2 place, vec2 cells) {
+	return clamp(place, vec2(0.0), cells - 0.001);
+}
+
+// Where each plane has a `place` that is held, in texels from the plane's top left. Snapped light
+// takes the one texel that was sampled at its square's centre.
+vec2 tile_in_plane(vec2 sampling, vec2 place, bool is_snapped) {
+	vec2 in_cell = clamp(fract(place) * (sampling.x - 1.0 + 2.0 * sampling.y) - sampling.y, 0.0, sampling.x - 1.0);
+	in_cell = is_snapped && sampling.y > 0.0 ? floor(in_cell + 0.5) : in_cell;
+	return floor(place) * sampling.x + in_cell + 0.5;
+}
+
+// The top left texel of one of a view's planes. It is negative if the view has none.
+vec2 tile_plane(int view, int plane) {
+	vec4 origins = tile_data[view + TILE_VIEW_PLANES + (plane >> 1)];
+	return (plane & 1) == 0 ? origins.xy : origins.zw;
+}
+
+vec4 tile_read(vec2 texel) {
+	return textureLod(tile_light_buffer, texel * tile_data[TILE_DATA_BUFFER].xy, 0.0);
+}
+
+// The core crate's picture/point.rs has the same.
+vec3 tile_finish(vec3 light) {
+	light = clamp(light, 0.0, TILE_MAX_BRIGHTNESS);
+	if (TILE_BANDS > 0.0) {
+		vec3 added = light - TILE_AMBIENT;
+		float brightness = max(max(abs(added.r), abs(added.g)), max(abs(added.b), 1e-6));
+		added *= floor(brightness * TILE_BANDS + 0.5) / TILE_BANDS / brightness;
+		light = clamp(TILE_AMBIENT + added, 0.0, TILE_MAX_BRIGHTNESS);
+	}
+	return light;
+}
+
+// `known` is how far the point is seen and explored.
+vec3 tile_finish_in_fog(vec3 light, vec2 known) {
+	return mix(TILE_REMEMBERED * known.y, tile_finish(light), known.x);
 }
 
 vec3 tile_to_srgb(vec3 linear) {

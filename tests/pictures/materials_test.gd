@@ -218,3 +218,61 @@ func test_a_saved_material_holds_no_shader():
 	add_lighter()
 	var light = add_light(Vector2(7, 5))
 	shows_dome(await picture(), [light])
+
+
+func test_a_material_is_shaded_in_its_first_frame():
+	add_lighter()
+	var light = add_light(Vector2(7, 5))
+	for style in STYLES:
+		lighter.style = style
+		for frame in 3:
+			await picture()
+		var sprite = add_dome()
+		shows_dome(await picture(), [light], ALBEDO, style)
+		sprite.free()
+
+
+func test_a_material_lets_go_of_the_world_that_it_left():
+	var sprite = add_dome()
+	add_lighter()
+	var light = add_light(Vector2(7, 5))
+	var home = viewport
+	var other = add_viewport()
+	var first = lighter
+	await picture()
+	sprite.reparent(other)
+	near(drawn(await picture(other), DOME), ALBEDO, LEVEL, "with no lighter")
+	add_lighter(other)
+	var second_light = add_light(Vector2(13, 9), 8, Color.RED, other)
+	for frame in 2:
+		light.position.x += 1
+		shows_dome(await picture(other), [second_light], ALBEDO, "there")
+	sprite.reparent(home)
+	lighter = first
+	shows_dome(await picture(), [light], ALBEDO, "back")
+
+
+func test_overlapping_lights_shade_flat_ground_exactly_right_up_to_a_shadow():
+	var flat = Image.create(8, 8, false, Image.FORMAT_RGBAH)
+	flat.fill(Color(0.5, 0.5, 1))
+	ground.texture = CanvasTexture.new()
+	ground.texture.normal_texture = ImageTexture.create_from_image(flat)
+	add_lighter()
+	lighter.style = TileLighter.STYLE_PIXELS
+	lighter.add_obstacle(Vector2i(6, 6))
+	var lights = [add_light(Vector2(2, 4), 20), add_light(Vector2(12, 9), 6, Color.GRAY)]
+	lights[0].height = 1
+	viewport.canvas_transform = Transform2D(0, Vector2(3, 3), 0, Vector2(-340, -300))
+	lights[1].hide()
+	var first_alone = await picture()
+	lights[1].show()
+	ground.material = TileLitMaterial.new()
+	var image = await picture()
+	for pixel in cells(Rect2i(0, 0, 80, 60)):
+		var point = (
+			viewport.canvas_transform.affine_inverse() * (Vector2(pixel * 4) + Vector2(0.5, 0.5))
+		)
+		var ways = lights.map(func(it): return it.position.distance_to(point) / 16)
+		var expected = drawn(first_alone, point).r / Vector2(ways[0], 1).length()
+		expected += Color.GRAY.r * maxf(1 - ways[1] / 6, 0) * 2 / Vector2(ways[1], 2).length()
+		near(drawn(image, point).r, expected, 3 * LEVEL, pixel)

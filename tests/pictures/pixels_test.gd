@@ -61,7 +61,9 @@ func test_every_style_and_overlap_under_a_turned_view():
 		]:
 			lighter.style = style
 			lighter.overlap = overlap
-			shows_light_at(await picture())
+			# The light has a texel for each pixel of the art, and is blurred over two to each side.
+			var blur_pixels = 2 * 1.7 if style == TileLighter.STYLE_PIXELS else 0.6
+			shows_light_at(await picture(), 3 * LEVEL, viewport, blur_pixels)
 
 
 func test_beams_shapes_filters_and_flood_in_every_style_and_blend():
@@ -214,3 +216,35 @@ func test_max_brightness():
 			var image = await picture()
 			near(drawn(image, centre(Vector2i(4, 4))).r, 0.6, 2 * LEVEL)
 			near(drawn(image, centre(Vector2i(8, 4))).r, 0.4, 2 * LEVEL)
+
+
+func test_thin_walls_hold_the_light_in_a_large_view():
+	viewport.size = Vector2i(1280, 720)
+	add_lighter()
+	lighter.style = TileLighter.STYLE_PIXELS
+	var bend = [
+		Vector2(0, 0), Vector2(403, 0), Vector2(403, 301), Vector2(400, 301), Vector2(400, 3)
+	]
+	add_occluder(bend + [Vector2(0, 3)], Vector2(-99, 21)).rotation = 0.05
+	add_light(Vector2i(14, 7), 9).falloff = TileLight.FALLOFF_NONE
+	var image = await picture()
+	var to_wall = Transform2D(0.05, Vector2(-99, 21)).affine_inverse()
+	check(image.get_pixel(280, 60).r > 0.9)
+	for pixel in cells(Rect2i(100, 0, 280, 200)):
+		var point = to_wall * (Vector2(pixel) + Vector2(0.5, 0.5))
+		if point.y < -0.75 or point.x > 403.75:
+			near(image.get_pixelv(pixel).r, 0.0, 0.1, pixel)
+
+
+func test_polygons_that_nearly_line_up_are_lit_as_one_band():
+	var tile_set = TileSets.plain()
+	tile_set.add_occlusion_layer()
+	for tile in [TileSets.WALL, TileSets.SLOPE]:
+		var top = 0.5 + (0.25 / 16 if tile == TileSets.SLOPE else 0.0)
+		TileSets.add_occluder(tile_set, tile, corners(Rect2(0, top, 1, 1 - top)))
+	add_level(["", "", "", "", "", "", "", "#L".repeat(10)], tile_set)
+	lighter.style = TileLighter.STYLE_PIXELS
+	add_light(Vector2i(9, 2), 30).falloff = TileLight.FALLOFF_NONE
+	var image = await picture()
+	for pixel in cells(Rect2i(32, 121, 256, 8)):
+		near(image.get_pixelv(pixel).r, image.get_pixel(152, pixel.y).r, 0.08, pixel)

@@ -155,3 +155,122 @@ func test_a_setter_asks_for_a_frame_in_low_processor_mode():
 			await next_frame()
 		equal(Engine.get_frames_drawn() > before, edit[0] != "name", edit)
 	OS.low_processor_usage_mode = false
+
+
+func test_a_layer_that_follows_the_viewport_at_a_scale():
+	viewport.canvas_transform = Transform2D(0, Vector2(-3000, -2000))
+	for follow_scale in [1.5, 0.5]:
+		var canvas = CanvasLayer.new()
+		canvas.follow_viewport_enabled = true
+		canvas.follow_viewport_scale = follow_scale
+		viewport.add_child(canvas)
+		add_lighter(canvas)
+		lighter.style = TileLighter.STYLE_PIXELS
+		for index in 20:
+			add_light(Vector2(187 + index, 132), 9, Color(0.1, 0.05, 0), canvas)
+		var image = await picture()
+		for pixel in cells(Rect2i(0, 0, 16, 12)):
+			var from_centre = Vector2(pixel * 20) + Vector2(0.5, 0.5) - Vector2(160, 120)
+			var expected = lighter.get_light_at(Vector2(3160, 2120) + from_centre / follow_scale)
+			near(image.get_pixelv(pixel * 20), expected, 3 * LEVEL, [follow_scale, pixel])
+		canvas.free()
+
+
+func test_light_stays_on_its_tiles_under_pixel_snapping():
+	var level = Node2D.new()
+	viewport.add_child(level)
+	stage = level
+	add_level(range(12).map(func(_y): return "      #"))
+	layer.self_modulate = Color.RED
+	lighter.style = TileLighter.STYLE_PIXELS
+	lighter.light_walls = false
+	add_light(Vector2i(3, 3), 30).falloff = TileLight.FALLOFF_NONE
+	for snapping in 4:
+		viewport.snap_2d_transforms_to_pixel = snapping & 1
+		viewport.snap_2d_vertices_to_pixel = snapping & 2
+		for offsets in [[0.0, 0.2], [0.4, 0.7], [0.6, 0.45], [0.4, 0.0]]:
+			level.position.x = offsets[0]
+			viewport.canvas_transform = Transform2D(
+				0, Vector2(3, 3), 0, Vector2(-90 - offsets[1], 0)
+			)
+			var edges = []
+			for is_lit in [true, false]:
+				lighter.visible = is_lit
+				var image = await picture()
+				edges.append(
+					(
+						range(320)
+						. map(func(x): return image.get_pixel(x, 99)[int(not is_lit)] > 0.5)
+						. find(false)
+					)
+				)
+			equal(edges[0], edges[1], [snapping, offsets])
+
+
+func test_two_views_of_one_box_in_different_sizes_and_colour_spaces():
+	ground.color = Color(0.5, 0.5, 0.5)
+	ground.material = TileLitMaterial.new()
+	add_lighter()
+	lighter.style = TileLighter.STYLE_PIXELS
+	lighter.add_obstacle(Vector2i(6, 4))
+	add_light(Vector2i(3, 4), 20)
+	var small = add_viewport(Vector2i(56, 42))
+	small.world_2d = viewport.world_2d
+	small.canvas_transform = Transform2D().scaled(Vector2.ONE * 56 / 320)
+	for blend in [TileLighter.BLEND_MULTIPLY, TileLighter.BLEND_MATERIAL]:
+		for hdr in 2:
+			lighter.blend_mode = blend
+			small.use_hdr_2d = hdr == 0
+			viewport.use_hdr_2d = hdr == 1
+			var image = await picture()
+			# The far view has flat cells, and the near one a shadow's edge within this cell.
+			for point in [Vector2(145.5, 50.5), Vector2(158.5, 33.5), Vector2(145.5, 62.5)]:
+				near(
+					drawn(image, point),
+					lighter.get_light_at(point) / 2,
+					2 * LEVEL,
+					[blend, hdr, point]
+				)
+			image = await picture(small)
+			var cell = Vector2i(4, 9)
+			near(
+				drawn(image, centre(cell), small),
+				lighter.get_cell_light(cell) / 2,
+				2 * LEVEL,
+				[blend, hdr]
+			)
+
+
+func test_a_nested_view_has_the_light_of_the_same_frame():
+	add_lighter()
+	lighter.style = TileLighter.STYLE_PIXELS
+	var light = add_light(Vector2i(4, 4))
+	await picture()
+	var outer = viewport
+	for depth in 3:
+		var inner = add_viewport()
+		inner.reparent(outer)
+		inner.world_2d = viewport.world_2d
+		outer = inner
+		light.position.x += 48
+		near(drawn(await picture(inner), light.position, inner).r, 1.0, 2 * LEVEL, depth)
+
+
+func test_an_enlarged_edge_is_straight_and_does_not_crawl():
+	add_lighter()
+	lighter.style = TileLighter.STYLE_PIXELS
+	lighter.add_obstacle(Vector2i(2, 1))
+	var light = add_light(Vector2(0.2, 0.1), 40)
+	light.falloff = TileLight.FALLOFF_NONE
+	var ray = Vector2(48, 16) - light.position
+	for pan in [0.0, 0.7, 1.9, 50.3]:
+		viewport.canvas_transform = Transform2D(0, Vector2(3, 3), 0, Vector2(-100 - pan, pan / 3))
+		var image = await picture()
+		for x in range(80, 320):
+			var along = (viewport.canvas_transform.affine_inverse() * Vector2(x + 0.5, 0)).x
+			var on_edge = light.position + ray * (along - light.position.x) / ray.x
+			var edge = (viewport.canvas_transform * on_edge).y
+			var lit = 0.0
+			for y in range(int(edge) - 12, int(edge) + 12):
+				lit += image.get_pixel(x, y).r
+			near(int(edge) - 12 + lit, edge, 0.3, [pan, x])

@@ -38,7 +38,9 @@ func picture(of = viewport):
 func drawn(image, point, by = viewport):
 	var pixel = by.canvas_transform * point
 	var color = image.get_pixelv(Vector2i(pixel.floor()))
-	var is_linear = by.use_hdr_2d and RenderingServer.get_rendering_device() != null
+	var is_linear = (
+		by.use_hdr_2d and RenderingServer.get_current_rendering_method() != "gl_compatibility"
+	)
 	return color.linear_to_srgb() if is_linear else color
 
 
@@ -50,9 +52,9 @@ func shows_cell_light(image, rect, tolerance = LEVEL, by = viewport):
 
 
 ## Checks that pixels all over the picture show what `get_light_at` says. Where light changes
-## within a pixel, any value from that pixel will do. Two may be a little further off, as a pixel on
+## within `blur_pixels`, any value from there will do. Two may be a little further off, as a pixel on
 ## a face under grazing light is blended with the shadow that lies inside the wall.
-func shows_light_at(image, tolerance = 3 * LEVEL, by = viewport):
+func shows_light_at(image, tolerance = 3 * LEVEL, by = viewport, blur_pixels = 0.6):
 	var to_canvas = by.canvas_transform.affine_inverse()
 	var light_at = func(pixel): return lighter.get_light_at(to_canvas * pixel)
 	var strays = 0
@@ -64,7 +66,7 @@ func shows_light_at(image, tolerance = 3 * LEVEL, by = viewport):
 		var expected = light_at.call(pixel)
 		if distance(actual, expected) > tolerance:
 			var steps = cells(Rect2i(-6, -6, 13, 13))
-			var around = steps.map(func(step): return light_at.call(pixel + step / 10.0))
+			var around = steps.map(func(step): return light_at.call(pixel + step * blur_pixels / 6))
 			for channel in 3:
 				var values = around.map(func(color): return color[channel])
 				var blur = tolerance if values.max() - values.min() > tolerance else 0.0

@@ -12,9 +12,9 @@ use tile_lighter_core::fog::{Viewer, load_explored, save_explored};
 use tile_lighter_core::glam::{IVec2, Vec3};
 use tile_lighter_core::grid::{CellRect, centre_of};
 use tile_lighter_core::light::Light;
+use tile_lighter_core::light::Round;
 use tile_lighter_core::picture::{Detail, Sampler, Tone};
 use tile_lighter_core::scene::{Glow, Scene};
-use tile_lighter_core::shadow::Round;
 
 const TURNS: usize = 200;
 const COLOR: Vec3 = Vec3::new(1.0, 0.5, 0.25);

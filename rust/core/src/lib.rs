@@ -2,6 +2,9 @@
 //!
 //! Start at [`scene::Scene`]. Lengths are in cells, and cell `(x, y)` spans from the position
 //! `(x, y)` to `(x + 1, y + 1)`.
+//!
+//! Each module uses only those before it: [`limits`], [`grid`], [`obstacles`], [`sight`], [`light`],
+//! [`flood`], [`fog`], [`scene`], [`picture`].
 
 pub mod flood;
 pub mod fog;
@@ -11,7 +14,6 @@ pub mod limits;
 pub mod obstacles;
 pub mod picture;
 pub mod scene;
-pub mod shadow;
 pub mod sight;
 mod workers;
 

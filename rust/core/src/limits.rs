@@ -2,15 +2,12 @@
 
 use glam::{DVec2, IVec2, Vec3};
 
-use crate::fog::MAX_EXPLORED_CHUNKS;
-use crate::grid::{CellRect, cell_at};
-
 /// The largest radius of a light or a sight query, in cells.
 pub const MAX_RADIUS: i32 = 1024;
 /// The largest size of either coordinate of a cell.
 pub const MAX_CELL: i32 = 1_000_000;
-/// Every cell within [`MAX_CELL`].
-pub const WORLD: CellRect = CellRect::new(IVec2::splat(-MAX_CELL), IVec2::splat(MAX_CELL + 1));
+/// The most chunks of 32×32 cells that can hold explored cells: a square of 16,384 cells a side.
+pub const MAX_EXPLORED_CHUNKS: usize = 1 << 18;
 /// The largest energy of a light, and the largest channel of a colour.
 pub const MAX_INTENSITY: f32 = 1024.0;
 
@@ -52,8 +49,8 @@ pub enum OutOfRange {
 /// For any other cell.
 #[inline]
 pub fn check_cell(cell: IVec2) -> Result<IVec2, OutOfRange> {
-    WORLD
-        .contains(cell)
+    (cell.cmpge(IVec2::splat(-MAX_CELL)) & cell.cmple(IVec2::splat(MAX_CELL)))
+        .all()
         .then_some(cell)
         .ok_or(OutOfRange::Cell(cell))
 }
@@ -64,7 +61,9 @@ pub fn check_cell(cell: IVec2) -> Result<IVec2, OutOfRange> {
 /// For any other position.
 #[inline]
 pub fn check_position(position: DVec2) -> Result<DVec2, OutOfRange> {
-    (position.is_finite() && WORLD.contains(cell_at(position)))
+    let last = DVec2::splat(MAX_CELL.into());
+    (position.cmpge(-last) & position.cmplt(last + 1.0))
+        .all()
         .then_some(position)
         .ok_or(OutOfRange::Position(position))
 }

@@ -12,7 +12,7 @@ use tile_lighter_core::fog::{
 use tile_lighter_core::glam::{DVec2, IVec2, Vec2, Vec3, ivec2};
 use tile_lighter_core::grid::{CellRect, ChunkSet, cell_at, centre_of};
 use tile_lighter_core::light::{Cone, Light};
-use tile_lighter_core::picture::{Detail, Framing, Picture, Tables};
+use tile_lighter_core::picture::{Detail, Framing, Picture};
 use tile_lighter_core::scene::Scene;
 
 const AREA: CellRect = CellRect::new(IVec2::new(-20, -12), IVec2::new(16, 12));
@@ -56,15 +56,10 @@ fn seen_by(viewer: &Viewer, map: &Map, scene: &mut Scene) -> HashSet<IVec2> {
 
 fn repaint(scene: &mut Scene, number: usize, picture: &mut Picture) {
     let framing = Framing {
-        area: AREA,
-        detail: Detail::Smooth,
-        ambient: Vec3::ZERO,
-        max_brightness: 1.0,
-        for_materials: false,
-        sums_even_light: true,
         shows_fog: true,
+        ..support::framing(AREA, Detail::Smooth)
     };
-    picture.update(scene, framing, number, &mut Tables::default());
+    picture.update(scene, framing, number);
 }
 
 #[test]
@@ -112,7 +107,10 @@ fn edited_fog_equals_the_rules() {
             let mut whole = Picture::default();
             repaint(&mut scene, 0, &mut picture);
             repaint(&mut scene, 1, &mut whole);
-            assert!(picture.texels() == whole.texels(), "seed {seed}");
+            assert!(
+                picture.cell_table().texels() == whole.cell_table().texels(),
+                "seed {seed}"
+            );
         }
     }
 }

@@ -14,7 +14,7 @@ use tile_lighter_core::light::{
     Beam, Cone, Cookie, Curve, Falloff, Light, LightId, Overlap, Shape,
 };
 use tile_lighter_core::obstacles::Outline;
-use tile_lighter_core::picture::{Detail, Framing, Picture, Tables};
+use tile_lighter_core::picture::{Detail, Picture, Sampler, Tone};
 use tile_lighter_core::scene::{Glow, Scene};
 
 const AREA: CellRect = CellRect::new(IVec2::new(-24, 12), IVec2::new(20, 44));
@@ -243,16 +243,7 @@ impl Edited {
 }
 
 fn repaint(scene: &mut Scene, detail: Detail, picture: &mut Picture) {
-    let framing = Framing {
-        area: AREA,
-        detail,
-        ambient: scene.ambient(),
-        max_brightness: 1.0,
-        for_materials: false,
-        sums_even_light: true,
-        shows_fog: false,
-    };
-    picture.update(scene, framing, 0, &mut Tables::default());
+    picture.update(scene, support::framing(AREA, detail), 0);
 }
 
 #[test]
@@ -282,7 +273,10 @@ fn edited_light_equals_the_formulas_and_a_fresh_scene() {
             let mut whole = Picture::default();
             repaint(&mut edited.scene, detail, &mut picture);
             repaint(&mut fresh, detail, &mut whole);
-            assert!(picture.texels() == whole.texels(), "seed {seed}");
+            assert!(
+                picture.cell_table().texels() == whole.cell_table().texels(),
+                "seed {seed}"
+            );
         }
     }
 }
@@ -335,14 +329,24 @@ fn smooth_light_stays_out_of_sealed_floor() {
             scene.obstacles_mut().add(cell);
         }
         scene.add_light(Light::new(centre_of(middle), 20.0, Vec3::ONE));
-        let mut picture = Picture::default();
-        repaint(&mut scene, Detail::Smooth, &mut picture);
-        let places = CellRect::new(IVec2::ZERO, AREA.size() * 3).cells();
-        for (place, [red, .., alpha]) in places.zip(picture.texels()) {
-            match beyond_wall(AREA.min + place / 3) {
-                ..0 => assert!(*red > 127 && *alpha > 0, "{place}"),
+        let tone = Tone {
+            ambient: Vec3::ZERO,
+            max_brightness: 1.0,
+            bands: 0,
+        };
+        for place in AREA.scaled(3).cells() {
+            let (cell, third) = (
+                place.div_euclid(IVec2::splat(3)),
+                place.rem_euclid(IVec2::splat(3)),
+            );
+            let position = cell.as_dvec2() + 0.001 + third.as_dvec2() * 0.499;
+            let light = Sampler::default()
+                .light_at(&mut scene, position, Detail::Smooth, &tone)
+                .x;
+            match beyond_wall(cell) {
+                ..0 => assert!(light > 0.5, "{position}"),
                 0 => {}
-                1.. => assert_eq!(*red, 0, "{place}"),
+                1.. => assert_eq!(light, 0.0, "{position}"),
             }
         }
     }

@@ -7,12 +7,11 @@ use std::sync::Arc;
 use fastrand::Rng;
 use support::random_cell;
 use tile_lighter_core::glam::{DVec2, IVec2, Mat2, Vec2, Vec3, ivec2, vec2};
-use tile_lighter_core::grid::{CellRect, centre_of};
-use tile_lighter_core::light::{Falloff, Light};
+use tile_lighter_core::grid::{CellRect, cell_at, centre_of};
+use tile_lighter_core::light::{Falloff, Light, Round};
 use tile_lighter_core::obstacles::{BadOutline, Outline};
 use tile_lighter_core::picture::{Detail, Sampler, Tone};
 use tile_lighter_core::scene::Scene;
-use tile_lighter_core::shadow::Round;
 
 /// It spans four chunks.
 const AREA: CellRect = CellRect::new(IVec2::new(-12, 20), IVec2::new(12, 44));
@@ -149,6 +148,74 @@ fn ground_is_lit_as_rays_say_and_deep_walls_are_dark() -> Result<(), BadOutline>
         "{lit}, {dark}, {soft}"
     );
     Ok(())
+}
+
+/// The edges that are kept for a light's cell must serve wherever it stands in that, at any radius, and
+/// for points near and far.
+#[test]
+fn a_wandering_light_is_as_rays_say_on_a_large_map() {
+    let map = CellRect::new(ivec2(-70, -40), ivec2(70, 40));
+    let (mut lit, mut dark) = (0, 0);
+    for seed in 0..24 {
+        let (rng, mut scene) = (&mut Rng::with_seed(seed), Scene::default());
+        let mut walls = Vec::new();
+        for _ in 0..rng.u32(20..300) {
+            let (start, step) = (
+                random_cell(rng, map),
+                [IVec2::X, IVec2::Y, IVec2::ONE][rng.usize(..3)],
+            );
+            walls.extend((0..rng.i32(1..6)).map(|it| start + step * it));
+        }
+        walls.iter().for_each(|&it| scene.obstacles_mut().add(it));
+        let mut source = centre_of(random_cell(rng, map));
+        let id = scene.add_light(even_light(source, 0.0));
+        for _ in 0..40 {
+            source += (DVec2::new(rng.f64(), rng.f64()) - 0.5) * 0.8;
+            let radius = [9.5, 9.9, 30.0, 200.0][seed as usize % 4] + 0.3 * rng.f32();
+            scene.edit_light(id, |it| (it.position, it.radius) = (source, radius));
+            if rng.u8(..8) == 0 {
+                walls.push(
+                    cell_at(source) + random_cell(rng, CellRect::of_cell(IVec2::ZERO).grown(9)),
+                );
+                scene.obstacles_mut().add(walls[walls.len() - 1]);
+            }
+            let sees = |point: DVec2| {
+                let is_crossed = |wall: &IVec2| {
+                    let [near, far] =
+                        [*wall, wall + 1].map(|it| (it.as_dvec2() - source) / (point - source));
+                    near.min(far).max_element().max(0.0) < near.max(far).min_element().min(1.0)
+                };
+                let mut others = walls.iter().filter(|&&it| it != cell_at(source));
+                point.distance(source) < radius.into() && !others.any(is_crossed)
+            };
+            for _ in 0..30 {
+                let point = source
+                    + DVec2::from_angle(rng.f64() * 6.3) * rng.f64() * f64::from(radius.min(90.0));
+                let nearby = [DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y]
+                    .map(|it| sees(point + it * 0.02));
+                if !walls.contains(&cell_at(point)) && nearby == [sees(point); 4] {
+                    let actual = light_at(&mut scene, point);
+                    assert!(
+                        (actual - f32::from(nearby[0])).abs() < 0.01,
+                        "seed {seed}, {point}: {actual}"
+                    );
+                    *(if nearby[0] { &mut lit } else { &mut dark }) += 1;
+                }
+            }
+        }
+    }
+    assert!(lit > 5000 && dark > 5000, "{lit}, {dark}");
+}
+
+#[test]
+fn an_edge_in_the_shadow_of_another_leaves_the_penumbra_as_it_is() {
+    let mut scene = Scene::default();
+    scene.obstacles_mut().add(IVec2::ZERO);
+    scene.add_light(even_light(DVec2::new(-3.0, 0.0), 0.5));
+    let point = DVec2::new(9.0, 0.0);
+    let alone = light_at(&mut scene, point);
+    scene.obstacles_mut().add(ivec2(3, 0));
+    assert!((alone - 0.5).abs() < 0.01 && (light_at(&mut scene, point) - alone).abs() < 0.01);
 }
 
 #[test]

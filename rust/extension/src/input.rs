@@ -2,8 +2,8 @@
 
 use godot::prelude::*;
 use tile_lighter_core::glam::{DVec2, IVec2, Vec3};
-use tile_lighter_core::grid::CellRect;
-use tile_lighter_core::limits::{self, WORLD};
+use tile_lighter_core::grid::{CellRect, WORLD};
+use tile_lighter_core::limits;
 
 /// A value, or the text that says what is wrong with it and what is allowed.
 pub type Checked<T> = Result<T, Box<dyn std::error::Error>>;

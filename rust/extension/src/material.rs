@@ -1,16 +1,11 @@
 //! The material for normal-mapped light.
 
-use std::sync::{Mutex, PoisonError};
-
-use godot::classes::{IShaderMaterial, Shader, ShaderMaterial};
+use godot::classes::{IShaderMaterial, ShaderMaterial};
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 
 use crate::draw::shader;
 use crate::input::{check_signed, guarded};
-
-/// The shader that the living materials share, so that it is compiled once.
-static SHARED_SHADER: Mutex<Option<InstanceId>> = Mutex::new(None);
 
 /// Gives a sprite or a tile layer normal-mapped light from a TileLighter.
 ///
@@ -59,11 +54,8 @@ impl TileLitMaterial {
 #[godot_api]
 impl IShaderMaterial for TileLitMaterial {
     fn init(base: Base<ShaderMaterial>) -> Self {
-        let mut shared = SHARED_SHADER.lock().unwrap_or_else(PoisonError::into_inner);
-        let living = shared.and_then(|id| Gd::<Shader>::try_from_instance_id(id).ok());
-        let shader = living.unwrap_or_else(shader::lit);
-        *shared = Some(shader.instance_id());
-        base.to_init_gd().set_shader(&shader);
+        base.to_init_gd()
+            .set_shader(&shader::get(shader::Kind::Lit, &[]));
         Self {
             light_at_feet: false,
             feet_offset: 0.0,

@@ -7,12 +7,15 @@ use godot::classes::{Engine, Performance};
 use godot::prelude::*;
 use tile_lighter_core::scene::Work;
 
+use crate::draw::gpu_milliseconds;
+
 const NAMES: [&str; 4] = [
     "TileLighter/Lights cast",
     "TileLighter/Cells flooded",
     "TileLighter/Uploads",
     "TileLighter/Time (ms)",
 ];
+const GPU_TIME: &str = "TileLighter/GPU time (ms)";
 
 /// The frame in which they were reported, and the values.
 static TOTALS: Mutex<(u64, [f64; 4])> = Mutex::new((0, [0.0; 4]));
@@ -23,20 +26,25 @@ fn totals() -> MutexGuard<'static, (u64, [f64; 4])> {
 
 pub fn add() {
     for (index, name) in NAMES.into_iter().enumerate() {
-        let read = move |_: &[&Variant]| {
+        add_one(name, move || {
             let (frame, values) = *totals();
             let is_recent = frame + 1 >= Engine::singleton().get_process_frames();
             if is_recent { values[index] } else { 0.0 }
-        };
-        if !Performance::singleton().has_custom_monitor(name) {
-            Performance::singleton().add_custom_monitor(name, &Callable::from_fn(name, read));
-        }
+        });
+    }
+    add_one(GPU_TIME, gpu_milliseconds);
+}
+
+fn add_one(name: &'static str, read: impl Fn() -> f64 + 'static) {
+    if !Performance::singleton().has_custom_monitor(name) {
+        Performance::singleton()
+            .add_custom_monitor(name, &Callable::from_fn(name, move |_| read()));
     }
 }
 
 pub fn remove() {
     let mut performance = Performance::singleton();
-    for name in NAMES {
+    for name in NAMES.into_iter().chain([GPU_TIME]) {
         if performance.has_custom_monitor(name) {
             performance.remove_custom_monitor(name);
         }

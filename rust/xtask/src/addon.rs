@@ -5,6 +5,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use tile_lighter_core::picture::layout;
 
 use crate::paths;
 
@@ -85,14 +86,10 @@ fn platform_of(target: &str) -> Option<(&str, &str)> {
 pub fn copy_includes() -> Result<()> {
     let folder = paths::addon_in(&paths::demo_project()).join("shaders");
     fs::create_dir_all(&folder)?;
-    for include in paths::files_under(&paths::root().join("shaders"))? {
-        if include.extension().is_some_and(|it| it == "gdshaderinc") {
-            fs::copy(
-                &include,
-                folder.join(include.file_name().unwrap_or_default()),
-            )?;
-        }
+    for name in ["tile_lit.gdshaderinc", "view.gdshaderinc"] {
+        fs::copy(paths::root().join("shaders").join(name), folder.join(name))?;
     }
+    fs::write(folder.join("layout.gdshaderinc"), layout::shader_include())?;
     Ok(())
 }
 

@@ -12,6 +12,8 @@ use crate::log_check::LogCheck;
 use crate::{debian, paths};
 
 pub const RENDERERS: [&str; 3] = ["gl_compatibility", "mobile", "forward_plus"];
+/// Compatibility as a phone has it: on OpenGL ES, where Mesa is told to lack filtering of 32-bit floats.
+pub const GLES: &str = "opengl3_es";
 
 pub struct Godot {
     program: PathBuf,
@@ -161,7 +163,10 @@ impl Godot {
                 .map(OsString::from),
             );
         }
-        let command = cmd(&line[0], &line[1..]).env("GODOT_SILENCE_ROOT_WARNING", "1");
+        let mut command = cmd(&line[0], &line[1..]).env("GODOT_SILENCE_ROOT_WARNING", "1");
+        if arguments.contains(&GLES) {
+            command = command.env("MESA_EXTENSION_OVERRIDE", "-GL_OES_texture_float_linear");
+        }
         Ok(match &self.software_vulkan {
             Some(driver) if needs_screen => command.env("VK_DRIVER_FILES", driver),
             _ => command,

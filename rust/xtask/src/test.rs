@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result};
 
 use crate::addon::{self, Library, cargo};
-use crate::godot::{Godot, RENDERERS};
+use crate::godot::{GLES, Godot, RENDERERS};
 use crate::{demos, lint, paths, shipping};
 
 const SCRIPTED: [&str; 4] = ["--fixed-fps", "60", "--script", "res://run_tests.gd"];
@@ -29,7 +29,7 @@ pub struct Options {
     #[arg(default_value = "")]
     filter: String,
     /// Run the picture tests on just this renderer.
-    #[arg(long, value_parser = RENDERERS)]
+    #[arg(long, value_parser = [RENDERERS[0], RENDERERS[1], RENDERERS[2], GLES])]
     renderer: Option<String>,
 }
 
@@ -52,12 +52,14 @@ pub fn run(options: &Options) -> Result<()> {
     if wants(Part::Headless) {
         run_suite("headless", &[&SCRIPTED[..], &["--headless"]].concat())?;
     }
-    for renderer in RENDERERS {
+    let gles = cfg!(target_os = "linux").then_some(("--rendering-driver", GLES));
+    for (flag, renderer) in RENDERERS
+        .map(|it| ("--rendering-method", it))
+        .into_iter()
+        .chain(gles)
+    {
         if wants(Part::Pictures) && options.renderer.as_ref().is_none_or(|it| it == renderer) {
-            run_suite(
-                "pictures",
-                &[&SCRIPTED[..], &["--rendering-method", renderer]].concat(),
-            )?;
+            run_suite("pictures", &[&SCRIPTED[..], &[flag, renderer]].concat())?;
         }
     }
     if wants(Part::Editor) {

@@ -4,7 +4,7 @@ mod saved;
 mod seen;
 mod viewer;
 
-pub use saved::{BadExplored, MAX_EXPLORED_CHUNKS, load_explored, save_explored};
+pub use saved::{BadExplored, load_explored, save_explored};
 pub use seen::Seen;
 pub use viewer::{Viewer, ViewerId};
 
@@ -12,9 +12,9 @@ use fearless_simd::{Level, dispatch};
 use glam::IVec2;
 use slotmap::SecondaryMap;
 
-use crate::grid::{CHUNK_SIDE, CellRect, ChunkBits, ChunkSet, Patches};
+use crate::grid::{CHUNK_SIDE, CellRect, ChunkBits, ChunkSet, Patches, WORLD};
 use crate::light::{LightId, LightSet};
-use crate::limits::WORLD;
+use crate::limits::MAX_EXPLORED_CHUNKS;
 
 /// Changes to the union are noted in squares of this side. A patch of them is then 256 cells wide.
 const SQUARE_SIDE: i32 = 8;

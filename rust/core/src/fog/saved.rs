@@ -2,11 +2,8 @@
 
 use glam::IVec2;
 
-use crate::grid::{ChunkBits, ChunkSet};
-use crate::limits::WORLD;
-
-/// The most chunks of 32×32 cells that can hold explored cells: a square of 16,384 cells a side.
-pub const MAX_EXPLORED_CHUNKS: usize = 1 << 18;
+use crate::grid::{ChunkBits, ChunkSet, WORLD};
+use crate::limits::MAX_EXPLORED_CHUNKS;
 
 const MAGIC: [u8; 4] = *b"TLEX";
 const VERSION: u32 = 1;

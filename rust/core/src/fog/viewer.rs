@@ -3,9 +3,9 @@ use fearless_simd::{Level, dispatch};
 use glam::{DVec2, IVec2, Mat2, Vec2, Vec3};
 
 use super::Seen;
+use crate::grid::Points;
 use crate::grid::{CellRect, cell_at};
 use crate::light::{Beam, Cone, Falloff, Light, LightId};
-use crate::shadow::Points;
 
 /// Names a viewer of a scene. Once the viewer is removed, its id names no other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -1,9 +1,7 @@
 use glam::IVec2;
 use rustc_hash::FxHashMap;
 
-use super::{CHUNK_SIDE, ChunkBits, bits_around, cells_of_rows, chunk_of, within_chunk};
-
-use crate::limits::WORLD;
+use super::{CHUNK_SIDE, ChunkBits, WORLD, bits_around, cells_of_rows, chunk_of, within_chunk};
 
 /// An unbounded set of cells that is written a chunk at a time.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

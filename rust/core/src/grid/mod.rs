@@ -2,21 +2,30 @@
 
 mod area_map;
 mod bit_grid;
+mod bitmap;
 mod chunk_set;
 mod count_grid;
 mod patches;
+mod points;
 mod rect;
 
 pub(crate) use area_map::AreaMap;
 pub use bit_grid::BitGrid;
+pub(crate) use bitmap::Bitmap;
 pub use chunk_set::ChunkSet;
 pub(crate) use count_grid::CountGrid;
 pub use patches::Patches;
+pub(crate) use points::Points;
 pub use rect::CellRect;
 
 use std::ops::{BitOr, Shl, Shr};
 
 use glam::{DVec2, IVec2};
+
+use crate::limits::MAX_CELL;
+
+/// Every cell within [`MAX_CELL`].
+pub const WORLD: CellRect = CellRect::new(IVec2::splat(-MAX_CELL), IVec2::splat(MAX_CELL + 1));
 
 /// The side of the square chunks that grids are stored in. One row of a chunk is a `u32` of bits.
 pub const CHUNK_SIDE: i32 = 32;

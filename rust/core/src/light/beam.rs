@@ -1,4 +1,4 @@
-//! What makes a light uneven: cones, cookies and flicker. `light.gdshaderinc` has the same cone and
+//! What makes a light uneven: cones, cookies and flicker. `lights.gdshaderinc` has the same cone and
 //! cookie.
 
 use std::hash::{Hash, Hasher};
@@ -9,7 +9,7 @@ use fearless_simd::prelude::*;
 use glam::{IVec2, Mat2, Vec2, Vec3};
 
 use super::falloff::smoothstep;
-use crate::shadow::Points;
+use crate::grid::Points;
 
 /// The part of a light that turns with it.
 #[derive(Clone, Debug, PartialEq)]
@@ -44,24 +44,6 @@ impl Beam {
         smoothstep((cosines - edge) * (1.0 / fade))
     }
 
-    /// Whether the disc around `centre` is wholly outside the cone, and whether wholly in its full part.
-    pub(crate) fn place_of(&self, centre: Vec2, radius: f32) -> (bool, bool) {
-        let Some(cone) = self.cone else {
-            return (false, true);
-        };
-        let point = self.axes * centre;
-        let point = point.with_y(point.y.abs());
-        let [outer, inner] = [cone.outer, cone.inner].map(|edge| {
-            let inside = point.perp_dot(edge);
-            if point.dot(edge) > 0.0 {
-                inside
-            } else {
-                point.length().copysign(inside)
-            }
-        });
-        (outer < -radius, inner > radius)
-    }
-
     /// The cookie's colour at `point`, for a light of this radius.
     pub(crate) fn tint(&self, point: Vec2, radius: f32) -> Vec3 {
         (self.cookie.as_ref()).map_or(Vec3::ONE, |it| it.at(self.axes * point / radius.max(1e-4)))
@@ -91,6 +73,11 @@ impl Cone {
     #[inline]
     pub(crate) fn cosines(self) -> [f32; 2] {
         [self.outer.x - 2e-6, self.inner.x - self.outer.x + 1e-6]
+    }
+
+    /// The angles from its middle at which it begins and at which it is full, in radians.
+    pub(crate) fn half_angles(self) -> [f32; 2] {
+        [self.outer, self.inner].map(|it| it.to_angle().abs())
     }
 }
 
@@ -123,12 +110,12 @@ impl Cookie {
         self.size
     }
 
-    pub(crate) fn rows(&self) -> impl Iterator<Item = &[Vec3]> {
-        self.pixels.chunks(self.size.x as usize)
+    pub(crate) fn pixel(&self, place: IVec2) -> Vec3 {
+        self.pixels[(place.y * self.size.x + place.x) as usize]
     }
 
     /// Its corners are at ±1, and it is black beyond them.
-    fn at(&self, point: Vec2) -> Vec3 {
+    pub(crate) fn at(&self, point: Vec2) -> Vec3 {
         if point.abs().max_element() > 1.0 {
             return Vec3::ZERO;
         }
@@ -137,7 +124,7 @@ impl Cookie {
             ((point + 1.0) / 2.0 * self.size.as_vec2() - 0.5).clamp(Vec2::ZERO, last.as_vec2());
         let (first, share) = (place.as_ivec2(), place - place.as_ivec2().as_vec2());
         let second = (first + 1).min(last);
-        let pixel = |x: i32, y: i32| self.pixels[(y * self.size.x + x) as usize];
+        let pixel = |x: i32, y: i32| self.pixel(IVec2::new(x, y));
         let row = |y| pixel(first.x, y).lerp(pixel(second.x, y), share.x);
         row(first.y).lerp(row(second.y), share.y)
     }

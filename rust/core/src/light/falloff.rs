@@ -5,8 +5,8 @@ use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
 
 use super::Light;
+use crate::grid::Points;
 use crate::limits::MAX_INTENSITY;
-use crate::shadow::{Edge, Points};
 
 /// How a light weakens with the distance `d`.
 #[derive(Clone, Debug, PartialEq)]
@@ -81,22 +81,6 @@ impl Curve {
 }
 
 impl Light {
-    /// The strength at points of the ground, or of the wall behind `face`, before any shadow. Also
-    /// gives the points at which the shadows count.
-    #[inline(always)]
-    pub(crate) fn unshadowed<S: Simd>(
-        &self,
-        simd: S,
-        face: Option<&Edge>,
-        points: Points<S>,
-    ) -> (Points<S>, f32x16<S>) {
-        let Some(face) = face else {
-            return (points, self.strengths(simd, points));
-        };
-        let (on_face, shares) = face.project(simd, points);
-        (on_face, self.strengths(simd, on_face) * shares)
-    }
-
     /// The inverse of the radius. A light of radius 0 still lights the point that it stands on.
     #[inline(always)]
     pub(super) fn per_cell(&self) -> f32 {

@@ -5,7 +5,9 @@ mod beam;
 mod falloff;
 mod footprint;
 mod planes;
+mod round;
 mod set;
+mod shadows;
 mod sightlines;
 
 use batch::Batch;
@@ -13,8 +15,11 @@ pub use beam::{Beam, Cone, Cookie, flicker};
 pub use falloff::{Curve, Falloff, Shape};
 pub(crate) use footprint::Footprint;
 pub(crate) use planes::{Band, Planes};
+pub use round::{Round, RoundId};
+pub(crate) use round::{RoundShadow, Rounds};
 pub use set::LightId;
 pub(crate) use set::LightSet;
+pub(crate) use shadows::{BEHIND, BLOCK_SIDE, GRAZING, OFF_FACE, Purpose, Shadows, Source};
 pub(crate) use sightlines::{Shades, Sightlines};
 
 use fearless_simd::f32x16;
@@ -70,7 +75,7 @@ impl Light {
 
     /// Whether it is round and even, with linear falloff.
     #[inline(always)]
-    fn is_plain(&self) -> bool {
+    pub(crate) fn is_plain(&self) -> bool {
         matches!(
             self,
             Self {
@@ -90,16 +95,6 @@ impl Light {
         } else {
             overlap
         }
-    }
-
-    /// The radius of a circle around all that it lights.
-    pub(crate) fn extent(&self) -> f32 {
-        self.radius
-            * if self.shape == Shape::Square {
-                1.415
-            } else {
-                1.0
-            }
     }
 
     /// The cells that it can light from anywhere in its own cell.

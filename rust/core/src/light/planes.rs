@@ -5,10 +5,9 @@ use fearless_simd::{f32x16, mask32x16};
 use glam::{IVec2, Vec3};
 
 use super::footprint::{Footprint, Strip};
-use super::{Light, Overlap};
-use crate::grid::{CellRect, cell_at, centre_of};
+use super::{Light, Overlap, RoundShadow};
+use crate::grid::{CellRect, Points, cell_at, centre_of};
 use crate::obstacles::Filters;
-use crate::shadow::{Points, RoundShadow};
 
 /// Light is added in whole steps of `1 / STEPS`. Sums below 64 are then exact, in any order.
 pub const STEPS: f32 = (1 << 18) as f32;

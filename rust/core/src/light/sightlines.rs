@@ -1,9 +1,9 @@
 use glam::DVec2;
 
-use super::Light;
+use super::shadows::ShadowCaster;
+use super::{Light, RoundShadow, Rounds};
 use crate::grid::{CellRect, cell_at};
-use crate::obstacles::{Filters, Obstacles, Pane};
-use crate::shadow::{RoundShadow, Rounds, ShadowCaster};
+use crate::obstacles::{EdgeMap, Filters, Obstacles, Pane};
 use crate::sight::{Caster, CellSet, Reach, SightRules};
 use crate::workers::Workers;
 
@@ -13,6 +13,7 @@ pub struct Sightlines {
     pub obstacles: Obstacles,
     pub rules: SightRules,
     pub rounds: Rounds,
+    pub edge_map: EdgeMap,
     pub shadow_caster: ShadowCaster,
     pub workers: Workers,
     /// How often a light or a viewer has cast its shadows.
@@ -68,7 +69,7 @@ impl Shades {
     pub fn find_for_pixels(&mut self, light: &Light, area: CellRect, sightlines: &Sightlines) {
         self.panes.clear();
         if let Some(filters) = self.find_for_cells(light, area, sightlines) {
-            filters.find_panes(light.way_to(area), light.position, &mut self.panes);
+            filters.find_panes(light.way_to(area), cell_at(light.position), &mut self.panes);
         }
     }
 }

@@ -2,14 +2,14 @@
 
 use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
-use glam::{DVec2, IVec2, Vec2, Vec3};
+use glam::{IVec2, Vec2, Vec3};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
+use crate::grid::Points;
 use crate::grid::{
     CHUNK_SIDE, CellRect, ChunkBits, bits_between, chunk_of, set_bits, within_chunk,
 };
-use crate::shadow::Points;
 
 const SIDE: usize = CHUNK_SIDE as usize;
 
@@ -114,9 +114,9 @@ impl Filters {
         }
     }
 
-    /// Adds the filters of `area` to `panes`, joined into rectangles of one colour. `origin` is the
-    /// point that they count from.
-    pub fn find_panes(&self, area: CellRect, origin: DVec2, panes: &mut Vec<Pane>) {
+    /// Adds the filters of `area` to `panes`, joined into rectangles of one colour. They count from
+    /// the top left of the cell `origin`.
+    pub fn find_panes(&self, area: CellRect, origin: IVec2, panes: &mut Vec<Pane>) {
         for (place, chunk, mut left) in self.parts(area) {
             for top in 0..SIDE {
                 while left[top] != 0 {
@@ -132,7 +132,7 @@ impl Filters {
                     }
                     let [min, max] = [(first, top), (end, bottom)].map(|(x, y)| {
                         let corner = place * CHUNK_SIDE + IVec2::new(x as i32, y as i32);
-                        (corner.as_dvec2() - origin).as_vec2()
+                        (corner - origin).as_vec2()
                     });
                     let density = color.max(Vec3::splat(1e-4)).map(f32::log2);
                     panes.push(Pane { min, max, density });
@@ -166,7 +166,7 @@ impl Filters {
     }
 }
 
-/// A rectangle of filter, from a light's position. `light.gdshaderinc` has the same formula.
+/// A rectangle of filter, from the top left of a light's cell. `shadows.gdshaderinc` has the same formula.
 #[derive(Clone, Copy, Debug)]
 pub struct Pane {
     pub min: Vec2,
@@ -176,27 +176,16 @@ pub struct Pane {
 }
 
 impl Pane {
-    /// How many cells of it lie on the way to `point`, counted along the way's longer axis.
-    pub fn depth(&self, point: Vec2) -> f32 {
-        self.share(point, 0.0).max(0.0) * point.abs().max_element()
-    }
-
-    /// Whether it can lie on the way to a point within `half_side` of `centre` on each axis.
-    pub fn may_touch(&self, centre: Vec2, half_side: f32) -> bool {
-        self.share(centre, half_side) > 0.0
-    }
-
-    /// The share of the way to `point` that is within `margin` of it.
-    fn share(&self, point: Vec2, margin: f32) -> f32 {
+    /// How many cells of it lie on the `way` from `source`, counted along the way's longer axis.
+    pub fn depth(&self, source: Vec2, way: Vec2) -> f32 {
         let per_cell = Vec2::select(
-            point.abs().cmplt(Vec2::splat(1e-6)),
+            way.abs().cmplt(Vec2::splat(1e-6)),
             Vec2::splat(1e6),
-            point.recip(),
+            way.recip(),
         );
-        let (first, second) = (
-            (self.min - margin) * per_cell,
-            (self.max + margin) * per_cell,
-        );
-        first.max(second).min_element().min(1.0) - first.min(second).max_element().max(0.0)
+        let [first, second] = [self.min, self.max].map(|it| (it - source) * per_cell);
+        let enter = first.min(second).max_element().max(0.0);
+        let leave = first.max(second).min_element().min(1.0);
+        (leave - enter).max(0.0) * way.abs().max_element()
     }
 }

@@ -1,19 +1,26 @@
 //! What blocks light, from every source.
 
+mod edge_map;
 mod filters;
+mod merge;
 mod outline;
 
+pub(crate) use edge_map::EdgeMap;
 pub(crate) use filters::{Filters, Pane};
+pub(crate) use merge::UNIT;
 pub use outline::{BadOutline, Outline};
 
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 use std::sync::Arc;
 
-use glam::{DVec2, IVec2, Vec3};
+use glam::{DVec2, IVec2, Vec2, Vec3};
 use rustc_hash::FxHashMap;
 use slotmap::DefaultKey;
 use smallvec::SmallVec;
 
 use crate::grid::{AreaMap, BitGrid, CellRect, CountGrid, Patches, cell_at};
+use merge::ExactEdge;
 
 /// An outline at its anchor cell.
 #[derive(Clone, Debug)]
@@ -25,6 +32,16 @@ pub(crate) struct Placed {
 impl Placed {
     pub fn contains(&self, position: DVec2) -> bool {
         (self.outline).contains((position - self.anchor.as_dvec2()).as_vec2())
+    }
+
+    pub fn exact_edges(&self) -> impl Iterator<Item = ExactEdge> {
+        let exact = |point: Vec2| self.anchor * UNIT + (point * UNIT as f32).round().as_ivec2();
+        let edges = self.outline.edges().zip(self.outline.depths());
+        edges.map(move |((start, end), &depth)| ExactEdge {
+            start: exact(start),
+            end: exact(end),
+            depth,
+        })
     }
 }
 
@@ -40,10 +57,14 @@ pub struct Obstacles {
     partial_covers: CountGrid,
     /// The outlines that are not just one full cell.
     partial: AreaMap<DefaultKey, Placed>,
+    /// How many of those there are of each thickness, by its bits, which sort as it does.
+    thicknesses: BTreeMap<u32, usize>,
     pub(crate) filters: Filters,
     /// The filters of [`Self::set_filter`].
     set_filters: FxHashMap<IVec2, Vec3>,
     solid: BitGrid,
+    /// The solid cells that block over their whole square.
+    full: BitGrid,
     pub(crate) changed: Patches,
 }
 
@@ -83,6 +104,7 @@ impl Obstacles {
     /// Puts `outline` at `anchor`.
     pub fn place(&mut self, anchor: IVec2, outline: &Arc<Outline>) {
         if !outline.is_full_cell() {
+            *(self.thicknesses.entry(outline.thickness().to_bits())).or_default() += 1;
             let (bounds, outline) = (outline.bounds().moved(anchor), outline.clone());
             self.partial.insert(bounds, Placed { anchor, outline });
         }
@@ -100,7 +122,15 @@ impl Obstacles {
                         found = Some(key);
                     }
                 });
-            found.map(|key| self.partial.remove(key));
+            if found.and_then(|key| self.partial.remove(key)).is_some()
+                && let Entry::Occupied(mut count) =
+                    self.thicknesses.entry(outline.thickness().to_bits())
+            {
+                *count.get_mut() -= 1;
+                if *count.get() == 0 {
+                    count.remove();
+                }
+            }
         }
         self.cover(anchor, outline, false);
     }
@@ -157,7 +187,22 @@ impl Obstacles {
 
     /// Whether all of `cell` blocks.
     pub(crate) fn is_full(&self, cell: IVec2) -> bool {
-        self.solid.contains(cell) && self.is_filled(cell)
+        self.full.contains(cell)
+    }
+
+    /// The cells that block over their whole square.
+    pub(crate) fn full_cells(&self) -> &BitGrid {
+        &self.full
+    }
+
+    /// Whether any outline is not just a full cell.
+    pub(crate) fn has_shapes(&self) -> bool {
+        !self.partial.is_empty()
+    }
+
+    /// The thickness of the thinnest obstacle, up to a cell. A line has none.
+    pub fn least_thickness(&self) -> f32 {
+        (self.thicknesses.keys().next()).map_or(1.0, |&bits| f32::from_bits(bits).min(1.0))
     }
 
     /// Visits the outlines at `area` that are not just a full cell. One whose cells are all opened
@@ -265,12 +310,11 @@ impl Obstacles {
             });
     }
 
-    fn is_filled(&self, cell: IVec2) -> bool {
-        self.added.contains(cell) || self.full_covers.counted().contains(cell)
-    }
-
     fn update_solid(&mut self, cell: IVec2) -> bool {
-        let blocked = self.is_filled(cell) || self.partial_covers.counted().contains(cell);
-        self.solid.set(cell, blocked && !self.opened.contains(cell))
+        let is_closed = !self.opened.contains(cell);
+        let is_filled = self.added.contains(cell) || self.full_covers.counted().contains(cell);
+        self.full.set(cell, is_filled && is_closed);
+        let blocked = is_filled || self.partial_covers.counted().contains(cell);
+        self.solid.set(cell, blocked && is_closed)
     }
 }

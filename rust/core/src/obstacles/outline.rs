@@ -120,6 +120,12 @@ impl Outline {
         &self.depths
     }
 
+    /// Twice its area over its perimeter, which is the width of a long strip, however that bends.
+    pub(crate) fn thickness(&self) -> f32 {
+        let perimeter: f32 = self.edges().map(|(start, end)| start.distance(end)).sum();
+        2.0 * self.area().abs() * f32::from(self.closed) / perimeter.max(f32::MIN_POSITIVE)
+    }
+
     fn depth_behind(&self, (start, end): (Vec2, Vec2)) -> f32 {
         let inward = (end - start).normalize_or_zero().perp() * f32::from(self.closed);
         // Spread over the points, so that a huge polygon does not cost their square.

@@ -1,67 +1,74 @@
-//! The light of a view, as textures for an engine's shaders to draw.
+//! The light of a view, as tables and uniforms for an engine's shaders to draw.
+//!
+//! A [`Plan`] gives each view its [`Framing`] and its place in the light buffer. A [`Picture`] keeps
+//! that view's tables up to date with a scene, and changes nothing there that can be observed.
+//! [`layout`] says where everything lies. A [`Sampler`] gives the same light at single points.
 
-mod canvas;
-mod cell_lists;
-mod fog;
-mod listing;
-mod pixel_pass;
+mod cells;
+mod cookies;
+pub mod layout;
+mod lists;
+mod plan;
 mod point;
+mod records;
 mod smooth;
-mod tables;
+mod table;
+mod uniforms;
 
-pub use cell_lists::LIST_WIDTH;
+pub use cookies::Cookies;
+pub use plan::{Plan, Sampling, Settings, ViewPlan, ViewShape};
 pub use point::{Sampler, Tone};
-pub use smooth::TEXELS_A_CELL;
-pub use tables::Tables;
+pub use table::Table;
+pub use uniforms::Uniforms;
 
-use glam::{IVec2, Vec3, Vec4};
+use glam::{IVec2, Vec3};
 
-use crate::grid::CellRect;
+use crate::grid::{CellRect, cell_at};
+use crate::light::{Light, LightId, Overlap, Purpose, Shades};
 use crate::scene::Scene;
-use canvas::Canvas;
-use cell_lists::CellLists;
-use listing::Lister;
-use smooth::Smoother;
+use cells::Cells;
+use layout::{BLOCK_SIDE, CULL_ROW_ENTRIES, MAX_WORD, TABLE_WIDTH_BITS};
+use lists::Lists;
+use records::{Extras, Records};
 
-/// A texel's light is its colour, from 0 to 1, times its alpha's byte over this.
-pub const ALPHA_OF_ONE: f32 = 8.0;
 /// The most that a picture's `max_brightness` can be.
 pub const MAX_BRIGHTNESS: f32 = 16.0;
 
-/// How texels stand for cells.
+/// With this many pairs of a light and a cell in view, a frame would take a GPU too long.
+const MOST_PAIRS: f32 = 3e6;
+/// Whatever needs lists fades out over this last share of the way to a limit.
+const FADING_LOAD: f32 = 1.0 / 3.0;
+
+/// How finely light is drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Detail {
-    /// One texel for each square of this many cells a side, a power of two.
+    /// One colour for each square of this many cells a side, a power of two.
     Blocks(i32),
-    /// [`TEXELS_A_CELL`] texels a side for each cell, to be blended within the cell: its corners,
-    /// the middles of its sides and its centre.
+    /// The light of cells, blended with their neighbours'.
     Smooth,
-    /// Texels as for `Smooth`, and for each cell a list of the lights to work out at every pixel.
+    /// Light and shadow from the lights' exact positions and the obstacles' real shapes.
     Pixels,
 }
 
 /// Everything but the scene that decides a picture.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Framing {
-    /// The cells shown. For [`Detail::Blocks`], whole blocks.
+    /// The cells that it holds: whole squares of 2×2 blocks.
     pub area: CellRect,
-    /// How texels stand for cells.
+    /// How finely light is drawn.
     pub detail: Detail,
-    /// The light that every cell has.
-    pub ambient: Vec3,
-    /// Light above this will not be shown.
-    pub max_brightness: f32,
-    /// Whether the lists hold every light with its height, for normal maps.
-    pub for_materials: bool,
-    /// Whether [`Detail::Pixels`] puts a light into the texels wherever they show it as well.
-    pub sums_even_light: bool,
-    /// Whether two more layers of texels lie below the light: what is visible and explored, as red
-    /// and green, and the most light that each cell may show.
+    /// Falls from 1 to 0 as a view zooms out, and fades all that is finer than a cell.
+    pub fineness: f32,
+    /// Whether normal maps need the directions that light comes from.
+    pub has_relief: bool,
+    /// Whether it has the fog, as that was last brought up to date.
     pub shows_fog: bool,
+    /// The longest side that a texture can have.
+    pub texture_limit: i32,
 }
 
 impl Framing {
-    /// The cells along each side of a block.
+    /// The cells along each side of a block of one colour.
     pub fn block_side(&self) -> i32 {
         if let Detail::Blocks(side) = self.detail {
             side
@@ -70,110 +77,176 @@ impl Framing {
         }
     }
 
-    /// The texels along each side of a block.
-    pub fn block_texels(&self) -> i32 {
-        if matches!(self.detail, Detail::Blocks(_)) {
-            1
-        } else {
-            TEXELS_A_CELL
-        }
-    }
-
-    /// The width and height in texels, with all its layers.
-    pub fn size(&self) -> IVec2 {
-        let layers = IVec2::new(1, if self.shows_fog { 3 } else { 1 });
-        self.area.size() / self.block_side() * self.block_texels() * layers
-    }
-
-    /// Whether each cell has a list of lights.
-    pub fn has_lists(&self) -> bool {
-        self.detail == Detail::Pixels || self.for_materials && self.block_side() == 1
+    /// The most texels that a table can have.
+    fn table_capacity(&self) -> usize {
+        (self.texture_limit as usize) << TABLE_WIDTH_BITS
     }
 }
 
-/// One view's light. It is kept from frame to frame, and only what changed is painted again.
+/// One view's tables. They are kept from frame to frame, and only what changed is written again.
 #[derive(Clone, Debug, Default)]
 pub struct Picture {
-    framing: Option<Framing>,
-    texels: Vec<[u8; 4]>,
-    lists: CellLists,
-    lister: Lister,
-    smoother: Smoother,
+    /// What it was last painted for. Under fog, walls show the ambient light.
+    painted: Option<(Framing, Option<Vec3>)>,
+    cells: Cells,
+    records: Records,
+    lists: Lists,
+    cookies: Cookies,
+    /// How far the lists count: 1, unless there are none or they near a limit.
+    list_share: f32,
+    lights: Vec<LightId>,
+    viewers: Vec<LightId>,
+    shades: Shades,
 }
 
 impl Picture {
-    /// Its RGBA texels, row by row.
-    pub fn texels(&self) -> &[[u8; 4]] {
-        &self.texels
-    }
-
-    /// Appends a header for each cell, and then the lists. `light.gdshaderinc` gives the format.
-    pub fn write_lists(&self, out: &mut Vec<Vec4>) {
-        self.lists.write(out);
-    }
-
-    /// Paints what changed, or all for a new framing, and tells whether it painted any. Each
-    /// picture of one scene needs a small `number` of its own.
-    pub fn update(
-        &mut self,
-        scene: &mut Scene,
-        framing: Framing,
-        number: usize,
-        tables: &mut Tables,
-    ) -> bool {
-        let mut cells = scene.take_changed(number, framing.area, framing.shows_fog);
-        if self.framing.replace(framing) != Some(framing) {
-            cells = framing.area;
-            self.texels
-                .resize(framing.size().element_product() as usize, [0; 4]);
-            self.lists.reframe(if framing.has_lists() {
-                cells
-            } else {
-                CellRect::EMPTY
-            });
+    /// Writes what changed, or all for a new framing, and tells whether it wrote any. Each picture
+    /// of one scene needs a small `number` of its own.
+    pub fn update(&mut self, scene: &mut Scene, framing: Framing, number: usize) -> bool {
+        let mut changed = scene.take_changed(number, framing.area, framing.shows_fog);
+        let wanted = (framing, framing.shows_fog.then(|| scene.ambient()));
+        if self.painted.replace(wanted) != Some(wanted) {
+            changed = framing.area;
         }
-        if cells.is_empty() {
+        if changed.is_empty() {
             return false;
         }
-        if framing.has_lists() {
-            self.lister
-                .list(scene, &framing, cells, &mut self.lists, tables);
-        }
-        let mut canvas = Canvas::new(framing, &mut self.texels);
-        let (side, blocks) = (framing.block_side(), cells.blocks(framing.block_side()));
-        match framing.detail {
-            Detail::Blocks(1) => scene.read_added_light(cells, |start, run| {
-                for (&light, x) in run.iter().zip(0..) {
-                    canvas.put_light(start + IVec2::X * x, [[light.into()]]);
-                }
-            }),
-            Detail::Blocks(_) => {
-                for (_, part) in blocks.by_chunk() {
-                    let is_lit = scene.may_be_lit(part.scaled(side));
-                    for block in part.cells() {
-                        let light = is_lit.then(|| scene.added_light(block * side + side / 2));
-                        canvas.put_light(block, [[light.unwrap_or_default().into()]]);
-                    }
-                }
+        self.list_share = 0.0;
+        if framing.detail == Detail::Pixels || framing.has_relief {
+            let load = scene.light_cell_pairs(framing.area) as f32 / MOST_PAIRS;
+            if load < 1.0 {
+                self.list(scene, &framing);
+                let load = load.max(self.load_on_textures(&framing));
+                self.list_share = ((1.0 - load) / FADING_LOAD).clamp(0.0, 1.0);
             }
-            Detail::Smooth => {
-                self.smoother.read_scene(scene, cells);
-                cells
-                    .cells()
-                    .for_each(|cell| canvas.put_light(cell, self.smoother.texels_of(cell)));
-            }
-            Detail::Pixels => cells
-                .cells()
-                .for_each(|cell| canvas.put_light(cell, self.lister.summed(cell))),
         }
-        if framing.shows_fog {
-            fog::paint(scene, &framing, blocks, &mut self.lists, &mut canvas);
+        self.cells
+            .paint(scene, &framing, changed, self.pixel_share());
+        // Only outlines with millions of edges in view can do this.
+        if self.cells.table.texels.len() > framing.table_capacity() {
+            self.list_share = 0.0;
+            self.cells.paint(scene, &framing, changed, 0.0);
         }
         true
     }
+
+    /// The cell table.
+    pub fn cell_table(&self) -> &Table {
+        &self.cells.table
+    }
+
+    /// The light table, the list table and the cookies, if the picture has any use for them.
+    pub fn light_tables(&self) -> Option<(&Table, &Table, &Cookies)> {
+        (self.list_share > 0.0).then_some((&self.records.table, &self.lists.table, &self.cookies))
+    }
+
+    /// The size in texels that its cull buffer needs, if it has per-pixel shadows.
+    pub fn cull_size(&self) -> Option<IVec2> {
+        (self.pixel_share() > 0.0).then(|| {
+            let rows = self.lists.entry_count.div_ceil(CULL_ROW_ENTRIES).max(1) as i32;
+            IVec2::new(
+                CULL_ROW_ENTRIES as i32,
+                rows << u32::from(self.records.has_shades),
+            ) * BLOCK_SIDE
+        })
+    }
+
+    /// How far per-pixel light replaces that of cells.
+    fn pixel_share(&self) -> f32 {
+        (self.painted.filter(|it| it.0.detail == Detail::Pixels))
+            .map_or(0.0, |it| it.0.fineness * self.list_share)
+    }
+
+    /// The largest share of any limit that the lists take.
+    fn load_on_textures(&self, framing: &Framing) -> f32 {
+        let texels = (self.records.table.texels.len()).max(self.lists.table.texels.len());
+        // With shades, an entry is two blocks tall.
+        let cull_capacity = CULL_ROW_ENTRIES * (framing.texture_limit / (2 * BLOCK_SIDE)) as usize;
+        let loads = [
+            texels as f32 / framing.table_capacity() as f32,
+            self.lists.entry_count as f32 / cull_capacity as f32,
+            self.cookies.count() as f32 / MAX_WORD as f32,
+            (self.records.has_overflowed || self.lists.has_overflowed).into(),
+        ];
+        loads.into_iter().fold(0.0, f32::max)
+    }
+
+    fn list(&mut self, scene: &mut Scene, framing: &Framing) {
+        // A shader combines lights in any order.
+        (scene.lights).list_reaching(framing.area, Overlap::Add, &mut self.lights);
+        let beams = (self.lights.iter()).filter_map(|&id| scene.lights.get(id)?.beam.as_ref());
+        self.cookies.keep(beams.filter_map(|it| it.cookie.as_ref()));
+        if framing.detail == Detail::Pixels {
+            self.list_for_pixels(scene, framing);
+        } else {
+            self.list_for_cells(scene, framing.area);
+        }
+        self.records.finish();
+    }
+
+    fn list_for_cells(&mut self, scene: &mut Scene, area: CellRect) {
+        scene.lights.cast_footprints(&mut scene.sightlines);
+        let all = self
+            .lights
+            .iter()
+            .map(|&id| scene.lights.with_footprint(id));
+        let with_cell = |(light, footprint): (&Light, _)| (cell_at(light.position), footprint);
+        self.lists.list_footprints(area, all.clone().map(with_cell));
+        self.records.begin(area.min, self.lights.len());
+        for (index, (light, _)) in all.enumerate() {
+            self.records
+                .write(index, light, &Extras::default(), &self.cookies);
+        }
+    }
+
+    fn list_for_pixels(&mut self, scene: &mut Scene, framing: &Framing) {
+        let Scene {
+            lights,
+            sightlines,
+            fog,
+            ..
+        } = scene;
+        let area = framing.area;
+        self.viewers.clear();
+        if framing.shows_fog {
+            fog.eyes
+                .list_reaching(area, Overlap::Add, &mut self.viewers);
+            self.viewers.retain(|&id| fog.sights[id].viewer.reveals_fog);
+        }
+        for (set, ids) in [(&mut *lights, &self.lights), (&mut fog.eyes, &self.viewers)] {
+            for &id in ids {
+                set.shadows_on(id, area, Purpose::Picture, sightlines);
+            }
+        }
+        let all = (self.lights.iter().map(|&id| lights.with_drawn_shadows(id))).chain(
+            self.viewers
+                .iter()
+                .map(|&id| fog.eyes.with_drawn_shadows(id)),
+        );
+        let light_count = self.lights.len();
+        self.lists
+            .list_shadows(area, light_count, all.clone().map(|it| it.1));
+
+        self.records
+            .begin(area.min, light_count + self.viewers.len());
+        for (index, (light, shadows)) in all.enumerate() {
+            let mut extras = Extras {
+                shadows: Some((shadows, self.lists.edges_of(index))),
+                ..Extras::default()
+            };
+            if let Some(viewer) = index.checked_sub(light_count) {
+                extras.min_brightness = fog.sights[self.viewers[viewer]].viewer.min_brightness;
+            } else {
+                self.shades.find_for_pixels(light, area, sightlines);
+                extras.shades = Some(&self.shades);
+            }
+            self.records.write(index, light, &extras, &self.cookies);
+        }
+    }
 }
 
-/// Texels that are blended need room above the limit, or the blend would fall below it too soon.
-fn texel_limit(max_brightness: f32, blends: bool) -> f32 {
-    (max_brightness * if blends { 4.0 } else { 1.0 }).min(255.0 / ALPHA_OF_ONE)
+/// The most light that blended cells keep. They need room above what is shown, or a blend would fall
+/// below that too soon.
+fn blending_ceiling(max_brightness: f32) -> f32 {
+    4.0 * max_brightness
 }

@@ -2,18 +2,17 @@
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
-use glam::{DVec2, Vec3, Vec3A};
+use glam::{DVec2, Vec2, Vec3, Vec3A, Vec4};
 
-use super::smooth::Smoother;
-use super::{Detail, texel_limit};
+use super::smooth::blended_light;
+use super::{Detail, blending_ceiling};
 use crate::fog::ViewerId;
-use crate::grid::{CellRect, cell_at};
-use crate::light::{Light, Shades};
+use crate::grid::{CellRect, Points, cell_at};
+use crate::light::{Light, LightId, Purpose, Shades, Shadows};
 use crate::obstacles::Obstacles;
 use crate::scene::Scene;
-use crate::shadow::{Points, Shadows};
 
-/// The last steps before light is shown. `light.gdshaderinc` has the same.
+/// The last steps before light is shown. `view.gdshaderinc` has the same.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Tone {
     /// The light that every point has.
@@ -41,7 +40,7 @@ impl Tone {
 /// Reads light at single points. It keeps its buffers from call to call.
 #[derive(Clone, Debug, Default)]
 pub struct Sampler {
-    smoother: Smoother,
+    lights: Vec<LightId>,
     shades: Shades,
 }
 
@@ -58,15 +57,10 @@ impl Sampler {
         tone.finish(match detail {
             Detail::Blocks(_) => tone.ambient + scene.added_light(cell.min),
             Detail::Smooth => {
-                self.smoother.read_scene(scene, cell);
-                let (ambient, limit) = (
-                    Vec3A::from(tone.ambient),
-                    texel_limit(tone.max_brightness, true),
-                );
-                self.blend(position, |added| {
-                    (ambient + added).clamp(Vec3A::ZERO, Vec3A::splat(limit))
-                })
-                .into()
+                let ceiling = Vec3A::splat(blending_ceiling(tone.max_brightness));
+                let stored =
+                    |added: Vec3A| (Vec3A::from(tone.ambient) + added).clamp(Vec3A::ZERO, ceiling);
+                blended_light(scene, position, true, stored).into()
             }
             Detail::Pixels => tone.ambient + self.pixel_light(scene, position),
         })
@@ -93,10 +87,8 @@ impl Sampler {
                 .is_some_and(|seen| seen.contains(cell.min));
         }
         scene.follow_edits();
-        let (eye, shadows) = scene
-            .fog
-            .eyes
-            .shadows_on(viewer.0, cell, &mut scene.sightlines);
+        let (eye, shadows) =
+            (scene.fog.eyes).shadows_on(viewer.0, cell, Purpose::Query, &mut scene.sightlines);
         let (nothing, obstacles) = (Shades::default(), &scene.sightlines.obstacles);
         let seen = dispatch!(Level::new(), simd => strength_at(simd, eye, shadows, &nothing, obstacles, position));
         seen.x > 0.5
@@ -105,36 +97,29 @@ impl Sampler {
                     >= it.min_brightness)
     }
 
-    /// Blends the texels that were read, as `stored` stores them.
-    fn blend(&self, position: DVec2, stored: impl Fn(Vec3A) -> Vec3A) -> Vec3A {
-        let cell = cell_at(position);
-        let from_centre = (position - cell.as_dvec2()).as_vec2() * 2.0 - 1.0;
-        let (side, share) = (from_centre.signum().as_ivec2(), from_centre.abs());
-        let texel = |side| stored(self.smoother.texel(cell, side));
-        let row = |y| texel(side.with_x(0).with_y(y)).lerp(texel(side.with_y(y)), share.x);
-        row(0).lerp(row(side.y), share.y)
-    }
-
     fn pixel_light(&mut self, scene: &mut Scene, position: DVec2) -> Vec3 {
         scene.follow_edits();
-        let cell = CellRect::of_cell(cell_at(position));
-        let is_lit = self.smoother.read_undirected(scene, cell);
-        let mut sum = if is_lit {
-            self.blend(position, |it| it)
+        let (cell, overlap) = (CellRect::of_cell(cell_at(position)), scene.overlap());
+        let mut sum = if scene.has_snapshots(cell) || scene.has_spread_light(cell.grown(1)) {
+            blended_light(scene, position, false, |it| it)
         } else {
             Vec3A::ZERO
         };
-        let overlap = scene.overlap();
-        (scene.lights).each_shadowed(cell, &mut scene.sightlines, overlap, |light, shadows, sightlines| {
-            let (shades, obstacles) = (&mut self.shades, &sightlines.obstacles);
-            shades.find_for_pixels(light, cell, sightlines);
+        let (lights, sightlines) = (&mut scene.lights, &mut scene.sightlines);
+        lights.list_reaching(cell, overlap, &mut self.lights);
+        for &id in &self.lights {
+            let (light, shadows) = lights.shadows_on(id, cell, Purpose::Query, sightlines);
+            self.shades.find_for_pixels(light, cell, sightlines);
+            let (shades, obstacles) = (&self.shades, &sightlines.obstacles);
             let strength = dispatch!(Level::new(), simd => strength_at(simd, light, shadows, shades, obstacles, position));
-            sum = light.overlap(overlap).combine_colors(sum, (light.color * strength).into());
-        });
+            sum = (light.overlap(overlap)).combine_colors(sum, (light.color * strength).into());
+        }
         sum.into()
     }
 }
 
+/// The share of each channel of `light` that falls on `position`: on the ground there, or through
+/// the brightest face of the wall that it is in.
 #[inline(always)]
 fn strength_at<S: Simd>(
     simd: S,
@@ -144,38 +129,51 @@ fn strength_at<S: Simd>(
     obstacles: &Obstacles,
     position: DVec2,
 ) -> Vec3 {
-    let point = Points::splat(simd, (position - light.position).as_vec2());
+    let (own_cell, cell, source) = (
+        cell_at(light.position),
+        cell_at(position),
+        shadows.source(light),
+    );
+    let point = (position - own_cell.as_dvec2()).as_vec2() - source.offset;
+    let edges = (shadows.sectors.of_cell(cell - own_cell).iter())
+        .map(|&it| shadows.edges[it as usize].seen_from(source.offset));
+    let is_in_wall =
+        obstacles.is_full(cell) || obstacles.has_shapes() && obstacles.is_in_shape(position);
+    let faces = (edges.clone().take_while(|_| is_in_wall)).filter_map(|it| it.project(point));
+
     let mut strongest = Vec3::ZERO;
-    for part in shadows
-        .cells_in(CellRect::of_cell(cell_at(position)))
-        .flatten()
-    {
-        if part.is_in_polygon && !obstacles.is_in_shape(position) {
-            continue;
+    for (lit, share) in std::iter::once((point, 1.0)).chain(faces) {
+        let unshadowed = share * unshadowed(simd, light, shades, source.offset, lit);
+        if unshadowed.cmpgt(strongest).any() {
+            let hidden: Vec4 = edges.clone().map(|it| it.cover(lit, source.radius)).sum();
+            let passed = (1.0 - hidden).max(Vec4::ZERO).element_sum() / 4.0;
+            strongest = strongest.max(unshadowed * passed);
         }
-        let (points, mut strength) = light.unshadowed(simd, shadows.face_of(part), point);
-        for round in &shades.rounds {
-            strength *= round.passed(simd, points);
-        }
-        let lit = [points.x[0], points.y[0]].into();
-        let density: Vec3 = shades
-            .panes
-            .iter()
-            .map(|it| it.density * it.depth(lit))
-            .sum();
-        let mut tint = if shades.panes.is_empty() {
-            Vec3::ONE
-        } else {
-            density.exp2()
-        };
-        if let Some(beam) = &light.beam {
-            tint *= beam.tint(lit, light.radius) * beam.in_cone(simd, points)[0];
-        }
-        let cover: f32 = shadows
-            .blockers_of(part)
-            .map(|it| it.cover(lit, shadows.source_radius))
-            .sum();
-        strongest = strongest.max(tint * strength[0] * (1.0 - cover));
     }
     strongest
+}
+
+/// What is left of `light` at `point` after its falloff, its beam and its shades.
+#[inline(always)]
+fn unshadowed<S: Simd>(simd: S, light: &Light, shades: &Shades, source: Vec2, point: Vec2) -> Vec3 {
+    let points = Points::splat(simd, point);
+    let mut strength = light.strengths(simd, points);
+    if strength[0] == 0.0 {
+        return Vec3::ZERO;
+    }
+    for round in &shades.rounds {
+        strength *= round.passed(simd, points);
+    }
+    let mut tint = Vec3::ONE;
+    if !shades.panes.is_empty() {
+        let densities = shades
+            .panes
+            .iter()
+            .map(|it| it.density * it.depth(source, point));
+        tint = densities.sum::<Vec3>().exp2();
+    }
+    if let Some(beam) = &light.beam {
+        tint *= beam.tint(point, light.radius) * beam.in_cone(simd, points)[0];
+    }
+    tint * strength[0]
 }

@@ -46,6 +46,8 @@ pub struct Scene {
     overlap: Overlap,
     results: Results,
     planes: Planes,
+    /// Counts the batches of edits to the obstacles.
+    pub(crate) obstacles_revision: u64,
 }
 
 /// Running totals of the work that a scene has done.
@@ -154,6 +156,13 @@ impl Scene {
             || self.edit_light(id, |light| light.position = position)
     }
 
+    /// Gives a light a new colour, and tells whether there is one with this id.
+    #[inline]
+    pub fn recolor_light(&mut self, id: LightId, color: Vec3) -> bool {
+        let changed = self.lights.recolor(id, color);
+        changed.map(|area| self.results.outdate(area)).is_some()
+    }
+
     /// Removes a light, and tells whether there was one with this id.
     pub fn remove_light(&mut self, id: LightId) -> bool {
         let bounds = self.lights.remove(id);
@@ -241,7 +250,7 @@ impl Scene {
     }
 
     /// About how many pairs there are of a cell of `area` and a light or viewer that may reach it.
-    pub fn light_cell_pairs(&self, area: CellRect) -> u64 {
+    pub(crate) fn light_cell_pairs(&self, area: CellRect) -> u64 {
         let mut pairs = 0;
         for set in [&self.lights, &self.fog.eyes] {
             set.each_reaching(area, |bounds, _| pairs += bounds.intersection(area).area());
@@ -257,9 +266,6 @@ impl Scene {
         shows_fog: bool,
     ) -> CellRect {
         self.follow_edits();
-        if shows_fog {
-            self.update_fog();
-        }
         self.results.take_changed(index, area, shows_fog)
     }
 
@@ -281,9 +287,10 @@ impl Scene {
 
     fn follow_changed_obstacles(&mut self) {
         let mut changed = std::mem::take(&mut self.sightlines.obstacles.changed);
+        self.obstacles_revision += 1;
         for area in changed.iter() {
             self.results.repaint(area, false);
-            self.sightlines.shadow_caster.edge_map.forget(area);
+            self.sightlines.edge_map.forget(area);
             self.recast_reaching(area);
         }
         (self.flood).follow(&changed, &mut self.sightlines.obstacles, |it| {

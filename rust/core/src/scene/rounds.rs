@@ -4,7 +4,7 @@ use glam::Mat2;
 
 use super::{EVERYWHERE, Scene};
 use crate::grid::CellRect;
-use crate::shadow::{Round, RoundId};
+use crate::light::{Round, RoundId};
 
 impl Scene {
     /// Sets the map from cells to a space in which circles are round, for cells that are not square.

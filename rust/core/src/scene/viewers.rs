@@ -4,10 +4,10 @@ use fearless_simd::{Level, dispatch};
 use glam::{DVec2, IVec2, Vec3};
 
 use super::{EVERYWHERE, Scene};
-use crate::fog::{MAX_EXPLORED_CHUNKS, Seen, Sight, Viewer, ViewerId, Visibility};
+use crate::fog::{Seen, Sight, Viewer, ViewerId, Visibility};
 use crate::grid::{CHUNK_SIDE, CellRect, ChunkBits, ChunkSet, bits_around, cell_at, set_bits};
 use crate::light::{Light, LightId};
-use crate::limits::OutOfRange;
+use crate::limits::{MAX_EXPLORED_CHUNKS, OutOfRange};
 use crate::sight::Reach;
 
 impl Scene {

@@ -5,6 +5,7 @@
 use fastrand::Rng;
 use tile_lighter_core::glam::IVec2;
 use tile_lighter_core::grid::{BitGrid, CellRect};
+use tile_lighter_core::picture::{Detail, Framing};
 use tile_lighter_core::sight::SightRules;
 
 /// The sight rule: tests every obstacle in the box of the two cells.
@@ -64,5 +65,17 @@ pub fn random_rules(rng: &mut Rng) -> SightRules {
     SightRules {
         diagonal_gaps: rng.bool(),
         light_walls: rng.bool(),
+    }
+}
+
+/// A near view with no fog and no normal maps, on the smallest device.
+pub fn framing(area: CellRect, detail: Detail) -> Framing {
+    Framing {
+        area,
+        detail,
+        fineness: 1.0,
+        has_relief: false,
+        shows_fog: false,
+        texture_limit: 2048,
     }
 }

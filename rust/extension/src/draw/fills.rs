@@ -1,19 +1,18 @@
-use godot::classes::RenderingServer;
-use godot::classes::image::Format;
+use godot::classes::{ImageTexture, RenderingServer};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use tile_lighter_core::glam::{IVec2, Vec4};
 use tile_lighter_core::grid::{CHUNK_SIDE, chunk_of, within_chunk};
 
 use super::item::Item;
-use super::texture::Texture;
+use super::texture::rgba_image;
 use crate::input::vector2i;
 
 #[derive(Default)]
 struct Page {
     colors: Box<[[[u8; 4]; CHUNK_SIDE as usize]; CHUNK_SIDE as usize]>,
     /// Unless it is out of date.
-    texture: Option<Texture>,
+    texture: Option<Gd<ImageTexture>>,
 }
 
 /// The cells of `fill_cell`, as one texture for each chunk.
@@ -52,17 +51,16 @@ impl Fills {
         server.canvas_item_clear(item.rid());
         let size = IVec2::splat(CHUNK_SIDE);
         for (&chunk, page) in &mut self.pages {
-            let texture = page.texture.get_or_insert_with(|| {
-                let mut texture = Texture::default();
-                texture.upload(
-                    size,
-                    Format::RGBA8,
-                    page.colors.as_flattened().as_flattened(),
-                );
-                texture
-            });
+            if page.texture.is_none() {
+                let image = rgba_image(size, page.colors.as_flattened());
+                page.texture = ImageTexture::create_from_image(image.as_ref());
+            }
             let rect = Rect2i::new(vector2i(chunk * size), vector2i(size)).to_rect2();
-            server.canvas_item_add_texture_rect(item.rid(), rect, texture.rid());
+            let texture = page
+                .texture
+                .as_ref()
+                .map_or(Rid::Invalid, |it| it.get_rid());
+            server.canvas_item_add_texture_rect(item.rid(), rect, texture);
         }
     }
 }

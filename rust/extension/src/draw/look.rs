@@ -1,4 +1,5 @@
 use tile_lighter_core::glam::{DMat2, DVec2, Vec3};
+use tile_lighter_core::picture::layout::{NUDGE_X, NUDGE_Y};
 use tile_lighter_core::picture::{Detail, Tone};
 
 use crate::lattice::Lattice;
@@ -39,7 +40,7 @@ impl Look {
 
     /// The point whose light is drawn at `position`, as `tile_snap` in the shaders finds it.
     pub fn snap(&self, position: DVec2, lattice: &Lattice) -> DVec2 {
-        const NUDGE: DVec2 = DVec2::new(0.0002, 0.0005);
+        const NUDGE: DVec2 = DVec2::new(NUDGE_X, NUDGE_Y);
         (self.cells_to_texels(lattice)).map_or(position, |it| {
             it.inverse() * ((it * position).floor() + 0.5) + NUDGE
         })

@@ -5,7 +5,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use godot::classes::{CanvasItem, Material, RenderingServer, ShaderMaterial};
 use godot::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
+use tile_lighter_core::picture::layout::DATA_VIEWS;
 
 use crate::change_flag::Changes;
 
@@ -21,9 +22,20 @@ fn writers() -> MutexGuard<'static, BTreeMap<InstanceId, InstanceId>> {
     WRITERS.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
+/// Why a lighter holds a material.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Hold {
+    /// An item or a tile had it in the last round of the search.
+    SeenBefore,
+    SeenInThisRound,
+    /// A script asked for it.
+    Pinned,
+}
+
 #[derive(Default)]
 pub struct Materials {
-    lit: FxHashSet<InstanceId>,
+    /// Each with whether it was met since it was last written to.
+    lit: FxHashMap<InstanceId, (Hold, bool)>,
     /// Whether each shader has the include.
     shaders: FxHashMap<InstanceId, (Changes, bool)>,
     /// The items that are still to be looked at in this round.
@@ -41,63 +53,31 @@ impl Materials {
         self.has_tall
     }
 
-    /// Keeps `material` if its shader has the include, and tells whether it has.
-    pub fn consider(&mut self, material: Gd<Material>) -> bool {
-        if self.lit.contains(&material.instance_id()) {
-            return true;
-        }
-        let Ok(material) = material.try_cast::<ShaderMaterial>() else {
-            return false;
-        };
-        let Some(shader) = material.get_shader() else {
-            return false;
-        };
-        let known = self
-            .shaders
-            .get(&shader.instance_id())
-            .filter(|(changes, _)| changes.is_still(&shader));
-        let is_lit = known.map(|&(_, is_lit)| is_lit);
-        let is_lit = is_lit.unwrap_or_else(|| {
-            let name = |uniform: Variant| uniform.try_to::<VarDictionary>().ok()?.get("name");
-            let uniforms = shader.get_shader_uniform_list();
-            let is_lit = uniforms
-                .iter_shared()
-                .filter_map(name)
-                .any(|it| it.stringify() == "tile_data");
-            self.shaders
-                .insert(shader.instance_id(), (Changes::of(&shader), is_lit));
-            is_lit
-        });
-        self.has_tall |= is_lit
-            && material
-                .get_shader_parameter("tile_light_at_feet")
-                .booleanize();
-        is_lit && self.lit.insert(material.instance_id())
+    /// Keeps `material` for as long as it lives if its shader has the include, and tells whether it has.
+    pub fn pin(&mut self, material: Gd<Material>) -> bool {
+        self.consider(material, Hold::Pinned)
     }
 
-    /// Looks at the `new` items, and at some of the others in turn.
+    /// Looks at the `new` items, at the materials `of_tiles`, and at some of the other items in turn.
     pub fn search(
         &mut self,
-        new: impl Iterator<Item = InstanceId>,
+        lighter: InstanceId,
+        new: &[InstanceId],
+        of_tiles: impl Iterator<Item = Gd<Material>>,
         list_all: impl FnOnce(&mut Vec<InstanceId>),
     ) {
-        if self.waiting.is_empty() {
-            list_all(&mut self.waiting);
-            self.shaders.retain(|id, _| id.lookup_validity());
-            let mut lit = self
-                .lit
-                .iter()
-                .filter_map(|&id| Gd::<ShaderMaterial>::try_from_instance_id(id).ok());
-            self.has_tall =
-                lit.any(|it| it.get_shader_parameter("tile_light_at_feet").booleanize());
-        }
         let mut waiting = std::mem::take(&mut self.waiting);
+        if waiting.is_empty() {
+            list_all(&mut waiting);
+        }
         let turn = waiting.drain(waiting.len().saturating_sub(ITEMS_A_FRAME)..);
-        let items = new
-            .chain(turn)
+        let items = (new.iter().copied().chain(turn))
             .filter_map(|id| Gd::<CanvasItem>::try_from_instance_id(id).ok());
-        for material in items.filter_map(|item| item.get_material()) {
-            self.consider(material);
+        for material in items.filter_map(|item| item.get_material()).chain(of_tiles) {
+            self.consider(material, Hold::SeenInThisRound);
+        }
+        if waiting.is_empty() {
+            self.end_round(lighter);
         }
         self.waiting = waiting;
     }
@@ -105,31 +85,93 @@ impl Materials {
     /// Calls `write` with each material, and with whether it has yet to get this lighter's values.
     pub fn write(&mut self, lighter: InstanceId, mut write: impl FnMut(Rid, bool)) {
         let mut writers = writers();
-        self.lit.retain(|&id| {
-            let Ok(material) = Gd::<Material>::try_from_instance_id(id) else {
-                writers.remove(&id);
-                return false;
-            };
-            write(
-                material.get_rid(),
-                writers.insert(id, lighter) != Some(lighter),
-            );
-            true
-        });
-    }
-
-    /// Has the materials draw unlit, and let go of the `textures`.
-    pub fn release(lighter: InstanceId, textures: &[(&str, Rid)]) {
-        let mut server = RenderingServer::singleton();
-        for (id, _) in writers().extract_if(.., |_, writer| *writer == lighter) {
-            let Ok(material) = Gd::<Material>::try_from_instance_id(id) else {
-                continue;
-            };
-            let nothing = PackedVector4Array::from(&[Vector4::ZERO; 3]).to_variant();
-            server.material_set_param(material.get_rid(), "tile_data", &nothing);
-            for &(name, _) in textures {
-                server.material_set_param(material.get_rid(), name, &Variant::nil());
+        for (&id, (_, was_met)) in &mut self.lit {
+            let writer = writers.get(&id).copied();
+            // It is taken from another lighter only on the evidence of an item that has it now.
+            if (std::mem::take(was_met) || writer.is_none_or(|it| it == lighter))
+                && let Ok(material) = Gd::<Material>::try_from_instance_id(id)
+            {
+                writers.insert(id, lighter);
+                write(material.get_rid(), writer != Some(lighter));
             }
         }
+    }
+
+    /// Has the materials that `lighter` last wrote to draw unlit.
+    pub fn release_all(lighter: InstanceId) {
+        (writers().extract_if(.., |_, writer| *writer == lighter)).for_each(|(id, _)| release(id));
+    }
+
+    fn consider(&mut self, material: Gd<Material>, hold: Hold) -> bool {
+        let id = material.instance_id();
+        if let Some(known) = self.lit.get_mut(&id) {
+            *known = (known.0.max(hold), true);
+            return true;
+        }
+        let lit = material
+            .try_cast::<ShaderMaterial>()
+            .ok()
+            .filter(|it| self.has_include(it));
+        lit.inspect(|it| {
+            self.has_tall |= is_tall(it);
+            self.lit.insert(id, (hold, true));
+        })
+        .is_some()
+    }
+
+    fn has_include(&mut self, material: &Gd<ShaderMaterial>) -> bool {
+        let Some(shader) = material.get_shader() else {
+            return false;
+        };
+        let known = self.shaders.get(&shader.instance_id());
+        if let Some(&(_, is_lit)) = known.filter(|(changes, _)| changes.is_still(&shader)) {
+            return is_lit;
+        }
+        let name = |uniform: Variant| uniform.try_to::<VarDictionary>().ok()?.get("name");
+        let uniforms = shader.get_shader_uniform_list();
+        let is_lit =
+            (uniforms.iter_shared().filter_map(name)).any(|it| it.stringify() == "tile_data");
+        self.shaders
+            .insert(shader.instance_id(), (Changes::of(&shader), is_lit));
+        is_lit
+    }
+
+    /// Lets go of the materials that nothing had in this round, as when an item has left for another world.
+    fn end_round(&mut self, lighter: InstanceId) {
+        self.shaders.retain(|id, _| id.lookup_validity());
+        self.has_tall = false;
+        self.lit.retain(|&id, (hold, _)| {
+            let material = Gd::try_from_instance_id(id)
+                .ok()
+                .filter(|_| *hold != Hold::SeenBefore);
+            if *hold == Hold::SeenInThisRound {
+                *hold = Hold::SeenBefore;
+            }
+            self.has_tall |= material.as_ref().is_some_and(is_tall);
+            if material.is_none() {
+                (writers().extract_if(id..=id, |_, writer| *writer == lighter))
+                    .for_each(|(id, _)| release(id));
+            }
+            material.is_some()
+        });
+    }
+}
+
+fn is_tall(material: &Gd<ShaderMaterial>) -> bool {
+    material
+        .get_shader_parameter("tile_light_at_feet")
+        .booleanize()
+}
+
+/// Has a material draw unlit, and let go of the light buffer.
+fn release(material: InstanceId) {
+    if let Ok(material) = Gd::<Material>::try_from_instance_id(material) {
+        let (mut server, no_views) = (RenderingServer::singleton(), [Vector4::ZERO; DATA_VIEWS]);
+        server.material_set_param(
+            material.get_rid(),
+            "tile_data",
+            &PackedVector4Array::from(&no_views).to_variant(),
+        );
+        server.material_set_param(material.get_rid(), "tile_light_buffer", &Variant::nil());
     }
 }

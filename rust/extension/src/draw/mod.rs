@@ -1,40 +1,62 @@
-//! Draws a lighter's scene through the RenderingServer.
+//! Draws finished frames through the RenderingServer. It only reads them.
 //!
-//! All that is uploaded lies in the grid's space, so one overlay serves every viewport that shows
-//! the canvas, and the light cannot lag behind a camera.
+//! The passes put each view's light into one buffer, which lies in the grid's space. So one overlay
+//! and one set of materials serve every viewport, and the light cannot lag behind a camera.
 
 mod fills;
 mod item;
 mod look;
 mod materials;
 mod overlay;
+mod passes;
 pub mod shader;
+mod target;
 mod texture;
-mod uploads;
+mod uniform;
 mod view;
 
 pub use fills::Fills;
 pub use look::{Blend, Look};
 pub use materials::Materials;
+pub use target::gpu_milliseconds;
+pub use texture::texture_limit;
+pub use view::Views;
 
 use godot::classes::RenderingServer;
 use godot::prelude::*;
-use tile_lighter_core::glam::Vec4;
 use tile_lighter_core::light::Overlap;
+use tile_lighter_core::picture::{Picture, Plan, Settings, Uniforms};
 
-use crate::world::World;
+use crate::lattice::Lattice;
 use overlay::Overlay;
-use uploads::Uploads;
-use view::View;
+use passes::Passes;
+use uniform::Rows;
+
+/// All that it takes to draw a lighter's light once.
+pub struct Frame<'a> {
+    pub look: &'a Look,
+    pub lattice: &'a Lattice,
+    pub overlap: Overlap,
+    pub settings: &'a Settings,
+    pub plan: &'a Plan,
+    /// One for each view of the plan.
+    pub pictures: &'a [Picture],
+    /// The viewport that Godot draws first.
+    pub innermost_viewport: Rid,
+    /// Whether any viewport has `hdr_2d` on.
+    pub has_hdr: bool,
+}
 
 /// The server is told only what changed, so that a still scene lets the editor sleep.
 pub struct Renderer {
     lighter: InstanceId,
     overlay: Overlay,
-    uploads: Uploads,
-    /// The uniform `tile_data`, as it was last sent.
-    data: Vec<Vec4>,
-    sent: Variant,
+    passes: Passes,
+    /// The uniform `tile_data`.
+    data: Rows,
+    /// Whether Godot has the viewports with `hdr_2d` hold linear colour.
+    hdr_is_linear: bool,
+    buffer_has_alpha: bool,
 }
 
 impl Renderer {
@@ -42,90 +64,73 @@ impl Renderer {
         Self {
             lighter,
             overlay: Overlay::new(),
-            uploads: Uploads::default(),
-            data: Vec::new(),
-            sent: Variant::nil(),
+            passes: Passes::new(),
+            data: Rows::default(),
+            buffer_has_alpha: target::light_has_alpha(),
+            hdr_is_linear: RenderingServer::singleton().get_current_rendering_method()
+                != "gl_compatibility",
         }
     }
 
     pub fn hide(&mut self) {
         self.overlay.hide();
-        if !std::mem::take(&mut self.data).is_empty() {
-            Materials::release(self.lighter, &self.uploads.textures());
+        if self.data.set(std::iter::empty()) {
+            Materials::release_all(self.lighter);
         }
     }
 
     pub fn draw(
         &mut self,
         lighter: &Gd<Node2D>,
-        look: &Look,
-        world: &mut World,
+        frame: &Frame,
+        materials: &mut Materials,
         fills: &mut Fills,
     ) {
-        world.search_materials();
-        let views = View::all(lighter, world, look);
-        if views.is_empty() {
-            return self.hide();
-        }
-        world.check_tiles_to_draw(views.iter().map(|it| it.framing.area), look.fog.is_some());
-        world.meter.uploads += u32::from(self.uploads.update(&mut world.scene, &views));
+        let (look, tone) = (frame.look, frame.look.drawn_tone());
+        let uniforms = Uniforms {
+            tone,
+            overlap: frame.overlap,
+            metric: frame.lattice.metric(),
+            range: Uniforms::range_for(&tone, look.detail, frame.settings.has_relief),
+            buffer_has_alpha: self.buffer_has_alpha,
+            remembered: look.fog,
+            materials_bring_light: look.blend == Blend::Material,
+        };
+        self.passes.draw(frame, &uniforms);
 
-        let data = || data_for(look, world, &views, &self.uploads);
-        let has_changed = !data().eq(self.data.iter().copied());
-        if has_changed {
-            self.data.clear();
-            self.data.extend(data());
-            let rows = self
-                .data
-                .iter()
-                .map(|it| Vector4::from_array(it.to_array()));
-            self.sent = rows.collect::<PackedVector4Array>().to_variant();
-        }
+        let has_changed = self.data.set(uniforms.data(
+            &frame.plan.views,
+            frame.pictures,
+            self.passes.light_buffer().size(),
+        ));
         let mut server = RenderingServer::singleton();
         let mut write = |material: Rid, is_new: bool| {
-            for (name, texture) in self.uploads.textures().into_iter().filter(|_| is_new) {
-                server.material_set_param(material, name, &texture.to_variant());
+            if is_new {
+                let grey = Color::from_rgb(0.5, 0.5, 0.5);
+                server.material_set_param(material, "tile_grey", &grey.to_variant());
+                server.material_set_param(
+                    material,
+                    "tile_light_buffer",
+                    &self.passes.light_buffer().texture().to_variant(),
+                );
             }
             if is_new || has_changed {
-                server.material_set_param(material, "tile_data", &self.sent);
+                server.material_set_param(material, "tile_data", self.data.value());
             }
         };
-        self.overlay.draw(lighter, look, &views, &mut write);
-        self.overlay.draw_fills(fills, world.lattice());
-        world.materials.write(self.lighter, write);
+        self.overlay.draw(
+            lighter,
+            look,
+            frame.has_hdr && self.hdr_is_linear,
+            &mut write,
+        );
+        self.overlay.draw_fills(fills, frame.lattice);
+        if look.blend == Blend::Over {
+            Materials::release_all(self.lighter);
+        } else {
+            materials.write(self.lighter, write);
+        }
     }
-}
-
-/// The rows that `view.gdshaderinc` describes.
-fn data_for(
-    look: &Look,
-    world: &World,
-    views: &[View],
-    uploads: &Uploads,
-) -> impl Iterator<Item = Vec4> {
-    let overlap = match world.scene.overlap() {
-        Overlap::Add => 0.0,
-        Overlap::Screen => 1.0,
-        Overlap::Max => 2.0,
-    };
-    let material_job = match look.blend {
-        Blend::Over => 0.0,
-        Blend::Multiply => 1.0,
-        Blend::Material => 2.0,
-    };
-    let tone = look.drawn_tone();
-    let rows = [
-        tone.ambient.extend(tone.max_brightness),
-        Vec4::new(tone.bands as f32, overlap, material_job, views.len() as f32),
-        world.lattice().metric().to_cols_array().into(),
-        look.fog.map_or(Vec4::ZERO, |it| it.extend(1.0)),
-        (uploads.cell_texture_size().as_vec2().recip(), 0.0, 0.0).into(),
-    ];
-    let of_views = views
-        .iter()
-        .zip(uploads.starts())
-        .flat_map(|(view, &start)| view.rows(start));
-    rows.into_iter().chain(of_views)
 }
 
 impl Drop for Renderer {

@@ -3,10 +3,16 @@ use godot::prelude::*;
 use tile_lighter_core::picture::Detail;
 
 use super::item::Item;
-use super::shader::{self, Fineness, Switches};
-use super::view::View;
+use super::shader::{self, Kind};
 use super::{Blend, Fills, Look};
 use crate::lattice::{Lattice, transform2d};
+
+/// The switches of `overlay.gdshader`.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Switches {
+    shading: [(&'static str, bool); 4],
+    reads_screen: bool,
+}
 
 /// Where the overlay hangs.
 #[derive(Clone, Copy, PartialEq)]
@@ -54,7 +60,7 @@ impl Overlay {
         &mut self,
         lighter: &Gd<Node2D>,
         look: &Look,
-        views: &[View],
+        has_linear_view: bool,
         write: impl FnOnce(Rid, bool),
     ) {
         self.set_mount(Mount {
@@ -62,18 +68,15 @@ impl Overlay {
             z_index: look.z_index,
             visibility_layer: lighter.get_visibility_layer(),
         });
-        let fineness = views.iter().map(|it| match it.framing.detail {
-            Detail::Blocks(_) => Fineness::Blocks,
-            Detail::Smooth => Fineness::Smooth,
-            Detail::Pixels => Fineness::Pixels,
-        });
+        let is_flat = matches!(look.detail, Detail::Blocks(_));
         let switches = (look.blend != Blend::Material).then(|| Switches {
-            blend: look.blend,
-            fineness: fineness.fold(Fineness::Blocks, Fineness::max),
-            snaps: views.iter().any(|it| it.cells_to_texels.is_some()),
-            has_fog: look.fog.is_some(),
-            reads_screen: look.drawn_tone().max_brightness > 1.0
-                || views.iter().any(|it| it.is_linear),
+            shading: [
+                ("BLEND_OVER", look.blend == Blend::Over),
+                ("FLAT", is_flat),
+                ("SNAP", look.texel_size > 0.0 && !is_flat),
+                ("FOG", look.fog.is_some()),
+            ],
+            reads_screen: look.drawn_tone().max_brightness > 1.0 || has_linear_view,
         });
         let is_new = std::mem::replace(&mut self.switches, switches) != switches;
         if is_new {
@@ -101,7 +104,8 @@ impl Overlay {
         let Some(switches) = self.switches else {
             return;
         };
-        self.material.set_shader(&shader::overlay(switches));
+        let all = [&switches.shading[..], &[("READ_SCREEN", reads_screen)]].concat();
+        self.material.set_shader(&shader::get(Kind::Overlay, &all));
         server.canvas_item_set_material(item, self.material.get_rid());
         // The shader stretches this square over the viewport, so it must never be culled.
         let square = Rect2::new(-Vector2::ONE, Vector2::splat(2.0));

@@ -1,72 +1,86 @@
 //! The shaders. Their source is built in, so the addon works from any folder and in any export.
 
+use std::collections::BTreeMap;
+use std::sync::{Mutex, PoisonError};
+
 use godot::classes::Shader;
 use godot::prelude::*;
+use tile_lighter_core::picture::layout;
 
-use super::Blend;
+macro_rules! source {
+    ($path:literal) => {
+        include_str!(concat!("../../../../shaders/", $path))
+    };
+}
 
-const OVERLAY: &str = include_str!("../../../../shaders/overlay.gdshader");
-const LIT: &str = include_str!("../../../../shaders/tile_lit.gdshader");
-/// Each comes before those that it includes.
-const INCLUDES: [(&str, &str); 3] = [
-    (
-        "tile_lit",
-        include_str!("../../../../shaders/tile_lit.gdshaderinc"),
-    ),
-    (
-        "light",
-        include_str!("../../../../shaders/light.gdshaderinc"),
-    ),
-    ("view", include_str!("../../../../shaders/view.gdshaderinc")),
-];
+/// The shaders that are in use, so that each is compiled once however many lighters or materials
+/// there are.
+static LIVING: Mutex<BTreeMap<(Kind, Vec<&str>), InstanceId>> = Mutex::new(BTreeMap::new());
 
-/// How much the overlay's shader can draw. Each costs more than the one before.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Fineness {
-    Blocks,
-    Smooth,
-    Pixels,
+pub enum Kind {
+    Cull,
+    Buffer,
+    Overlay,
+    Lit,
 }
 
-/// The switches of `overlay.gdshader`.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Switches {
-    pub blend: Blend,
-    pub fineness: Fineness,
-    pub snaps: bool,
-    pub has_fog: bool,
-    pub reads_screen: bool,
-}
-
-pub fn overlay(switches: Switches) -> Gd<Shader> {
-    let defines = [
-        ("#define BLEND_OVER\n", switches.blend == Blend::Over),
-        ("#define SMOOTH\n", switches.fineness >= Fineness::Smooth),
-        ("#define PIXELS\n", switches.fineness == Fineness::Pixels),
-        ("#define SNAP\n", switches.snaps),
-        ("#define FOG\n", switches.has_fog),
-        ("#define READ_SCREEN\n", switches.reads_screen),
-    ];
-    let defines: String = defines
-        .iter()
-        .filter(|(_, on)| *on)
-        .map(|(line, _)| *line)
-        .collect();
-    compile(defines + OVERLAY)
-}
-
-pub fn lit() -> Gd<Shader> {
-    compile(LIT.into())
-}
-
-fn compile(code: String) -> Gd<Shader> {
-    let code = INCLUDES.iter().fold(code, |code, (name, text)| {
-        code.replace(
-            &format!("\n#include \"{name}.gdshaderinc\""),
-            &format!("\n{text}"),
-        )
-    });
+/// The shader with each of the `switches` that is on defined.
+pub fn get(kind: Kind, switches: &[(&'static str, bool)]) -> Gd<Shader> {
+    let defined: Vec<_> = switches.iter().filter(|it| it.1).map(|it| it.0).collect();
+    let (key, mut living) = (
+        (kind, defined),
+        LIVING.lock().unwrap_or_else(PoisonError::into_inner),
+    );
+    if let Some(shader) = living
+        .get(&key)
+        .and_then(|&id| Gd::try_from_instance_id(id).ok())
+    {
+        return shader;
+    }
+    let mut code = (key.1.iter()).fold(String::new(), |code, it| code + "#define " + it + "\n");
+    let main = match kind {
+        Kind::Cull => source!("passes/cull.gdshader"),
+        Kind::Buffer => source!("passes/buffer.gdshader"),
+        Kind::Overlay => source!("overlay.gdshader"),
+        Kind::Lit => source!("tile_lit.gdshader"),
+    };
+    expand(main, &mut Vec::new(), &mut code);
     let mut shader = Shader::new_gd();
     shader.set_code(&code);
+    living.insert(key, shader.instance_id());
     shader
+}
+
+/// Appends `text` to `code`, with each file that it includes in place. As in Godot, a file that was
+/// `included` before is left out.
+fn expand<'a>(text: &'a str, included: &mut Vec<&'a str>, code: &mut String) {
+    for line in text.lines() {
+        let name = line
+            .strip_prefix("#include \"")
+            .and_then(|it| it.strip_suffix(".gdshaderinc\""));
+        let Some(name) = name else {
+            code.extend([line, "\n"]);
+            continue;
+        };
+        if included.contains(&name) {
+            continue;
+        }
+        included.push(name);
+        let text = match name {
+            "layout" => {
+                *code += &layout::shader_include();
+                continue;
+            }
+            "view" => source!("view.gdshaderinc"),
+            "tile_lit" => source!("tile_lit.gdshaderinc"),
+            "frame" => source!("passes/frame.gdshaderinc"),
+            "cells" => source!("passes/cells.gdshaderinc"),
+            "lights" => source!("passes/lights.gdshaderinc"),
+            "shadows" => source!("passes/shadows.gdshaderinc"),
+            "pixels" => source!("passes/pixels.gdshaderinc"),
+            _ => unreachable!("{name}.gdshaderinc is not built in"),
+        };
+        expand(text, included, code);
+    }
 }

@@ -5,8 +5,8 @@ use godot::classes::image::Format;
 use godot::classes::{CanvasTexture, Control, Image, ImageTexture};
 use godot::prelude::*;
 use tile_lighter_core::glam::{DAffine2, DVec2, IVec2};
+use tile_lighter_core::grid::WORLD;
 use tile_lighter_core::grid::{CellRect, cell_at};
-use tile_lighter_core::limits::WORLD;
 
 use super::{canvas_to_overlay, in_scene};
 use crate::input::dvec2;

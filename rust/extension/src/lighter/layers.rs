@@ -3,7 +3,7 @@
 use godot::classes::TileMapLayer;
 use godot::prelude::*;
 
-use tile_lighter_core::limits::WORLD;
+use tile_lighter_core::grid::WORLD;
 
 use super::TileLighter;
 use crate::input::{check_rect, guarded};

@@ -3,12 +3,9 @@
 use godot::classes::notify::CanvasItemNotification;
 use godot::init::is_editor_hint;
 use godot::prelude::*;
-use tile_lighter_core::picture::Tone;
 use tile_lighter_core::scene::Scene;
 
 use super::TileLighter;
-use crate::draw::{Look, Renderer};
-use crate::input::rgb;
 use crate::monitors;
 use crate::world::World;
 
@@ -22,12 +19,6 @@ impl TileLighter {
         self.world.meter.report(self.world.scene.work());
     }
 
-    pub fn draw_light(&mut self) {
-        let start = self.world.meter.start();
-        self.draw_if_wanted();
-        self.world.meter.stop(start);
-    }
-
     fn process(&mut self) {
         self.world.time += self.base().get_process_delta_time();
         if self.world.is_animated {
@@ -35,44 +26,6 @@ impl TileLighter {
             self.request_frame();
         }
         self.world.await_processed();
-    }
-
-    fn draw_if_wanted(&mut self) {
-        self.has_requested_frame = false;
-        let node = self.node();
-        let in_editor = is_editor_hint();
-        let wanted = node.is_visible_in_tree() && (self.preview || !in_editor);
-        if wanted || in_editor {
-            self.world.sync_to_draw(&node);
-        }
-        if in_editor {
-            self.show_warnings();
-        }
-        if wanted && self.world.lattice().is_usable() && !self.world.tiles.has_unsupported_grid() {
-            let look = self.look();
-            let renderer = self
-                .renderer
-                .get_or_insert_with(|| Renderer::new(node.instance_id()));
-            renderer.draw(&node, &look, &mut self.world, &mut self.fills);
-        } else if let Some(renderer) = &mut self.renderer {
-            renderer.hide();
-        }
-    }
-
-    pub(super) fn look(&self) -> Look {
-        Look {
-            detail: Self::STYLES[self.style as usize].1,
-            blend: Self::BLENDS[self.blend_mode as usize].1,
-            z_index: self.overlay_z_index as i32,
-            tone: Tone {
-                ambient: self.world.scene.ambient(),
-                max_brightness: self.max_brightness as f32,
-                bands: self.bands as u32,
-            },
-            texel_size: self.texel_size,
-            fog: (self.fog_of_war && (self.preview_fog || !is_editor_hint()))
-                .then(|| rgb(self.remembered_color)),
-        }
     }
 
     pub(super) fn node(&self) -> Gd<Node2D> {
@@ -131,9 +84,7 @@ impl INode2D for TileLighter {
             }
             CanvasItemNotification::EXIT_TREE => {
                 self.world.exit_tree();
-                if let Some(renderer) = &mut self.renderer {
-                    renderer.hide();
-                }
+                self.hide_light();
             }
             CanvasItemNotification::INTERNAL_PROCESS => self.process(),
             CanvasItemNotification::VISIBILITY_CHANGED => self.world.stir_members(),

@@ -1,4 +1,4 @@
-//! The method for materials that cannot be found.
+//! Looks for lit materials, and has the method for those that cannot be found.
 
 use godot::classes::Material;
 use godot::prelude::*;
@@ -13,9 +13,21 @@ impl TileLighter {
     #[func]
     fn add_lit_material(&mut self, material: Option<Gd<Material>>) {
         guarded("TileLighter.add_lit_material", || {
-            let is_lit = material.is_some_and(|it| self.world.materials.consider(it));
+            let is_lit = material.is_some_and(|it| self.materials.pin(it));
             let refusal = "material must be a TileLitMaterial, or have a shader that includes tile_lit.gdshaderinc";
             is_lit.then_some(()).ok_or(refusal.into())
         });
+    }
+}
+
+impl TileLighter {
+    pub(super) fn search_materials(&mut self) {
+        let (lighter, world) = (self.base().instance_id(), &self.world);
+        let of_tiles = world.tiles.materials().cloned();
+        self.materials
+            .search(lighter, &world.new_items, of_tiles, |all| {
+                world.list_items(all)
+            });
+        self.world.new_items.clear();
     }
 }

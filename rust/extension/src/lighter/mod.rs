@@ -1,6 +1,7 @@
 //! The `TileLighter` node's properties, which the bindings need in one file. Its methods have a file
 //! for each topic.
 
+mod drawing;
 mod flood;
 mod fog;
 mod grid;
@@ -25,7 +26,7 @@ use tile_lighter_core::picture::{Detail, MAX_BRIGHTNESS, Sampler};
 use tile_lighter_core::sight::SightRules;
 
 use crate::cell_arrays::CellArrays;
-use crate::draw::{Blend, Fills, Renderer};
+use crate::draw::{Blend, Fills, Materials};
 use crate::input::{check_choice, check_color, check_integer, rgb};
 use crate::tiles::ShapeSource;
 use crate::world::World;
@@ -173,14 +174,21 @@ pub struct TileLighter {
     #[var(set)]
     max_threads: i64,
 
+    /// The size at which the Pixels style works out its light, as a share of the view's. 1 gives the
+    /// sharpest shadows, and costs the GPU most. 0 chooses about one texel for each pixel of the art,
+    /// and half the view's size where that is less in a large view. A `texel_size` takes its place.
+    #[export(range = (0.0, 1.0, 0.01))]
+    #[var(set)]
+    light_scale: f64,
+
     #[init(val = new_world())]
     world: World,
     fills: Fills,
     sampler: Sampler,
     senses: senses::Senses,
     cell_arrays: CellArrays,
-    /// Made for the first frame, so a server never has one.
-    renderer: Option<Renderer>,
+    materials: Materials,
+    drawing: Option<drawing::Drawing>,
     last_parent: Option<InstanceId>,
     has_requested_frame: bool,
     /// The version of the fog that `fog_changed` has told of.
@@ -419,6 +427,15 @@ impl TileLighter {
                 it.max_threads = count;
                 it.world.scene.set_threads(NonZero::new(checked as usize));
             },
+        );
+    }
+
+    #[func]
+    fn set_light_scale(&mut self, scale: f64) {
+        self.set_checked(
+            "light_scale",
+            check_number("the scale", scale, 1.0),
+            |it, _| it.light_scale = scale,
         );
     }
 

@@ -2,6 +2,7 @@
 
 use godot::classes::Light2D;
 use godot::prelude::*;
+use tile_lighter_core::picture::layout::MAX_VIEWS;
 
 use super::TileLighter;
 use crate::tree::Role;
@@ -12,7 +13,8 @@ impl TileLighter {
     #[func]
     fn get_setup_warnings(&mut self) -> PackedStringArray {
         self.world.outdate();
-        self.synced().search_materials();
+        self.synced();
+        self.search_materials();
         self.warnings()
     }
 }
@@ -38,11 +40,14 @@ impl TileLighter {
                     .filter_map(|it| self.warning_of_built_in(it)),
             );
         }
-        if self.blend_mode != Self::BLEND_MATERIAL && self.world.materials.has_tall() {
+        if self.blend_mode != Self::BLEND_MATERIAL && self.materials.has_tall() {
             warnings.push("A material has Light At Feet on, which does nothing here. Set Blend Mode to Material.".into());
         }
         if self.fog_of_war && self.world.scene.viewers().all(|it| !it.reveals_fog) {
             warnings.push("Fog Of War hides everything until there is a TileViewer that reveals fog. Give the player one.".into());
+        }
+        if self.base().is_inside_tree() && self.views().left_out > 0 {
+            warnings.push(format!("More than {MAX_VIEWS} viewports show this canvas, and the newest are left dark. Give those that do not need it a World2D of their own."));
         }
         warnings.sort();
         warnings.dedup();

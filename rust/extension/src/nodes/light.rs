@@ -2,14 +2,14 @@ use godot::classes::notify::CanvasItemNotification;
 use godot::classes::{Curve, Texture2D};
 use godot::prelude::*;
 use tile_lighter_core::flood::{Lamp, LampId};
-use tile_lighter_core::glam::DVec2;
+use tile_lighter_core::glam::{DVec2, Vec3};
 use tile_lighter_core::light::{self, Cone, Falloff, Light, LightId, Shape};
 use tile_lighter_core::limits::{MAX_INTENSITY, check_length, check_number};
 use tile_lighter_core::scene::Scene;
 
 use crate::input::{check_choice, check_color, check_integer, check_signed, rgb};
 use crate::lighter::TileLighter;
-use crate::tree::{Link, Member, Pace, Pose, Role, Stage, is_shown};
+use crate::tree::{Link, Member, Pose, Role, Stage, Tint, is_shown};
 
 const SHAPES: [(&str, Shape); 3] = [
     ("SHAPE_CIRCLE", Shape::Circle),
@@ -85,6 +85,8 @@ pub struct TileLight {
 
     /// A cookie: a picture whose colour times its alpha multiplies the light. It is stretched over
     /// the square around `radius`, turns with the node, and is read at up to 256 pixels a side.
+    /// Changes to it are followed. A ViewportTexture is read back from the GPU in every frame, which
+    /// is slow and a frame late.
     #[export]
     #[var(set)]
     texture: Option<Gd<Texture2D>>,
@@ -189,13 +191,18 @@ impl TileLight {
 
     #[func]
     fn set_color(&mut self, color: Color) {
-        self.set_checked("color", check_color(color), |it| it.color = color);
+        if Self::accepts("color", check_color(color)) {
+            self.color = color;
+            self.tint_changed();
+        }
     }
 
     #[func]
     fn set_energy(&mut self, energy: f64) {
-        let check = check_signed("energy", energy, MAX_INTENSITY);
-        self.set_checked("energy", check, |it| it.energy = energy);
+        if Self::accepts("energy", check_signed("energy", energy, MAX_INTENSITY)) {
+            self.energy = energy;
+            self.tint_changed();
+        }
     }
 
     #[func]
@@ -375,12 +382,16 @@ impl Member for TileLight {
         self.enabled && is_shown(&self.base())
     }
 
-    fn pace(&self) -> Pace {
-        match self.texture {
-            _ if self.flicker > 0.0 => Pace::Animated,
-            Some(_) => Pace::Polled,
-            None => Pace::Announced,
-        }
+    fn is_polled(&self) -> bool {
+        self.texture.is_some()
+    }
+
+    fn tint(&self) -> Option<Tint> {
+        Some(self.own_tint())
+    }
+
+    fn recolor(scene: &mut Scene, id: Placed, color: Vec3) -> bool {
+        matches!(id, Placed::Direct(id) if scene.recolor_light(id, color))
     }
 
     fn put(&self, stage: &mut Stage, id: Option<Placed>, pose: Pose) -> Placed {
@@ -430,7 +441,7 @@ impl TileLight {
 
         Light {
             position: pose.position,
-            color: rgb(self.color) * self.energy_at(stage.time),
+            color: self.own_tint().at(stage.time),
             radius: self.radius as f32,
             falloff: match (self.falloff, &self.sampled_curve) {
                 (Self::FALLOFF_SMOOTH, _) => Falloff::Smooth {
@@ -452,13 +463,16 @@ impl TileLight {
         }
     }
 
-    fn energy_at(&self, time: f64) -> f32 {
-        let seed = if self.flicker_seed == 0 {
-            self.path_hash.into()
-        } else {
-            self.flicker_seed as u64
-        };
-        let noise = (self.flicker > 0.0).then(|| light::flicker(seed, time * self.flicker_speed));
-        self.energy as f32 * (1.0 - self.flicker as f32 * noise.unwrap_or_default())
+    fn own_tint(&self) -> Tint {
+        Tint {
+            color: rgb(self.color) * self.energy as f32,
+            flicker: self.flicker as f32,
+            flicker_speed: self.flicker_speed,
+            flicker_seed: if self.flicker_seed == 0 {
+                self.path_hash.into()
+            } else {
+                self.flicker_seed as u64
+            },
+        }
     }
 }

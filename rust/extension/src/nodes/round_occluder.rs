@@ -1,9 +1,9 @@
 use godot::classes::notify::CanvasItemNotification;
 use godot::prelude::*;
 use tile_lighter_core::glam::DVec2;
+use tile_lighter_core::light::{Round, RoundId};
 use tile_lighter_core::limits::{MAX_RADIUS, check_number};
 use tile_lighter_core::scene::Scene;
-use tile_lighter_core::shadow::{Round, RoundId};
 
 use crate::lighter::TileLighter;
 use crate::tree::{Link, Member, Pose, Role, Stage};

@@ -80,6 +80,16 @@ impl GridSource {
         lattice.with_layout(self.layout)
     }
 
+    /// The pixels of art along a cell's side, or of the square that is as large as it.
+    pub fn art_pixels(&self, cell_size: i32) -> f64 {
+        let to_local = self
+            .anchor
+            .as_ref()
+            .map(|it| it.0.to_local)
+            .or(self.remembered);
+        to_local.map_or(cell_size.into(), |it| it.matrix2.determinant().abs().sqrt())
+    }
+
     /// The node that the grid moves with, if that is not the lighter.
     pub fn layer(&self) -> Option<&Gd<TileMapLayer>> {
         self.anchor

@@ -4,6 +4,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::Tint;
 use super::moves::Moves;
 
 /// What a node is to a lighter.
@@ -26,7 +27,7 @@ pub enum Role {
 struct Contents {
     present: FxHashMap<Role, FxHashSet<InstanceId>>,
     touched: FxHashSet<(Role, InstanceId)>,
-    restyled: FxHashSet<(Role, InstanceId)>,
+    restyled: FxHashMap<(Role, InstanceId), Option<Tint>>,
     moves: Moves,
     starts_over: bool,
 }
@@ -35,8 +36,9 @@ struct Contents {
 #[derive(Default)]
 pub struct Mail {
     pub touched: FxHashSet<(Role, InstanceId)>,
-    /// Those that are still on or off, and with the lighter that they had.
-    pub restyled: FxHashSet<(Role, InstanceId)>,
+    /// Those that are still on or off, and with the lighter that they had. A tint is all that
+    /// changed, if given.
+    pub restyled: FxHashMap<(Role, InstanceId), Option<Tint>>,
     /// Some may be listed twice.
     pub moved: Vec<(Role, InstanceId)>,
     /// Whether more may have moved than it lists.
@@ -139,7 +141,7 @@ impl Inbox {
     }
 
     /// Notes that a property was set which cannot change whose the node is, or turn it on or off.
-    pub fn restyle(&self, role: Role, id: InstanceId) {
+    pub fn restyle(&self, role: Role, id: InstanceId, tint: Option<Tint>) {
         let mut contents = self.lock();
         self.has_mail.store(true, Ordering::Relaxed);
         // In low-processor mode, a frame is drawn only if something asks for one.
@@ -148,7 +150,8 @@ impl Inbox {
         {
             lighter.call_deferred("queue_redraw", &[]);
         }
-        contents.restyled.insert((role, id));
+        let known = contents.restyled.entry((role, id)).or_insert(tint);
+        *known = known.and(tint);
     }
 
     pub fn set_present(&self, role: Role, id: InstanceId, present: bool) {
@@ -189,15 +192,13 @@ impl Inbox {
         self.has_mail.store(is_quiet, Ordering::Relaxed);
         mail.has_many_moves = self.has_many_moves.swap(is_quiet, Ordering::Relaxed);
         contents.moves.take(&mut mail.moved);
-        for (taken, new) in [
-            (&mut mail.touched, &mut contents.touched),
-            (&mut mail.restyled, &mut contents.restyled),
-        ] {
-            taken.clear();
-            // Walking a set costs its capacity, which one large scene would raise for good.
-            taken.shrink_to(4 * new.len().max(16));
-            std::mem::swap(taken, new);
-        }
+        // Walking a table costs its capacity, which one large scene would raise for good.
+        mail.touched.clear();
+        mail.touched.shrink_to(4 * contents.touched.len().max(16));
+        std::mem::swap(&mut mail.touched, &mut contents.touched);
+        mail.restyled.clear();
+        mail.restyled.shrink_to(4 * contents.restyled.len().max(16));
+        std::mem::swap(&mut mail.restyled, &mut contents.restyled);
         mail.starts_over = std::mem::take(&mut contents.starts_over);
         if mail.starts_over {
             for (&role, ids) in &contents.present {

@@ -2,7 +2,7 @@ use std::sync::{Arc, Weak};
 
 use godot::prelude::*;
 
-use super::{Inbox, Role};
+use super::{Inbox, Role, Tint};
 use crate::lighter::TileLighter;
 
 /// A node's ties to the lighters in its tree, one of which it belongs to.
@@ -36,10 +36,10 @@ impl Link {
         }
     }
 
-    /// As [`Self::touch`], for a node that only looks different.
-    pub fn restyle(&self, node: InstanceId) {
+    /// As [`Self::touch`], for a node that only looks different. `tint` is all that changed, if given.
+    pub fn restyle(&self, node: InstanceId, tint: Option<Tint>) {
         for inbox in self.inboxes.iter().filter_map(Weak::upgrade) {
-            inbox.restyle(self.role, node);
+            inbox.restyle(self.role, node, tint);
         }
     }
 

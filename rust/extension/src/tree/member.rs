@@ -4,10 +4,10 @@ use godot::classes::notify::CanvasItemNotification;
 use godot::init::is_editor_hint;
 use godot::obj::{Bounds, WithBaseField, bounds};
 use godot::prelude::*;
-use tile_lighter_core::glam::DVec2;
+use tile_lighter_core::glam::{DVec2, Vec3};
 use tile_lighter_core::scene::Scene;
 
-use super::{Link, is_shown};
+use super::{Link, Tint, is_shown};
 use crate::input::{Checked, guarded};
 use crate::lattice::Lattice;
 use crate::lighter::TileLighter;
@@ -19,17 +19,6 @@ pub struct Pose {
     /// In cells.
     pub position: DVec2,
     pub global: Transform2D,
-}
-
-/// When a node that has not moved must be read again.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Pace {
-    /// When it says so.
-    Announced,
-    /// In every step.
-    Polled,
-    /// In every step, each of which must be drawn.
-    Animated,
 }
 
 /// What a node needs of its lighter to put itself there.
@@ -67,8 +56,19 @@ pub trait Member:
         is_shown(&self.base())
     }
 
-    fn pace(&self) -> Pace {
-        Pace::Announced
+    /// Whether it can change without saying so, and must be read in every step.
+    fn is_polled(&self) -> bool {
+        false
+    }
+
+    /// For a light.
+    fn tint(&self) -> Option<Tint> {
+        None
+    }
+
+    /// Gives its thing a new colour. Returns `false` if the node must be read in full for that.
+    fn recolor(_: &mut Scene, _: Self::Id, _: Vec3) -> bool {
+        false
     }
 
     fn lighter(&self) -> Option<Gd<TileLighter>> {
@@ -96,13 +96,17 @@ pub trait Member:
         check: Result<T, impl Into<Box<dyn Error>>>,
         set: impl FnOnce(&mut Self),
     ) {
-        match check {
-            Ok(_) => {
-                set(self);
-                self.changed();
-            }
-            Err(refusal) => godot_error!("{}.{property}: {}.", Self::class_id(), refusal.into()),
+        if Self::accepts(property, check) {
+            set(self);
+            self.changed();
         }
+    }
+
+    /// Logs the refusal of a property's new value, if `check` is one.
+    fn accepts<T>(property: &str, check: Result<T, impl Into<Box<dyn Error>>>) -> bool {
+        let refuse =
+            |refusal: Box<dyn Error>| godot_error!("{}.{property}: {refusal}.", Self::class_id());
+        check.map_err(|it| refuse(it.into())).is_ok()
     }
 
     /// For a property that can turn the node on or off, or give it another lighter.
@@ -112,7 +116,17 @@ pub trait Member:
     }
 
     fn changed(&mut self) {
-        self.link().restyle(self.base().instance_id());
+        self.link().restyle(self.base().instance_id(), None);
+        self.show_in_editor();
+    }
+
+    /// As [`Self::changed`], for a property that only its [`Tint`] depends on.
+    fn tint_changed(&mut self) {
+        self.link().restyle(self.base().instance_id(), self.tint());
+        self.show_in_editor();
+    }
+
+    fn show_in_editor(&mut self) {
         if is_editor_hint() {
             let mut node = self.base_mut();
             node.queue_redraw();

@@ -3,7 +3,7 @@ use rustc_hash::FxHashMap;
 use tile_lighter_core::glam::DVec2;
 use tile_lighter_core::scene::Scene;
 
-use super::{Inbox, Member, Pace, Pose, Role, Stage, is_shown};
+use super::{Inbox, Member, Pose, Role, Stage, Tint, is_shown};
 
 struct Followed<T: Member> {
     node: Gd<T>,
@@ -14,7 +14,8 @@ struct Followed<T: Member> {
     /// The global transform when this physics tick began.
     before_tick: Option<Transform2D>,
     teleports: u32,
-    pace: Pace,
+    is_polled: bool,
+    tint: Option<Tint>,
 }
 
 /// What a look at every node found.
@@ -33,8 +34,9 @@ pub trait AnyMembers {
     /// Godot does not announce.
     fn check_invisible(&self);
 
-    /// Reads the properties of the node with this id afresh, if it is followed.
-    fn restyle(&mut self, id: InstanceId, stage: &mut Stage);
+    /// Reads the properties of the node with this id afresh, if it is followed. A `tint` is all that
+    /// changed, if given.
+    fn restyle(&mut self, id: InstanceId, tint: Option<Tint>, stage: &mut Stage);
 
     fn follow_move(&mut self, id: InstanceId, stage: &mut Stage);
 
@@ -102,7 +104,8 @@ impl<T: Member> AnyMembers for Members<T> {
             global: Transform2D::IDENTITY,
             before_tick: None,
             teleports,
-            pace: Pace::Announced,
+            is_polled: false,
+            tint: None,
         });
         if std::mem::replace(&mut followed.teleports, teleports) != teleports {
             followed.before_tick = None;
@@ -120,8 +123,12 @@ impl<T: Member> AnyMembers for Members<T> {
         }
     }
 
-    fn restyle(&mut self, id: InstanceId, stage: &mut Stage) {
-        if let Some(followed) = self.followed.get_mut(&id) {
+    fn restyle(&mut self, id: InstanceId, tint: Option<Tint>, stage: &mut Stage) {
+        let Some(followed) = self.followed.get_mut(&id) else {
+            return;
+        };
+        followed.tint = tint;
+        if !followed.recolor(stage) {
             followed.place(followed.transform(), stage);
         }
     }
@@ -142,12 +149,13 @@ impl<T: Member> AnyMembers for Members<T> {
         for followed in self.followed.values_mut() {
             let transform = interpolated(followed.before_tick, followed.transform(), tick_fraction);
             polled.moved += usize::from(transform != followed.global);
-            if lattice_moved || followed.pace != Pace::Announced {
+            let flickers = followed.tint.is_some_and(|it| it.flickers());
+            if lattice_moved || followed.is_polled || flickers && !followed.recolor(stage) {
                 followed.place(transform, stage);
             } else if transform != followed.global {
                 followed.shift(transform, stage);
             }
-            polled.any_is_animated |= followed.pace == Pace::Animated;
+            polled.any_is_animated |= flickers;
         }
         polled
     }
@@ -185,11 +193,17 @@ impl<T: Member> Followed<T> {
         }
     }
 
+    /// Returns `false` if the node must be read in full.
+    fn recolor(&self, stage: &mut Stage) -> bool {
+        (self.placed.zip(self.tint))
+            .is_some_and(|((id, _), tint)| T::recolor(stage.scene, id, tint.at(stage.time)))
+    }
+
     fn place(&mut self, global: Transform2D, stage: &mut Stage) {
         self.global = global;
         let before = self.placed.take().map(|(id, _)| id);
         let node = self.node.bind();
-        self.pace = node.pace();
+        (self.is_polled, self.tint) = (node.is_polled(), node.tint());
         if let Ok(position) = stage.lattice.position(global.origin) {
             let id = node.put(stage, before, Pose { position, global });
             self.placed = Some((id, position));

@@ -1,8 +1,10 @@
 //! Brings a lighter's scene up to date with the scene tree, just before it is asked or drawn.
 
 mod beams;
+mod cookies;
 mod handles;
 mod occluders;
+mod pictures;
 mod polling;
 
 pub use beams::Beams;
@@ -11,10 +13,10 @@ use std::sync::Arc;
 
 use godot::classes::{Engine, LightOccluder2D};
 use godot::prelude::*;
+use tile_lighter_core::picture::Picture;
 use tile_lighter_core::scene::Scene;
 
 use crate::Few;
-use crate::draw::Materials;
 use crate::lattice::{Lattice, affine, transform2d};
 use crate::monitors::Meter;
 use crate::nodes::{TileLight, TileRoundOccluder, TileSensor, TileViewer};
@@ -76,7 +78,6 @@ pub struct World {
     pub tiles: Tiles,
     pub nodes: Nodes,
     pub handles: Handles,
-    pub materials: Materials,
     pub meter: Meter,
     pub cell_size: i32,
     pub follows_tiles: bool,
@@ -88,8 +89,9 @@ pub struct World {
     occluders: Occluders,
     beams: Beams,
     polling: Polling,
-    /// The items that came or went since materials were last searched for.
-    new_items: Vec<InstanceId>,
+    pictures: Vec<Picture>,
+    /// The items that came since materials were last searched for.
+    pub new_items: Vec<InstanceId>,
     /// Only while the lighter is in the tree.
     watch: Option<(Arc<Inbox>, Gd<Watcher>)>,
     mail: Mail,
@@ -126,15 +128,10 @@ impl World {
             .is_some_and(|(inbox, _)| inbox.has_any(role))
     }
 
-    pub fn search_materials(&mut self) {
-        let Some((inbox, _)) = &self.watch else {
-            return;
-        };
-        self.materials.search(self.new_items.drain(..), |all| {
-            inbox.list_present(Role::Item, all)
-        });
-        for material in self.tiles.materials() {
-            self.materials.consider(material.clone());
+    /// Adds every item of the lighter's canvas to `items`.
+    pub fn list_items(&self, items: &mut Vec<InstanceId>) {
+        if let Some((inbox, _)) = &self.watch {
+            inbox.list_present(Role::Item, items);
         }
     }
 
@@ -348,13 +345,22 @@ impl World {
                     stage.scene.obstacles_mut(),
                 ),
                 // A server never draws, and so never takes these. The rest are found in turn.
-                (Role::Item, _) if self.new_items.len() < 1 << 16 => self.new_items.push(id),
+                (Role::Item, _) if self.new_items.len() < 1 << 16 => {
+                    let is_present = inbox.present::<Node>(role, id).is_some();
+                    self.new_items.extend(is_present.then_some(id));
+                }
                 (Role::Layer, _) => layers_changed = true,
                 _ => {}
             }
         }
-        for &(role, id) in self.mail.restyled.difference(&self.mail.touched) {
-            (self.nodes.of(role).into_iter()).for_each(|it| it.restyle(id, &mut stage));
+        for (&(role, id), &tint) in &self.mail.restyled {
+            let members = self
+                .nodes
+                .of(role)
+                .filter(|_| !self.mail.touched.contains(&(role, id)));
+            members
+                .into_iter()
+                .for_each(|it| it.restyle(id, tint, &mut stage));
         }
         if layers_changed {
             self.tiles.forget_nearby();

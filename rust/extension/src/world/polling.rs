@@ -48,7 +48,11 @@ impl Polling {
 
 impl World {
     /// Picks up edits to the tiles that pictures of `areas` depend on.
-    pub fn check_tiles_to_draw(&mut self, areas: impl Iterator<Item = CellRect>, shows_fog: bool) {
+    pub(super) fn check_tiles_to_draw(
+        &mut self,
+        areas: impl Iterator<Item = CellRect>,
+        shows_fog: bool,
+    ) {
         self.polling.is_still = !RenderingServer::singleton().has_changed();
         areas.for_each(|area| self.check_tiles_shading(area));
         if shows_fog {

@@ -1,11 +1,10 @@
 mod casting;
 mod shining;
 
-use glam::{DVec2, IVec2};
+use glam::{DVec2, IVec2, Vec3};
 
-use super::{Batch, Footprint, Light, Overlap, Sightlines};
+use super::{Batch, Footprint, Light, Overlap, Purpose, Shadows, Sightlines};
 use crate::grid::{AreaMap, CellRect, cell_at};
-use crate::shadow::Shadows;
 
 slotmap::new_key_type! {
     /// Names a light of a scene. Once the light is removed, its id names no other.
@@ -35,8 +34,8 @@ struct Entry {
     footprint: Footprint,
     holds: Holds,
     last_use: LastUse,
-    /// Out of date when its area is empty.
-    shadows: Option<Box<Shadows>>,
+    /// By [`Purpose::slot_for`].
+    shadows: Box<[Shadows]>,
 }
 
 /// Lights by place. Each casts its shadows when they are first needed, and keeps them.
@@ -94,18 +93,17 @@ impl LightSet {
     #[inline]
     pub fn edit(&mut self, id: LightId, edit: impl FnOnce(&mut Light)) -> Option<[CellRect; 2]> {
         let entry = self.entries.get_mut(id)?;
-        let outline = |it: &Light| (it.radius, it.shape, it.casts_shadows);
-        let source = |it: &Light| (it.position, it.source_radius);
-        let (outline_before, source_before) = (outline(&entry.light), source(&entry.light));
+        let outline = |it: &Light| (it.shape, it.casts_shadows, it.bounds());
+        let (outline_before, radius_before) = (outline(&entry.light), entry.light.radius);
+        let position_before = entry.light.position;
         edit(&mut entry.light);
-        let cell_before = std::mem::replace(&mut entry.cell, cell_at(entry.light.position));
-        let has_moved = source(&entry.light) != source_before;
-        if outline(&entry.light) != outline_before
-            || has_moved && (entry.holds == Holds::AtThisPosition || entry.cell != cell_before)
-        {
+        entry.cell = cell_at(entry.light.position);
+        if outline(&entry.light) != outline_before {
             entry.outdate();
-        } else if has_moved {
-            entry.outdate_shadows();
+        } else if entry.light.radius != radius_before
+            || entry.holds == Holds::AtThisPosition && entry.light.position != position_before
+        {
+            entry.holds = Holds::NoLonger;
         }
         let bounds = entry.light.bounds();
         Some([self.entries.relocate(id, bounds), bounds])
@@ -124,8 +122,18 @@ impl LightSet {
         if std::mem::replace(&mut entry.light.position, position) == position {
             return Some(CellRect::EMPTY);
         }
-        entry.outdate_shadows();
         Some(self.entries.bounds(id))
+    }
+
+    /// Gives a light a new colour, and gives the cells that changed.
+    #[inline]
+    pub fn recolor(&mut self, id: LightId, color: Vec3) -> Option<CellRect> {
+        let before = std::mem::replace(&mut self.entries.get_mut(id)?.light.color, color);
+        Some(if before == color {
+            CellRect::EMPTY
+        } else {
+            self.entries.bounds(id)
+        })
     }
 
     /// Visits the bounds and the id of each light that can reach `area`.
@@ -148,72 +156,46 @@ impl LightSet {
         }
     }
 
-    /// Visits each light that can reach `area`, with the cells that it sees.
-    pub fn each_footprint(
-        &mut self,
-        area: CellRect,
-        sightlines: &mut Sightlines,
-        overlap: Overlap,
-        mut visit: impl FnMut(&Light, &Footprint, &Sightlines),
-    ) {
+    /// Replaces `ids` with those of the lights that can reach `area`, in the order in which they combine.
+    pub fn list_reaching(&mut self, area: CellRect, overlap: Overlap, ids: &mut Vec<LightId>) {
         self.find(area, overlap);
+        ids.clone_from(&self.found);
+    }
+
+    /// Casts the footprints of the lights that were just listed.
+    pub fn cast_footprints(&mut self, sightlines: &mut Sightlines) {
         self.cast_stale(sightlines);
-        for &id in &self.found {
-            visit(
-                &self.entries[id].light,
-                &self.entries[id].footprint,
-                sightlines,
-            );
-        }
     }
 
-    /// Visits each light that can reach `area`, with its per-pixel shadows there.
-    pub fn each_shadowed(
-        &mut self,
-        area: CellRect,
-        sightlines: &mut Sightlines,
-        overlap: Overlap,
-        mut visit: impl FnMut(&Light, &Shadows, &Sightlines),
-    ) {
-        self.find(area, overlap);
-        for index in 0..self.found.len() {
-            let (light, shadows) = self.shadows_on(self.found[index], area, sightlines);
-            visit(light, shadows, sightlines);
-        }
+    /// A light, with the cells that it saw when it was last cast.
+    pub fn with_footprint(&self, id: LightId) -> (&Light, &Footprint) {
+        (&self.entries[id].light, &self.entries[id].footprint)
     }
 
-    /// A light, with its per-pixel shadows on `area`.
+    /// A light, with the edges that can shade it on `area`.
+    #[inline]
     pub fn shadows_on(
         &mut self,
         id: LightId,
         area: CellRect,
+        purpose: Purpose,
         sightlines: &mut Sightlines,
     ) -> (&Light, &Shadows) {
-        let bounds = self.entries.bounds(id);
         let entry = &mut self.entries[id];
         self.first_uses += entry.note_use();
-        let (shadows, wanted) = (
-            entry.shadows.get_or_insert_default(),
-            area.intersection(bounds),
-        );
-        if !shadows.area.encloses(wanted) {
-            // A light that is asked again is likely still, so it casts ahead.
-            let margin = shadows.area.size().max_element();
-            let area = wanted
-                .union(shadows.area)
-                .grown(margin)
-                .intersection(bounds);
-            let Sightlines {
-                obstacles,
-                rules,
-                shadow_caster,
-                casts,
-                ..
-            } = sightlines;
-            shadow_caster.cast(obstacles, &entry.light, rules.light_walls, area, shadows);
-            *casts += 1;
+        let slot = purpose.slot_for(&entry.light);
+        if entry.shadows.len() <= slot {
+            entry.shadows = (0..=slot).map(|_| Shadows::default()).collect();
         }
-        (&entry.light, shadows)
+        entry.shadows[slot].update(&entry.light, area, purpose, sightlines);
+        (&entry.light, &entry.shadows[slot])
+    }
+
+    /// What [`Self::shadows_on`] has just given for a picture.
+    #[inline]
+    pub fn with_drawn_shadows(&self, id: LightId) -> (&Light, &Shadows) {
+        let Entry { light, shadows, .. } = &self.entries[id];
+        (light, &shadows[Purpose::Picture.slot_for(light)])
     }
 
     /// Finds the lights that can reach `area`, in the order in which they combine.
@@ -248,7 +230,7 @@ impl Entry {
             footprint,
             holds,
             last_use: LastUse::Never,
-            shadows: None,
+            shadows: Box::default(),
         }
     }
 
@@ -260,12 +242,6 @@ impl Entry {
 
     fn outdate(&mut self) {
         self.holds = Holds::NoLonger;
-        self.outdate_shadows();
-    }
-
-    fn outdate_shadows(&mut self) {
-        if let Some(shadows) = &mut self.shadows {
-            shadows.area = CellRect::EMPTY;
-        }
+        self.shadows.iter_mut().for_each(Shadows::invalidate);
     }
 }

@@ -6,12 +6,16 @@ use crate::grid::CellRect;
 
 /// Points are whole multiples of `1 / UNIT` cells, so that they compare exactly.
 pub const UNIT: i32 = 1024;
+/// Light sinks in behind an edge by at most this many times its length. Otherwise the tiny step
+/// between two polygons that nearly line up would light as much of the wall as a whole side does.
+const MOST_DEPTH_A_LENGTH: f32 = 8.0;
 
-/// An [`super::Edge`] in the world, in units.
+/// A side of an obstacle, in units. The obstacle is toward `(end − start).perp()`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct ExactEdge {
     pub start: IVec2,
     pub end: IVec2,
+    /// How far light sinks in behind it, in cells.
     pub depth: f32,
 }
 
@@ -116,10 +120,11 @@ impl Merger {
                 continue;
             }
             if before != 0 {
+                let length = (end - start).as_vec2().length() / UNIT as f32;
                 let edge = ExactEdge {
                     start,
                     end,
-                    depth: depths_before[side],
+                    depth: depths_before[side].min(MOST_DEPTH_A_LENGTH * length),
                 };
                 merged.push(if before > 0 { edge } else { edge.reversed() });
             }

@@ -1,36 +1,18 @@
 //! The outer edges of the obstacles, by chunk.
 
-use glam::{DVec2, IVec2, Vec2};
+use glam::{DVec2, IVec2};
 use rustc_hash::FxHashMap;
 
+use super::Obstacles;
 use super::merge::{ExactEdge, Merger, UNIT};
-use crate::grid::{
-    CHUNK_SIDE, CellRect, ChunkBits, cell_at, cells_of_rows, chunk_of, within_chunk,
-};
-use crate::obstacles::{Obstacles, Placed};
+use crate::grid::{CHUNK_SIDE, CellRect, ChunkBits, cell_at, cells_of_rows, chunk_of};
 
 /// More chunks than this are dropped, to be made again when needed.
 const CAPACITY: usize = 1 << 14;
 
-/// How much of a cell the obstacles fill.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Filling {
-    Nothing,
-    /// It may hold a part of a polygon.
-    Part,
-    Whole,
-}
-
-#[derive(Clone, Debug, Default)]
-struct Chunk {
-    edges: Vec<ExactEdge>,
-    whole: ChunkBits,
-    part: ChunkBits,
-}
-
 #[derive(Clone, Debug, Default)]
 pub struct EdgeMap {
-    chunks: FxHashMap<IVec2, Chunk>,
+    chunks: FxHashMap<IVec2, Vec<ExactEdge>>,
     merger: Merger,
     /// Kept for the chunks that are built for one source alone.
     spare_edges: Vec<ExactEdge>,
@@ -72,23 +54,11 @@ impl EdgeMap {
                 .or_insert_with(|| build(obstacles, whole, None, &mut self.merger, Vec::new()));
             if opened.grown(1).intersects(whole) {
                 let spare = std::mem::take(&mut self.spare_edges);
-                self.spare_edges =
-                    build(obstacles, part, Some(source), &mut self.merger, spare).edges;
+                self.spare_edges = build(obstacles, part, Some(source), &mut self.merger, spare);
                 self.spare_edges.drain(..).for_each(|it| visit(&it));
             } else {
-                shared.edges.iter().for_each(&mut visit);
+                shared.iter().for_each(&mut visit);
             }
-        }
-    }
-
-    /// For a cell whose chunk [`Self::each_edge`] has just visited.
-    #[inline]
-    pub fn filling(&self, cell: IVec2) -> Filling {
-        let (x, y) = within_chunk(cell);
-        match self.chunks.get(&chunk_of(cell)) {
-            Some(chunk) if chunk.whole[y] >> x & 1 != 0 => Filling::Whole,
-            Some(chunk) if chunk.part[y] >> x & 1 != 0 => Filling::Part,
-            _ => Filling::Nothing,
         }
     }
 }
@@ -99,12 +69,8 @@ fn build(
     area: CellRect,
     source: Option<DVec2>,
     merger: &mut Merger,
-    edges: Vec<ExactEdge>,
-) -> Chunk {
-    let mut chunk = Chunk {
-        edges,
-        ..Chunk::default()
-    };
+    mut edges: Vec<ExactEdge>,
+) -> Vec<ExactEdge> {
     let corner = chunk_of(area.min) * CHUNK_SIDE;
     let is_full = |cell| Some(cell) != source.map(cell_at) && obstacles.is_full(cell);
     // A cell's left and top sides are its own, so its neighbours there count too.
@@ -112,9 +78,7 @@ fn build(
         [IVec2::ZERO, IVec2::X, IVec2::Y].map(|back| obstacles.cells().window(corner - back));
     let near_solid: ChunkBits = std::array::from_fn(|y| solid[0][y] | solid[1][y] | solid[2][y]);
     for cell in cells_of_rows(corner, &near_solid).filter(|&cell| area.contains(cell)) {
-        let (x, y) = within_chunk(cell);
         let is_whole = is_full(cell);
-        chunk.whole[y] |= u32::from(is_whole) << x;
         for (back, start, end) in [
             (IVec2::Y, IVec2::ZERO, IVec2::X),
             (IVec2::X, IVec2::Y, IVec2::ZERO),
@@ -129,33 +93,18 @@ fn build(
             }
         }
     }
-    obstacles.each_shape(area, |bounds, shape| {
+    obstacles.each_shape(area, |_, shape| {
         if source.is_some_and(|it| shape.contains(it)) {
             return;
         }
-        let edges = exact_edges(shape).filter_map(|edge| edge.clipped(area));
-        if !shape.outline.is_closed() {
+        let sides = shape.exact_edges().filter_map(|edge| edge.clipped(area));
+        if shape.outline.is_closed() {
+            sides.for_each(|edge| merger.add(edge));
+        } else {
             // A line has two faces and no inside.
-            return chunk
-                .edges
-                .extend(edges.flat_map(|edge| [edge, edge.reversed()]));
-        }
-        edges.for_each(|edge| merger.add(edge));
-        for (x, y) in bounds.intersection(area).cells().map(within_chunk) {
-            chunk.part[y] |= 1 << x;
+            edges.extend(sides.flat_map(|edge| [edge, edge.reversed()]));
         }
     });
-    merger.finish(&mut chunk.edges);
-    chunk
-}
-
-fn exact_edges(shape: &Placed) -> impl Iterator<Item = ExactEdge> {
-    let exact = |point: Vec2| shape.anchor * UNIT + (point * UNIT as f32).round().as_ivec2();
-    (shape.outline.edges().zip(shape.outline.depths())).map(move |((start, end), &depth)| {
-        ExactEdge {
-            start: exact(start),
-            end: exact(end),
-            depth,
-        }
-    })
+    merger.finish(&mut edges);
+    edges
 }

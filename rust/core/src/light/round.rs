@@ -1,12 +1,11 @@
-//! The shadows of round bodies. `light.gdshaderinc` has the same formula.
+//! The shadows of round bodies. `shadows.gdshaderinc` has the same formula.
 
 use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
 use glam::{DVec2, Mat2, Vec2};
 
-use super::Points;
-use crate::grid::{AreaMap, CellRect, cell_at};
-use crate::light::Light;
+use super::Light;
+use crate::grid::{AreaMap, CellRect, Points, cell_at};
 
 slotmap::new_key_type! {
     /// Names a round occluder of a scene. Once that is removed, its id names no other.
@@ -18,7 +17,7 @@ slotmap::new_key_type! {
 pub struct Round {
     /// Its centre.
     pub position: DVec2,
-    /// In the units of [`crate::scene::Scene::set_metric`].
+    /// In the units of the scene's metric, in which circles are round.
     pub radius: f32,
     /// The share of the light that the middle of its shadow takes, from 0 to 1.
     pub opacity: f32,
@@ -33,28 +32,12 @@ pub struct RoundShadow {
     pub round: Round,
     /// Their products with a point of the grid are how far it is along and across the way to the centre.
     axes: [Vec2; 2],
-    /// The length of a cell's diagonal.
-    diagonal: f32,
     distance: f32,
     /// The cosine and sine of the angle between the centre and a tangent.
     tangent: Vec2,
 }
 
 impl RoundShadow {
-    /// Whether it can touch the cell with this centre, given from the light. A wall takes its
-    /// light from up to `margin` cells away.
-    #[inline]
-    pub fn may_touch(&self, cell_centre: Vec2, margin: f32) -> bool {
-        let point = Vec2::new(
-            self.axes[0].dot(cell_centre),
-            self.axes[1].dot(cell_centre).abs(),
-        );
-        let reach = self.diagonal * (0.57 + margin);
-        (point.perp_dot(self.tangent) + reach)
-            .min(point.dot(self.tangent) - self.distance * self.tangent.x + reach)
-            > 0.0
-    }
-
     /// The share of the light that gets past it to each point.
     #[inline(always)]
     pub fn passed<S: Simd>(&self, simd: S, points: Points<S>) -> f32x16<S> {
@@ -149,7 +132,6 @@ impl Rounds {
                     centre,
                     round,
                     axes: [centre, centre.perp()].map(|it| metric.transpose() * (it / distance)),
-                    diagonal: (metric.abs() * Vec2::ONE).length(),
                     distance,
                     tangent,
                 });

@@ -1,0 +1,293 @@
+//! The obstacles' edges around one light, for shadows that follow the real shapes.
+//!
+//! They are gathered for the light's whole cell, and so are kept until it leaves that or an
+//! obstacle changes. The shadows themselves are found from them for each point, by a shader or
+//! by a query.
+
+mod edge;
+mod reach;
+mod sectors;
+
+pub use edge::{BEHIND, Edge, GRAZING, OFF_FACE};
+
+use std::f32::consts::{FRAC_1_SQRT_2, SQRT_2};
+use std::sync::Arc;
+
+use glam::{IVec2, Vec2};
+use smallvec::SmallVec;
+
+use super::{Light, Shape, Sightlines};
+use crate::grid::{Bitmap, CellRect, bits_between, cell_at};
+use crate::obstacles::{Obstacles, UNIT};
+use reach::ReachFinder;
+use sectors::Sectors;
+
+/// The side of the squares of cells for which lights are listed.
+pub const BLOCK_SIDE: i32 = 2;
+/// Edges are gathered for this many cells more than were asked for, as a view pans and a sensor moves.
+const SPARE_CELLS: i32 = 32;
+/// And for a source radius rounded up to steps of this, as that may be animated.
+const SOURCE_STEP: f32 = 0.25;
+/// How far from a cell's centre a point can be whose light shows in that cell: a wall takes its
+/// light from a face up to a cell behind it and a cell aside.
+const FARTHEST_LIT_POINT: f32 = FRAC_1_SQRT_2 + SQRT_2 + 2.0 * OFF_FACE;
+
+/// The depth of a face that is not lit. It still tells a polygon's side from a line, which has none.
+const UNLIT_DEPTH: f32 = BEHIND / 2.0;
+
+/// The disc that a light shines from.
+#[derive(Clone, Copy, Debug)]
+pub struct Source {
+    /// From the top left of the light's cell, in the middle of one of [`Self::STEPS`] steps. So it
+    /// is never on the side of a cell, and a shader can be given just the same.
+    pub offset: Vec2,
+    /// No larger than the distance to the nearest edge, so that it cannot reach through a wall.
+    pub radius: f32,
+}
+
+impl Source {
+    pub const STEPS: f32 = 16384.0;
+
+    #[inline]
+    pub fn offset_of(light: &Light) -> Vec2 {
+        let within = light.position - cell_at(light.position).as_dvec2();
+        ((within * f64::from(Self::STEPS)).as_ivec2().as_vec2() + 0.5) / Self::STEPS
+    }
+}
+
+/// Who asks for a light's shadows.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    Picture,
+    Query,
+}
+
+impl Purpose {
+    /// Which of a light's shadows serve it. A small light is gathered whole, once for both. A large
+    /// one keeps the queries' apart, so that sensors all over a level add nothing to what is uploaded.
+    #[inline]
+    pub fn slot_for(self, light: &Light) -> usize {
+        usize::from(self == Self::Query && light.radius > SPARE_CELLS as f32)
+    }
+}
+
+/// Names the outlines that contain a light, and so do not shade it.
+type Enclosing = SmallVec<[(IVec2, usize); 1]>;
+
+#[derive(Clone, Debug, Default)]
+pub struct Shadows {
+    /// No two casts of a scene have the same.
+    pub serial: u64,
+    /// From the top left of the light's cell.
+    pub edges: Vec<Edge>,
+    pub sectors: Sectors,
+    /// The blocks that the light may reach, by their numbers, as runs of one row.
+    pub blocks: Vec<CellRect>,
+    /// The cells that it serves. There are none while it is out of date.
+    area: CellRect,
+    most_source_radius: f32,
+    /// The indices of the edges that the source's disc may touch.
+    near: Vec<u32>,
+    /// `None` if the light's cell holds no outline.
+    enclosing: Option<Enclosing>,
+}
+
+/// Scratch space.
+#[derive(Clone, Debug, Default)]
+pub struct ShadowCaster {
+    finder: ReachFinder,
+    full: Bitmap,
+    open: Bitmap,
+    reached: Bitmap,
+}
+
+impl Shadows {
+    pub fn invalidate(&mut self) {
+        self.area = CellRect::EMPTY;
+    }
+
+    /// Makes it serve `light` on `area`. It must be invalidated when the light's bounds or shape
+    /// change, or an obstacle within them.
+    #[inline]
+    pub fn update(
+        &mut self,
+        light: &Light,
+        area: CellRect,
+        purpose: Purpose,
+        sightlines: &mut Sightlines,
+    ) {
+        let is_current = !self.area.is_empty()
+            && self.area.encloses(area.intersection(light.bounds()))
+            && light.source_radius.min(light.radius) <= self.most_source_radius
+            && (self.enclosing.is_none()
+                || self.enclosing == enclosing(light, &sightlines.obstacles));
+        if !is_current {
+            // It also keeps the cells that it served, for a second view or the next query. A picture
+            // drops those that it has left far behind.
+            let wanted = area.intersection(light.bounds()).grown(SPARE_CELLS);
+            let joined = wanted.union(self.area);
+            let keeps = purpose == Purpose::Query || joined.area() <= 4 * wanted.area();
+            self.cast(light, if keeps { joined } else { wanted }, sightlines);
+        }
+    }
+
+    #[inline]
+    pub fn source(&self, light: &Light) -> Source {
+        let offset = Source::offset_of(light);
+        let distances = (self.near.iter())
+            .map(|&it| self.edges[it as usize].seen_from(offset).distance_squared());
+        let radius = light.source_radius.min(light.radius);
+        Source {
+            offset,
+            radius: distances.fold(radius * radius, f32::min).sqrt(),
+        }
+    }
+
+    fn cast(&mut self, light: &Light, area: CellRect, sightlines: &mut Sightlines) {
+        let (cell, bounds) = (cell_at(light.position), light.bounds());
+        sightlines.casts += 1;
+        self.serial = sightlines.casts;
+        self.area = area.intersection(bounds);
+        let source_radius = light.source_radius.min(light.radius);
+        self.most_source_radius = (source_radius / SOURCE_STEP).ceil() * SOURCE_STEP;
+        self.enclosing = enclosing(light, &sightlines.obstacles);
+
+        let sources = CellRect::of_cell(cell).grown(self.most_source_radius.ceil() as i32);
+        let crossed = light.way_to(self.area).union(sources).intersection(bounds);
+        let caster = &mut sightlines.shadow_caster;
+        caster.find_lit_cells(light, &sightlines.obstacles, sources, crossed);
+        self.list_blocks(&caster.reached);
+
+        self.edges.clear();
+        self.near.clear();
+        self.sectors.reset(self.area.moved(-cell));
+        if light.casts_shadows {
+            self.gather_edges(light, crossed, sightlines);
+        }
+        self.sectors.finish();
+    }
+
+    fn list_blocks(&mut self, lit: &Bitmap) {
+        const FIRST_COLUMNS: u32 = 0x5555_5555;
+        self.blocks.clear();
+        let (corner, wanted) = (lit.area().min / BLOCK_SIDE, self.area.blocks(BLOCK_SIDE));
+        for y in wanted.min.y..wanted.max.y {
+            let rows = lit
+                .row(BLOCK_SIDE * y)
+                .iter()
+                .zip(lit.row(BLOCK_SIDE * y + 1));
+            for ((upper, lower), left) in rows.zip((corner.x..).step_by(16)) {
+                let cells = upper | lower;
+                // With both bits of each block set alike, a run of blocks is a run of bits.
+                let mut columns = ((cells | cells >> 1) & FIRST_COLUMNS) * 0b11;
+                while columns != 0 {
+                    let first = columns.trailing_zeros() as i32;
+                    let end = first + (columns >> first).trailing_ones() as i32;
+                    columns &= !bits_between(first, end);
+                    let [from, to] = [first, end].map(|x| IVec2::new(left + x / BLOCK_SIDE, y));
+                    self.blocks.push(CellRect::new(from, to + IVec2::Y));
+                }
+            }
+        }
+    }
+
+    fn gather_edges(&mut self, light: &Light, crossed: CellRect, sightlines: &mut Sightlines) {
+        let (cell, lit) = (cell_at(light.position), &sightlines.shadow_caster.reached);
+        let source_reach = FRAC_1_SQRT_2 + self.most_source_radius;
+        let margin = source_reach.max(FARTHEST_LIT_POINT);
+        let most_depth = if sightlines.rules.light_walls {
+            1.0
+        } else {
+            UNLIT_DEPTH
+        };
+        let (obstacles, within) = (&sightlines.obstacles, crossed.scaled(UNIT));
+        (sightlines.edge_map).each_edge(obstacles, crossed, light.position, |exact| {
+            let (low, high) = (exact.start.min(exact.end), exact.start.max(exact.end));
+            if (high.cmplt(within.min) | low.cmpgt(within.max)).any() {
+                return;
+            }
+            let [start, end] =
+                [exact.start, exact.end].map(|it| (it - cell * UNIT).as_vec2() / UNIT as f32);
+            let edge = Edge {
+                start,
+                end,
+                depth: exact.depth.min(most_depth),
+            };
+            let from_centre = edge.seen_from(Vec2::splat(0.5));
+            // Some point of the cell, or of a source there, is in front of it.
+            let may_face_light = from_centre.start.perp_dot(from_centre.end)
+                < (end - start).abs().element_sum() * (0.5 + self.most_source_radius);
+            // The cells on both sides of it.
+            let cells = CellRect::new((low - 1) >> UNIT.ilog2(), (high >> UNIT.ilog2()) + 1);
+            if !may_face_light || !lit.any_in(cells) {
+                return;
+            }
+            let distance_squared = from_centre.distance_squared();
+            let is_near = distance_squared < source_reach * source_reach;
+            if self.sectors.add(from_centre, distance_squared, margin) {
+                self.near.extend(is_near.then_some(self.edges.len() as u32));
+                self.edges.push(edge);
+            }
+        });
+    }
+}
+
+impl ShadowCaster {
+    /// Leaves in `reached` every cell of `area` that `light` may light from anywhere in `sources`,
+    /// at any radius that has the same bounds.
+    fn find_lit_cells(
+        &mut self,
+        light: &Light,
+        obstacles: &Obstacles,
+        sources: CellRect,
+        area: CellRect,
+    ) {
+        let area = area.blocks(BLOCK_SIDE).scaled(BLOCK_SIDE);
+        let cell = cell_at(light.position);
+        if light.casts_shadows {
+            self.full.read(obstacles.full_cells(), area);
+        } else {
+            self.full.reset(area);
+        }
+        self.open.reset(area);
+        let radius = light.bounds().max.x - cell.x - 2;
+        for y in area.min.y..area.max.y {
+            // The gap between two cells is one less than their offset.
+            let gap = ((y - cell.y).abs() - 1).max(0);
+            let across = match light.shape {
+                _ if gap >= radius.max(1) => -1,
+                Shape::Square => radius,
+                _ => ((radius * radius - gap * gap) as f32).sqrt() as i32 + 1,
+            };
+            let words = self.open.row_mut(y).iter_mut().zip(self.full.row(y));
+            for ((open, full), left) in words.zip((area.min.x - cell.x..).step_by(32)) {
+                *open = bits_between(-across - left, across + 1 - left) & !full;
+            }
+        }
+        self.open.insert_bits(cell, 1);
+        self.finder.find(&mut self.open, sources, &mut self.reached);
+
+        // Light sinks a cell deep into walls. Behind a sloped face that can be two cells away.
+        let grown = &mut self.open;
+        grown.dilate_from(&self.reached);
+        if obstacles.has_shapes() && light.casts_shadows {
+            self.reached.dilate_from(grown);
+        } else {
+            let words = (self.reached.words_mut().iter_mut()).zip(grown.words());
+            for ((reached, grown), full) in words.zip(self.full.words()) {
+                *reached |= grown & full;
+            }
+        }
+    }
+}
+
+fn enclosing(light: &Light, obstacles: &Obstacles) -> Option<Enclosing> {
+    let mut found = None;
+    obstacles.each_shape(CellRect::of_cell(cell_at(light.position)), |_, shape| {
+        let names: &mut Enclosing = found.get_or_insert_default();
+        if shape.contains(light.position) {
+            names.push((shape.anchor, Arc::as_ptr(&shape.outline).addr()));
+        }
+    });
+    found
+}

@@ -1,0 +1,270 @@
+//! Writes the cell table: light, fog and walls, with a texel for each cell.
+
+use glam::{IVec2, Vec2, Vec3, Vec4};
+
+use super::layout::{FILLING_NONE, FILLING_PART, FILLING_WHOLE, OUTLINE_START_X, OUTLINE_START_Y};
+use super::table::{Table, Texel, extend_narrowed, narrow, pair, split, storable, wide_word, word};
+use super::{Detail, Framing};
+use crate::grid::{BitGrid, Bitmap, CHUNK_SIDE, CellRect, set_bits};
+use crate::obstacles::{Obstacles, UNIT};
+use crate::scene::{Scene, Sources};
+
+/// More than any light that is shown.
+const NO_CAP: Vec3 = Vec3::splat(60_000.0);
+
+/// The layers, in the order in which they lie. Outlines follow the walls, so those come last.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Layer {
+    /// The light of the cell styles. Where cells are blended it lacks the snapshots, which are not.
+    Light,
+    /// Glows, lamps and the sky.
+    Spread,
+    Snapshots,
+    Fog,
+    Cap,
+    Walls,
+}
+
+impl Layer {
+    pub const COUNT: usize = Self::Walls as usize + 1;
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Cells {
+    pub table: Table,
+    /// The frame's cells, or its blocks of them in a far view.
+    frame: CellRect,
+    /// The address of each layer that it has.
+    starts: [Option<usize>; Layer::COUNT],
+    /// That of the obstacles whose walls it has.
+    obstacles_revision: Option<u64>,
+    values: Vec<Vec4>,
+    bitmap: Bitmap,
+}
+
+impl Cells {
+    pub fn start_of(&self, layer: Layer) -> Option<usize> {
+        self.starts[layer as usize]
+    }
+
+    /// Paints the `changed` cells. `pixel_share` is how far per-pixel light replaces that of cells.
+    pub fn paint(
+        &mut self,
+        scene: &mut Scene,
+        framing: &Framing,
+        mut changed: CellRect,
+        pixel_share: f32,
+    ) {
+        let keeps_apart = pixel_share > 0.0 || framing.has_relief;
+        let is_blended = !matches!(framing.detail, Detail::Blocks(_));
+        let wanted = [
+            pixel_share < 1.0,
+            keeps_apart && scene.has_spread_light(framing.area),
+            (keeps_apart || is_blended) && scene.has_snapshots(framing.area),
+            framing.shows_fog,
+            framing.shows_fog,
+            pixel_share > 0.0,
+        ];
+        if self.lay_out(framing.area.blocks(framing.block_side()), wanted) {
+            changed = framing.area;
+        }
+        let lacks_snapshots = is_blended && self.start_of(Layer::Snapshots).is_some();
+        let only = |spread, snapshots, lights| Sources {
+            spread,
+            snapshots,
+            lights,
+        };
+        if lacks_snapshots {
+            self.paint_sources(Layer::Light, scene, changed, only(true, false, true));
+        } else {
+            self.paint_all_light(scene, changed, framing.block_side());
+        }
+        self.paint_sources(Layer::Spread, scene, changed, only(true, false, false));
+        self.paint_sources(Layer::Snapshots, scene, changed, only(false, true, false));
+        for layer in [Layer::Light, Layer::Spread]
+            .into_iter()
+            .filter(|_| is_blended)
+        {
+            self.edit_cells(layer, scene.obstacles().cells(), changed, |it| it[3] = 0);
+        }
+        if framing.shows_fog {
+            self.paint_fog(scene, changed, framing.block_side());
+        }
+        let revision = Some(scene.obstacles_revision);
+        if std::mem::replace(&mut self.obstacles_revision, revision) != revision {
+            self.paint_walls(scene.obstacles());
+        }
+    }
+
+    /// Gives room to the `wanted` layers, and tells whether any has moved.
+    fn lay_out(&mut self, frame: CellRect, wanted: [bool; Layer::COUNT]) -> bool {
+        let mut end = 0;
+        let starts = wanted.map(|is_wanted| {
+            end += usize::from(is_wanted) * frame.area() as usize;
+            is_wanted.then(|| end - frame.area() as usize)
+        });
+        let has_moved = (self.frame, self.starts) != (frame, starts);
+        if has_moved {
+            (self.frame, self.starts, self.obstacles_revision) = (frame, starts, None);
+            self.table.texels.resize(end, Texel::default());
+        }
+        has_moved
+    }
+
+    /// Writes a run of one row.
+    #[inline]
+    fn put(&mut self, layer: Layer, first: IVec2, run: impl Iterator<Item = Vec4>) {
+        let Some(start) = self.start_of(layer) else {
+            return;
+        };
+        self.values.clear();
+        self.values.extend(run);
+        let texels = &mut self.table.texels[start + self.frame.index_of(first)..];
+        narrow(&self.values, &mut texels[..self.values.len()]);
+        self.table.revision += 1;
+    }
+
+    fn paint_all_light(&mut self, scene: &mut Scene, cells: CellRect, side: i32) {
+        if self.start_of(Layer::Light).is_none() {
+            return;
+        }
+        if side == 1 {
+            return scene.read_added_light(cells, |first, run| {
+                self.put(Layer::Light, first, run.iter().map(|&it| storable(it, 1.0)));
+            });
+        }
+        for (_, part) in cells.blocks(side).by_chunk() {
+            let is_lit = scene.may_be_lit(part.scaled(side));
+            for first in part.row_starts() {
+                let run = (first.x..part.max.x).map(|x| {
+                    let light =
+                        is_lit.then(|| scene.added_light(first.with_x(x) * side + side / 2));
+                    storable(light.unwrap_or_default(), 1.0)
+                });
+                self.put(Layer::Light, first, run);
+            }
+        }
+    }
+
+    fn paint_sources(
+        &mut self,
+        layer: Layer,
+        scene: &mut Scene,
+        cells: CellRect,
+        sources: Sources,
+    ) {
+        if self.start_of(layer).is_some() {
+            let planes = scene.shine(cells, sources);
+            for first in cells.row_starts() {
+                let run = planes.row(first).take(cells.size().x as usize);
+                self.put(layer, first, run.map(|it| storable(it, 1.0)));
+            }
+        }
+    }
+
+    /// Edits the texels of the cells of `area` that are in `grid`.
+    fn edit_cells(
+        &mut self,
+        layer: Layer,
+        grid: &BitGrid,
+        area: CellRect,
+        edit: impl Fn(&mut Texel),
+    ) {
+        let Some(start) = self.start_of(layer) else {
+            return;
+        };
+        self.bitmap.read(grid, area);
+        for first in area.row_starts() {
+            let row = &mut self.table.texels[start + self.frame.index_of(first)..];
+            let row = row[..area.size().x as usize].chunks_mut(CHUNK_SIDE as usize);
+            for (texels, &bits) in row.zip(self.bitmap.row(first.y)) {
+                for x in set_bits(bits) {
+                    texels.get_mut(x as usize).map(&edit);
+                }
+            }
+        }
+    }
+
+    fn paint_fog(&mut self, scene: &mut Scene, cells: CellRect, side: i32) {
+        let blocks = cells.blocks(side);
+        for first in blocks.row_starts() {
+            let row = (first.x..blocks.max.x).map(|x| first.with_x(x) * side + side / 2);
+            let known = row.clone().map(|cell| {
+                let [visible, explored] =
+                    [&scene.fog.visible, &scene.fog.explored].map(|it| it.contains(cell));
+                Vec4::new(visible.into(), explored.into(), 0.0, 0.0)
+            });
+            self.put(Layer::Fog, first, known);
+            let caps = row.map(|cell| {
+                let is_wall = scene.obstacles().cells().contains(cell);
+                let cap =
+                    is_wall.then(|| scene.light_on_seen_side(cell, scene.fog.visible.around(cell)));
+                storable(cap.unwrap_or(NO_CAP), 0.0)
+            });
+            self.put(Layer::Cap, first, caps);
+        }
+    }
+
+    fn paint_walls(&mut self, obstacles: &Obstacles) {
+        let (Some(start), frame) = (self.start_of(Layer::Walls), self.frame) else {
+            return;
+        };
+        let [open, whole] = [FILLING_NONE, FILLING_WHOLE].map(|it| [it, 0, 0, 0].map(word));
+        self.table.revision += 1;
+        self.table.texels.truncate(start);
+        self.table
+            .texels
+            .resize(start + frame.area() as usize, open);
+        self.edit_cells(Layer::Walls, obstacles.full_cells(), frame, |it| {
+            *it = whole
+        });
+        obstacles.each_shape(frame, |bounds, _| {
+            for cell in bounds.intersection(frame).cells() {
+                let index = start + frame.index_of(cell);
+                if self.table.texels[index] == open
+                    && find_outline(obstacles, cell, &mut self.values)
+                {
+                    let [low, high] = split(self.table.texels.len());
+                    self.table.texels[index] = [FILLING_PART, low, high, 0].map(word);
+                    extend_narrowed(&mut self.table.texels, &self.values);
+                }
+            }
+        });
+        let (walls, width) = (
+            &mut self.table.texels[start..][..frame.area() as usize],
+            frame.size().x as usize,
+        );
+        // The rows run on into each other, which is wrong only for the frame's margin.
+        for index in width..walls.len() - width {
+            let beyond = [index - 1, index - width, index + 1, index + width];
+            let bits = (0..4).map(|side| usize::from(walls[beyond[side]][0] != open[0]) << side);
+            walls[index][3] = word(bits.sum());
+        }
+    }
+}
+
+/// Replaces `outline` with what tells whether a point of `cell` is inside a polygon: the winding
+/// number of one point, and the edges that the way from there can cross. Tells whether any point is.
+fn find_outline(obstacles: &Obstacles, cell: IVec2, outline: &mut Vec<Vec4>) -> bool {
+    const START: Vec2 = Vec2::new(OUTLINE_START_X, OUTLINE_START_Y);
+    let local = |point: IVec2| (point - cell * UNIT).as_vec2() / UNIT as f32;
+    let (square, mut winding) = (CellRect::of_cell(cell), 0.0);
+    outline.clear();
+    outline.push(Vec4::ZERO);
+    obstacles.each_shape(square, |_, shape| {
+        for edge in shape.exact_edges().filter(|_| shape.outline.is_closed()) {
+            let (start, end) = (local(edge.start), local(edge.end));
+            let side = (end - start).perp_dot(START - start).signum();
+            if (start.y <= START.y) != (end.y <= START.y) && side == (end.y - start.y).signum() {
+                winding += side;
+            }
+            if (start.min(end).cmplt(Vec2::ONE) & start.max(end).cmpgt(Vec2::ZERO)).all() {
+                // Half floats are exact only near the cell.
+                let near = edge.clipped(square.grown(1));
+                outline.extend(near.map(|it| pair(local(it.start), local(it.end))));
+            }
+        }
+    });
+    outline[0] = Vec4::new(winding, wide_word(outline.len() - 1), 0.0, 0.0);
+    winding != 0.0 || outline.len() > 1
+}

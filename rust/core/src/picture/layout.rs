@@ -1,0 +1,237 @@
+//! Where each value lies in the textures and uniforms that shaders read. The shaders get these
+//! constants from [`shader_include`], so the two sides cannot differ.
+//!
+//! A *table* is a texture of four half floats a texel, read as one long row. A channel holds a plain
+//! number or a *word*: a whole number up to [`MAX_WORD`], kept exactly in the half float's bits. An
+//! *address* is the index of a texel, as a low and a high word. Lengths are in cells.
+
+use crate::light;
+
+macro_rules! shared_constants {
+    ($($(#[doc = $doc:literal])+ $name:ident: $type:ty = $value:expr;)+) => {
+        $($(#[doc = $doc])+ pub const $name: $type = $value;)+
+
+        /// The text of `layout.gdshaderinc`, which has each constant with `TILE_` before its name.
+        pub fn shader_include() -> String {
+            let lines = [$(format!("#define TILE_{} {:?}\n", stringify!($name), $name)),+];
+            "// Made from the core crate's picture/layout.rs, which explains these.\n".to_owned() + &lines.concat()
+        }
+    };
+}
+
+shared_constants! {
+    // ---- Tables ----
+
+    /// A table is 2 to this power texels wide.
+    TABLE_WIDTH_BITS: usize = 11;
+    /// The largest word. Words are the positive, normal half floats in order.
+    MAX_WORD: usize = 0x7bff - 0x400;
+    /// A 32-bit float that holds a word has that word plus this in its top 19 bits.
+    WORD_BIAS: u32 = 113 << 10;
+    /// The bits of an address that its low word holds.
+    LOW_WORD_BITS: usize = 14;
+
+    // ---- The cell table: layers with a texel for each cell of the frame, then outlines ----
+    //   light, spread:  what lights add, as RGB; 1 if the cell is open, else 0
+    //   snapshots:      what they add, as RGB
+    //   fog:            1 if visible; 1 if explored
+    //   cap:            the most light that the cell may show, as RGB
+    //   walls:          a `FILLING_` word; the address of the cell's outline; a word with a bit for each
+    //                   side that has a filled cell beyond it: left, top, right and bottom
+    //   outline:        the winding number at `OUTLINE_START`, and a word that counts the edges; each
+    //                   edge's start and end, from the cell's top left
+
+    /// No obstacle lies in the cell.
+    FILLING_NONE: usize = 0;
+    /// A polygon covers some or all of it.
+    FILLING_PART: usize = 1;
+    /// It is a full obstacle cell.
+    FILLING_WHOLE: usize = 2;
+    /// A point of a cell that lies on no edge that a person would draw.
+    OUTLINE_START_X: f32 = 0.472_656_25;
+    /// See [`OUTLINE_START_X`].
+    OUTLINE_START_Y: f32 = 0.542_968_75;
+
+    // ---- The light table: a record for each light and viewer, then what those point to ----
+
+    /// The texels of a record.
+    LIGHT_TEXELS: usize = 9;
+    /// Words: its cell in the frame, plus [`CELL_BIAS`]; its place in that, in [`SOURCE_STEPS`].
+    LIGHT_PLACE: usize = 0;
+    /// Its colour; its radius.
+    LIGHT_COLOR: usize = 1;
+    /// The address of its edges in the list table; a word that counts its sectors; its source radius.
+    LIGHT_EDGES: usize = 2;
+    /// Its height; a viewer's least brightness; 1 if it is round and even with linear falloff; 1 if
+    /// it casts shadows.
+    LIGHT_TRAITS: usize = 3;
+    /// The address of its shades; words that count the round occluders and the panes among them. Each
+    /// has two texels. Round: the centre from the light and the radius, in the metric; the opacity and
+    /// the smoothness. Pane: two corners, from the light's cell; the density.
+    LIGHT_SHADES: usize = 4;
+    /// A `FALLOFF_` word; a `SHAPE_` word; the inner radius.
+    LIGHT_FALLOFF: usize = 5;
+    /// The axes of the turn from the grid to its beam.
+    LIGHT_AXES: usize = 6;
+    /// The half angles at which its cone begins and is full, or −1 with no cone; the address of its
+    /// falloff curve's samples, which lie four to a texel.
+    LIGHT_CONE_AND_CURVE: usize = 7;
+    /// Words: its cookie's slot; the cookie's width and height in pixels, or 0 with no cookie.
+    LIGHT_COOKIE: usize = 8;
+    /// Keeps the cell of a light outside the frame from being negative.
+    CELL_BIAS: i32 = 4096;
+    /// The steps along each side of a cell on which a light can stand.
+    SOURCE_STEPS: f32 = light::Source::STEPS;
+    /// Linear falloff.
+    FALLOFF_LINEAR: usize = 0;
+    /// No falloff.
+    FALLOFF_NONE: usize = 1;
+    /// Smooth falloff.
+    FALLOFF_SMOOTH: usize = 2;
+    /// Falloff by a curve.
+    FALLOFF_CURVE: usize = 3;
+    /// The straight pieces of a curve.
+    CURVE_STEPS: usize = light::Curve::STEPS;
+    /// A round light.
+    SHAPE_CIRCLE: usize = light::Shape::Circle as usize;
+    /// A square light.
+    SHAPE_SQUARE: usize = light::Shape::Square as usize;
+    /// The side of a layer of the cookies' texture array. Each layer is cut into equal slots.
+    COOKIE_LAYER_SIDE: i32 = light::Cookie::MAX_SIDE;
+
+    // ---- The list table: which lights reach each block of cells, and each light's edges ----
+    //   first texel:    the number of entries, as an address is written
+    //   each block:     the index of its first entry, likewise; words that count its lights and the
+    //                   viewers that follow them
+    //   each entry:     the address of the light's record; then in the Pixels style the block's column
+    //                   and row, and in the others the two bytes of a mask of the 4×4 cells around the
+    //                   block's centre that the light sees
+    //   each light:     for each sector, the index of its list's first word, counted from the first
+    //                   sector, and a word for its length; for each edge, its start and end from the
+    //                   light's cell, and a texel with its depth; the lists, as indices of edges
+
+    /// The side of a block, in cells.
+    BLOCK_SIDE: i32 = light::BLOCK_SIDE;
+    /// A point must be this far behind an edge to be shaded by it.
+    BEHIND: f32 = light::BEHIND;
+    /// A wall takes its light from a point this far off its face.
+    OFF_FACE: f32 = light::OFF_FACE;
+    /// A face is dimmed where light comes in flatter than this slope.
+    GRAZING: f32 = light::GRAZING;
+
+    // ---- The cull buffer, which a shader fills: 32 bits for each cell of each entry ----
+    // An entry is 2×2 texels. If the frame has shades, 2×2 more lie below it, with a bit for each
+    // group of the light's shades that can touch the cell.
+
+    /// The entries in a row of it.
+    CULL_ROW_ENTRIES: usize = 1024;
+    /// The low bits, which name the edges that shade the cell or are faces that light it. They are
+    /// a mask with a bit for each group of edges in the list of the cell's sector, or else indices.
+    CULL_EDGE_BITS: usize = 28;
+    /// Each index is one more than that of an edge of the light, in this many bits. 0 ends them.
+    CULL_INDEX_BITS: usize = 9;
+    /// The bit that is set if they are indices, as they are for the few edges that most cells have.
+    CULL_INDICES_BIT: usize = 28;
+    /// The bit that is set if the light may fall on open ground in the cell.
+    CULL_GROUND_BIT: usize = 29;
+    /// The bit that is set if it may sink into a wall there.
+    CULL_FACES_BIT: usize = 30;
+    /// The bit that is set unless it is round and even with linear falloff.
+    CULL_STYLED_BIT: usize = 31;
+
+    // ---- The light buffer, which a shader fills: a rectangle for each plane of each view ----
+    // Each cell has a square of texels of its own, so that no filter blends across a cell's side. Light is
+    // stored over the range, and nothing is negative, as some renderers give the buffer no floats.
+    //
+    // For normal maps, each of red, green and blue has the mean direction that it comes from, times the
+    // light that has a direction. So a filter blends it as it does that light. The upward parts are the
+    // alphas of the first three planes, and their RGB is:
+
+    /// The light on a flat surface.
+    PLANE_LIGHT: usize = 0;
+    /// The directions' parts along the canvas's X, moved from ±1 to between 0 and 1.
+    PLANE_TILT_X: usize = 1;
+    /// The same along Y.
+    PLANE_TILT_Y: usize = 2;
+    /// The light that comes from no direction.
+    PLANE_UNDIRECTED: usize = 3;
+    /// How far the point is seen; how far it is explored.
+    PLANE_FOG: usize = 4;
+    /// The number of planes. In a uniform a vector has the top left texels of two, or −1 for none.
+    PLANES: usize = 5;
+    /// The rows of a uniform that they take.
+    PLANE_ROWS: usize = PLANES.div_ceil(2);
+
+    // ---- The rows of `frame`, the uniform of the two passes that draw a view's light ----
+
+    /// The size of the frame in cells; the first of them that the buffer shows.
+    FRAME_AREA: usize = 0;
+    /// The addresses of the layers light, spread, snapshots and walls, or −1 for one that is absent.
+    FRAME_LIGHT_LAYERS: usize = 1;
+    /// Likewise the layers fog and cap; 1 if some viewer needs light to see.
+    FRAME_FOG_LAYERS: usize = 2;
+    /// The ambient light; the light that the buffer stores as 1.
+    FRAME_TONE: usize = 3;
+    /// How far cells are blended; how far per-pixel light replaces them; an `OVERLAP_` number; the most
+    /// light that is stored.
+    FRAME_STYLE: usize = 4;
+    /// The axes from cells to the canvas, in cell widths.
+    FRAME_METRIC: usize = 5;
+    /// The address of the first entry, or −1 with no lists; 1 if a light has shades; the slots along a
+    /// layer of cookies; the radius over which edges are blurred.
+    FRAME_LISTS: usize = 6;
+    /// The axes from cells to the squares that light is snapped to, or zeros.
+    FRAME_SNAP_AXES: usize = 7;
+    /// The origin of that transform; the origin of the one below.
+    FRAME_ORIGINS: usize = 8;
+    /// The axes of a transform that puts the centres of the cells in view within ±1.
+    FRAME_VIEW_AXES: usize = 9;
+    /// The buffer's texels along a cell's side; how many of them inside that side the first is sampled.
+    FRAME_SAMPLING: usize = 10;
+    /// The first row of the planes.
+    FRAME_PLANES: usize = 11;
+    /// The number of rows.
+    FRAME_ROWS: usize = FRAME_PLANES + PLANE_ROWS;
+    /// Lights combine by `1 − Π(1 − light)`.
+    OVERLAP_SCREEN: usize = light::Overlap::Screen as usize;
+    /// The brightest light wins.
+    OVERLAP_MAX: usize = light::Overlap::Max as usize;
+
+    // ---- The rows of `tile_data`, the uniform of the overlay and the materials ----
+
+    /// The ambient light; the most light that is shown.
+    DATA_TONE: usize = 0;
+    /// The bands; 1 if materials bring the light as well as its shading; the number of views, which is
+    /// 0 if materials do nothing; the light that the buffer stores as 1.
+    DATA_MODE: usize = 1;
+    /// What remembered cells are multiplied by; 1 if there is fog.
+    DATA_FOG: usize = 2;
+    /// The size of a texel of the light buffer, as a share of the whole; 1 if it has a full alpha channel.
+    DATA_BUFFER: usize = 3;
+    /// The first row of the first view.
+    DATA_VIEWS: usize = 4;
+    /// The centre and half size of the box around a view, on the canvas.
+    VIEW_BOX: usize = 0;
+    /// Its size in pixels; the cells that the buffer has for it.
+    VIEW_SIZE: usize = 1;
+    /// The axes of the transform from the canvas to those cells or, if light is snapped, to its squares.
+    VIEW_AXES: usize = 2;
+    /// The origin of that transform; the origin of the one below.
+    VIEW_ORIGINS: usize = 3;
+    /// The axes of the transform from the squares back to cells, or zeros if light is not snapped.
+    VIEW_SNAP_AXES: usize = 4;
+    /// As [`FRAME_SAMPLING`]; how far normal maps count.
+    VIEW_SAMPLING: usize = 5;
+    /// The first row of its planes.
+    VIEW_PLANES: usize = 6;
+    /// The rows of a view.
+    VIEW_ROWS: usize = VIEW_PLANES + PLANE_ROWS;
+    /// The most viewports that a lighter draws in.
+    MAX_VIEWS: usize = 16;
+    /// The most rows.
+    DATA_ROWS: usize = DATA_VIEWS + MAX_VIEWS * VIEW_ROWS;
+    /// Added to a point in cells, to settle one that is exactly between two cells or on a diagonal.
+    NUDGE_X: f64 = 0.0002;
+    /// See [`NUDGE_X`].
+    NUDGE_Y: f64 = 0.0005;
+}

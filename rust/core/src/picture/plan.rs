@@ -1,0 +1,360 @@
+//! Chooses how finely each view is drawn, and where in the light buffer.
+
+use glam::{DAffine2, DMat2, DVec2, IVec2};
+
+use super::cells::Layer;
+use super::layout::{PLANE_FOG, PLANE_LIGHT, PLANE_TILT_X, PLANE_UNDIRECTED, PLANES};
+use super::{Detail, Framing};
+use crate::grid::CellRect;
+use crate::limits::{MAX_CELL, MAX_RADIUS};
+
+/// A frame is rounded out to squares of this many blocks, so that a slow pan seldom repaints it.
+const FRAME_STEP: i32 = 4;
+/// With cells this many pixels wide every style draws as Cells, and from this many up as itself.
+const FADING_PIXELS: [f64; 2] = [3.0, 4.5];
+/// A smooth cell is sampled at its corners, the middles of its sides and its centre.
+const SMOOTH_TEXELS: i32 = 3;
+/// Directions need more than that, and these counts still have a texel at the centre.
+const RELIEF_TEXELS: [i32; 3] = [SMOOTH_TEXELS, 5, 9];
+/// The texels along a cell's side are a multiple of this, or else 6. A GPU shades small squares
+/// together, and is quickest if each lies in one cell.
+const TEXEL_STEP: f64 = 4.0;
+/// A view of this many pixels is small enough to be drawn whole, and so is each pixel of its art.
+const SMALL_VIEW_PIXELS: f64 = 640.0 * 360.0;
+/// The least share of a view's side that its light has, with fine art and with coarse.
+const LEAST_SCALES: [f64; 2] = [0.5, 0.25];
+/// Normal maps take three planes. Where the art is too fine to be matched anyway, each is this much smaller.
+const RELIEF_SCALE: f64 = 0.75;
+/// Along a cell's side. In a view that shows just a part of one cell, more would be wasted.
+const MOST_CHOSEN_TEXELS: f64 = 128.0;
+/// The steps between texels that a wall must be thick for no light to be blended through it.
+const STEPS_A_WALL: f64 = 1.5;
+/// The steps between texels that an edge is blurred over, to each side. It takes more to hide the
+/// texels when they are enlarged.
+const BLUR_STEPS: [f64; 2] = [0.5, 0.9];
+/// Holds the cells around a view, where those are a few texels each.
+const FAR_MARGIN_TEXELS: f64 = 96.0;
+/// How much coarser each try is, until all views fit the device's textures.
+const COARSENING: f64 = 1.05;
+
+/// What is the same for every view.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Settings {
+    /// The style, where a view is near enough to show it.
+    pub detail: Detail,
+    /// The light's texels for each pixel of a view, along a side. 0 chooses.
+    pub light_scale: f64,
+    /// The pixels of art along the side of a cell.
+    pub art_pixels: f64,
+    /// The thickness of the thinnest obstacle.
+    pub least_thickness: f64,
+    /// From cells to the squares that light is snapped to, if it is.
+    pub cells_to_squares: Option<DMat2>,
+    /// The farthest that an item may lie from the point whose light it takes, either way.
+    pub reach_of_items: DVec2,
+    /// Whether normal maps need the directions that light comes from.
+    pub has_relief: bool,
+    /// Whether there is fog.
+    pub shows_fog: bool,
+    /// The longest side that a texture can have.
+    pub texture_limit: i32,
+}
+
+/// What a viewport shows.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ViewShape {
+    /// Its size in pixels.
+    pub size: DVec2,
+    /// From the canvas to its pixels. It must have an inverse.
+    pub canvas_to_pixels: DAffine2,
+    /// From cells to its pixels. It must have an inverse.
+    pub cells_to_pixels: DAffine2,
+}
+
+/// How the light buffer samples each cell of a view.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sampling {
+    /// The texels along a cell's side.
+    pub texels: i32,
+    /// Whether they are sampled at their centres. If not, the outer ones lie on the cell's sides,
+    /// so that a blend of them is seamless however far it is enlarged.
+    pub is_centred: bool,
+    /// The radius over which a shadow's edge is blurred.
+    pub blur: f64,
+}
+
+/// How one view is drawn.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct ViewPlan {
+    /// What it shows.
+    pub shape: ViewShape,
+    /// What its picture holds.
+    pub framing: Framing,
+    /// The blocks of that which the light buffer has.
+    pub shown: CellRect,
+    /// How it samples those.
+    pub sampling: Sampling,
+    /// The top left texel of each plane that it has, by the `PLANE_` constants.
+    pub planes: [Option<IVec2>; PLANES],
+    /// If light is snapped to squares.
+    pub(super) cells_to_squares: Option<DMat2>,
+    /// Half the size in pixels of the part of the canvas whose light it needs.
+    pub(super) half_needed: DVec2,
+}
+
+/// How every view is drawn.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Plan {
+    /// In the order in which they were given.
+    pub views: Vec<ViewPlan>,
+    /// The size that the light buffer needs.
+    pub buffer_size: IVec2,
+}
+
+impl Plan {
+    /// Plans these views, as finely as they ask for and the device's textures allow.
+    pub fn update(&mut self, shapes: &[ViewShape], settings: &Settings) {
+        // Views first give up as much as their planes would need to at full size. That does not depend
+        // on the zoom, so a zoom changes nothing abruptly.
+        let planes = planes_for(settings.has_relief, settings.shows_fog)
+            .iter()
+            .flatten()
+            .count();
+        let fits_at_full_size = |coarseness: f64| {
+            let mut shelves = Shelves::new(settings.texture_limit);
+            let sizes = shapes
+                .iter()
+                .map(|it| (it.full_plane_size() / coarseness).as_ivec2());
+            sizes
+                .flat_map(|it| std::iter::repeat_n(it, planes))
+                .all(|it| shelves.place(it).is_some())
+        };
+        let mut coarseness = 1.0;
+        while !fits_at_full_size(coarseness) || !self.try_to_plan(shapes, settings, coarseness) {
+            coarseness *= COARSENING;
+        }
+    }
+
+    /// Tells whether everything fits.
+    fn try_to_plan(&mut self, shapes: &[ViewShape], settings: &Settings, coarseness: f64) -> bool {
+        let mut shelves = Shelves::new(settings.texture_limit);
+        self.views.clear();
+        for &shape in shapes {
+            let mut view = ViewPlan::new(shape, settings, coarseness);
+            let size = view.plane_size();
+            let mut origins = view.planes.iter_mut().flatten();
+            if !origins.all(|origin| shelves.place(size).map(|it| *origin = it).is_some())
+                || !view.fits_cell_table()
+            {
+                return false;
+            }
+            self.views.push(view);
+        }
+        self.buffer_size = shelves.used;
+        true
+    }
+}
+
+impl ViewShape {
+    /// The size of a plane with a texel for each pixel, and with the margin that a far view needs.
+    fn full_plane_size(&self) -> DVec2 {
+        let axes = self.cells_to_pixels.matrix2;
+        axes.inverse().abs() * self.size * axes.determinant().abs().sqrt() + FAR_MARGIN_TEXELS
+    }
+}
+
+/// Lays rectangles out in rows, within a square.
+struct Shelves {
+    side: i32,
+    next: IVec2,
+    used: IVec2,
+}
+
+impl Shelves {
+    fn new(side: i32) -> Self {
+        Self {
+            side,
+            next: IVec2::ZERO,
+            used: IVec2::ZERO,
+        }
+    }
+
+    /// Gives the top left of one more rectangle, if there is room for it.
+    fn place(&mut self, size: IVec2) -> Option<IVec2> {
+        let is_row_full = size.x > self.side - self.next.x;
+        let origin = if is_row_full {
+            IVec2::new(0, self.used.y)
+        } else {
+            self.next
+        };
+        size.cmple(self.side - origin).all().then(|| {
+            self.used = self.used.max(origin + size);
+            self.next = origin + size.with_y(0);
+            origin
+        })
+    }
+}
+
+/// The planes that a view has, before they are placed.
+fn planes_for(has_relief: bool, shows_fog: bool) -> [Option<IVec2>; PLANES] {
+    let mut is_wanted = [false; PLANES];
+    is_wanted[PLANE_LIGHT] = true;
+    is_wanted[PLANE_TILT_X..=PLANE_UNDIRECTED].fill(has_relief);
+    is_wanted[PLANE_FOG] = shows_fog;
+    is_wanted.map(|it| it.then_some(IVec2::ZERO))
+}
+
+impl ViewPlan {
+    /// A `coarseness` above 1 plans it as if it had that many times fewer pixels along a side.
+    fn new(shape: ViewShape, settings: &Settings, coarseness: f64) -> Self {
+        let axes = shape.cells_to_pixels.matrix2;
+        let cell_area = axes.determinant().abs();
+        let narrowest = cell_area / axes.x_axis.length().max(axes.y_axis.length()) / coarseness;
+        let [gone, whole] = FADING_PIXELS;
+        let fineness = ((narrowest - gone) / (whole - gone)).clamp(0.0, 1.0);
+        let is_near = fineness > 0.0;
+        let mut framing = Framing {
+            area: CellRect::EMPTY,
+            detail: if is_near {
+                settings.detail
+            } else {
+                blocks_for(narrowest)
+            },
+            fineness: fineness as f32,
+            has_relief: settings.has_relief && is_near,
+            shows_fog: settings.shows_fog,
+            texture_limit: settings.texture_limit,
+        };
+        let cells_to_squares = settings.cells_to_squares.filter(|_| is_near);
+        let square =
+            cells_to_squares.map_or(DVec2::ZERO, |it| (axes * it.inverse()).abs() * DVec2::ONE);
+        let half_needed = shape.size / 2.0 + square + (axes * settings.reach_of_items).abs();
+        let shown = shown_blocks(&shape, half_needed, framing.block_side());
+        // Cells blend with their neighbours.
+        framing.area =
+            (shown.grown(1).blocks(FRAME_STEP)).scaled(FRAME_STEP * framing.block_side());
+
+        let cell_pixels = cell_area.sqrt();
+        let most_texels = if coarseness > 1.0 {
+            (cell_pixels / coarseness).floor()
+        } else {
+            cell_pixels
+        };
+        let fine = Sampling::per_pixel(&shape, settings, cell_pixels, most_texels);
+        let sampling = match framing.detail {
+            Detail::Pixels => fine,
+            _ if framing.has_relief => {
+                let fitting = RELIEF_TEXELS.into_iter().rfind(|&it| it <= fine.texels);
+                Sampling::per_cell(fitting.unwrap_or(SMOOTH_TEXELS))
+            }
+            Detail::Smooth => Sampling::per_cell(SMOOTH_TEXELS),
+            Detail::Blocks(_) => Sampling::per_cell(1),
+        };
+        Self {
+            shape,
+            framing,
+            shown,
+            sampling,
+            planes: planes_for(framing.has_relief, framing.shows_fog),
+            cells_to_squares,
+            half_needed,
+        }
+    }
+
+    /// The size of each of its planes, in texels.
+    pub fn plane_size(&self) -> IVec2 {
+        (self.shown.size()).saturating_mul(IVec2::splat(self.sampling.texels))
+    }
+
+    /// Whether its layers do, wherever it pans to.
+    fn fits_cell_table(&self) -> bool {
+        let largest_frame = self.shown.grown(FRAME_STEP).area();
+        let layers = if self.framing.fineness > 0.0 {
+            Layer::COUNT as u64
+        } else {
+            1 + 2 * u64::from(self.framing.shows_fog)
+        };
+        largest_frame * layers <= self.framing.table_capacity() as u64
+    }
+}
+
+/// The blocks around a view. Their number stays the same as it pans, and so does the buffer's size.
+fn shown_blocks(shape: &ViewShape, half_needed: DVec2, side: i32) -> CellRect {
+    /// Holds the rounding of the shaders' transforms.
+    const SLACK: f64 = 0.01;
+    let (to_cells, side) = (shape.cells_to_pixels.inverse(), f64::from(side));
+    let lit = DVec2::splat(f64::from(MAX_CELL + 2 * MAX_RADIUS));
+    let reach = (to_cells.matrix2.abs() * half_needed + SLACK).min(lit);
+    let centre = to_cells.transform_point2(shape.size / 2.0);
+    let first = ((centre - reach).min(lit - 2.0 * reach).max(-lit) / side)
+        .floor()
+        .as_ivec2();
+    CellRect::new(first, first + (2.0 * reach / side).ceil().as_ivec2() + 1)
+}
+
+/// No finer than the screen can show, so that the cost stays bounded however far a view zooms out.
+fn blocks_for(cell_pixels: f64) -> Detail {
+    let side = if cell_pixels >= 0.99 {
+        1.0
+    } else {
+        (2.0 / cell_pixels).min(MAX_CELL.into())
+    };
+    Detail::Blocks((side as u32).next_power_of_two() as i32)
+}
+
+impl Sampling {
+    fn per_cell(texels: i32) -> Self {
+        Self {
+            texels,
+            is_centred: texels == 1,
+            blur: 0.0,
+        }
+    }
+
+    /// It has at most `most` texels along a cell's side, rounded up.
+    fn per_pixel(shape: &ViewShape, settings: &Settings, cell_pixels: f64, most: f64) -> Self {
+        let rounded_up = |count: f64| (count - 0.01).ceil();
+        if let Some(to_squares) = settings.cells_to_squares {
+            // The centre of every square then has a texel that lies within that square.
+            let squares = (to_squares.abs() * DVec2::ONE).max_element();
+            return Self {
+                texels: rounded_up(squares.min(most)).max(2.0) as i32,
+                is_centred: true,
+                blur: 0.0,
+            };
+        }
+        let wanted = if settings.light_scale > 0.0 {
+            cell_pixels * settings.light_scale
+        } else {
+            let [fine_art, coarse_art] = LEAST_SCALES;
+            let affordable = (SMALL_VIEW_PIXELS / shape.size.element_product())
+                .sqrt()
+                .max(fine_art);
+            let matching = match cell_pixels * affordable {
+                most if settings.art_pixels.min(cell_pixels) <= most => settings.art_pixels,
+                most if settings.has_relief => most * RELIEF_SCALE,
+                most => most,
+            };
+            matching
+                .max(cell_pixels * coarse_art)
+                .max(STEPS_A_WALL / settings.least_thickness + 1.0)
+                .min(MOST_CHOSEN_TEXELS)
+        };
+        let step = if wanted < 2.0 * TEXEL_STEP {
+            TEXEL_STEP / 2.0
+        } else {
+            TEXEL_STEP
+        };
+        let texels = (rounded_up(wanted / step) * step)
+            .max(TEXEL_STEP)
+            .min(rounded_up(most));
+        let is_centred = texels >= rounded_up(cell_pixels);
+        let spacing = 1.0 / (texels.max(2.0) - f64::from(!is_centred));
+        let [at_full_size, enlarged] = BLUR_STEPS;
+        Self {
+            texels: texels.max(2.0) as i32,
+            is_centred,
+            blur: spacing * if is_centred { at_full_size } else { enlarged },
+        }
+    }
+}

@@ -1,0 +1,200 @@
+// Draws one view's planes into the light buffer, which the overlay and the materials read. The
+// lighter defines the switches that it needs:
+//   PIXELS   the style has per-pixel light
+//   RELIEF   normal maps need the directions that light comes from
+shader_type canvas_item;
+render_mode unshaded, blend_disabled;
+
+#include "cells.gdshaderinc"
+#include "lights.gdshaderinc"
+#ifdef PIXELS
+#include "pixels.gdshaderinc"
+#endif
+
+// A light counts this much toward the mean direction even where it is dark. Cell light can be blended
+// to such a place, and must come from somewhere.
+const float LEAST_WEIGHT = 1e-4;
+// A viewer that needs light sees a point fade in over this much brightness.
+const float SIGHT_FADE = 0.02;
+
+varying flat int plane;
+varying flat vec2 plane_origin;
+
+void vertex() {
+	plane = int(UV.x + 0.5);
+	vec4 origins = frame[TILE_FRAME_PLANES + (plane >> 1)];
+	plane_origin = (plane & 1) == 0 ? origins.xy : origins.zw;
+}
+
+// What the lights of a block's list add up to.
+struct Sums {
+	vec3 light;
+	vec3 negative_light;
+	// For each channel, the lights' weights, and those times the upward part of their directions and times
+	// the part that the plane holds.
+	vec3 weight;
+	vec3 upward;
+	vec3 tilt;
+	float seen;
+};
+
+#if defined(PIXELS) || defined(RELIEF)
+ivec4 block_of(ivec2 cell) {
+	ivec2 block = ivec2(uvec2(cell) / uint(TILE_BLOCK_SIDE));
+	return words(read_lists(1 + block.y * (FRAME_SIZE.x / TILE_BLOCK_SIDE) + block.x));
+}
+
+void add_direction(inout Sums sums, int light, vec3 color, vec3 strength, vec2 point, int for_plane) {
+	vec3 to_light = normalize(vec3(METRIC * -point, read_lights(light + TILE_LIGHT_TRAITS).x + 1e-6));
+	vec3 weight = max(color, 0.0) * (strength + LEAST_WEIGHT);
+	if (OVERLAP == TILE_OVERLAP_MAX) {
+		// The brightest light all but wins, with no seam where the next takes over.
+		weight *= weight * weight;
+	}
+	sums.weight += weight;
+	sums.upward += weight * to_light.z;
+	sums.tilt += weight * (for_plane == TILE_PLANE_TILT_X ? to_light.x : to_light.y);
+}
+#endif
+
+#if defined(PIXELS)
+// Adds the lights, and for the fog the viewers, to the `undirected` light.
+Sums add_lights(vec3 undirected, ivec2 cell, vec2 in_cell, float cap, int for_plane) {
+	Sums sums = Sums(undirected, vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0), 0.0);
+	ivec4 block = block_of(cell);
+	int first_viewer = address_in(block.xy) + block.z;
+	bool is_fog = for_plane == TILE_PLANE_FOG;
+	int first = is_fog && !VIEWERS_NEED_LIGHT ? first_viewer : address_in(block.xy);
+	int end = is_fog ? first_viewer + block.w : first_viewer;
+	if (first == end) {
+		return sums;
+	}
+	// With shades, an entry is two blocks tall in the cull buffer.
+	int row_shift = int(HAS_SHADES);
+	ivec2 in_block = cell & ivec2(TILE_BLOCK_SIDE - 1);
+	Surroundings around = surroundings_of(cell, in_cell);
+	for (int entry = first; entry < end; entry++) {
+		ivec2 texel = ivec2(entry & (TILE_CULL_ROW_ENTRIES - 1), int(uint(entry) / uint(TILE_CULL_ROW_ENTRIES)) << row_shift) * TILE_BLOCK_SIDE + in_block;
+		vec4 bytes = texelFetch(cull_buffer, texel, 0);
+		// Some flag in the top byte is set unless the light is hidden.
+		if (bytes.a > 0.0) {
+			uint culled = bits_of(bytes);
+			uint shades = 0u;
+			if (row_shift > 0) {
+				shades = bits_of(texelFetch(cull_buffer, texel + ivec2(0, TILE_BLOCK_SIDE), 0));
+			}
+			int light = address_in(words(read_lists(FIRST_ENTRY + entry)).xy);
+			Place place = place_of(light);
+			vec4 color = read_lights(light + TILE_LIGHT_COLOR);
+			vec2 direction = vec2(cell - place.cell);
+			vec2 point = direction + in_cell - place.offset;
+			vec3 strength = pixel_strength(light, culled, shades, place.offset, direction, point, color.w, around);
+			vec3 added = color.rgb * strength;
+			if (entry >= first_viewer) {
+				float brightness = clamp(max_of(AMBIENT + sums.light + sums.negative_light), 0.0, cap);
+				float spare = brightness - read_lights(light + TILE_LIGHT_TRAITS).y;
+				sums.seen = max(sums.seen, strength.r * clamp(spare / SIGHT_FADE + 1.0, 0.0, 1.0));
+			} else {
+				sums.light = combine(sums.light, max(added, 0.0));
+				sums.negative_light += min(added, 0.0);
+			}
+#ifdef RELIEF
+			add_direction(sums, light, color.rgb, strength, point, for_plane);
+#endif
+		}
+	}
+	return sums;
+}
+
+// The centre of the square that light is snapped to at a point, from the top left of the same cell.
+vec2 snapped(ivec2 cell, vec2 in_cell) {
+	mat2 axes = as_matrix(frame[TILE_FRAME_SNAP_AXES]);
+	vec2 in_square = fract(fract(axes * vec2(cell)) + axes * in_cell + frame[TILE_FRAME_ORIGINS].xy);
+	return in_cell + inverse(axes) * (0.5 - in_square) + vec2(TILE_NUDGE_X, TILE_NUDGE_Y);
+}
+#elif defined(RELIEF)
+// Adds up the directions of the lights that see the cells which the point's light is blended from.
+Sums add_cell_lights(Quadrant at, vec2 in_cell, int for_plane) {
+	Sums sums = Sums(vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0), 0.0);
+	ivec4 block = block_of(at.cell);
+	ivec2 own = (at.cell & ivec2(TILE_BLOCK_SIDE - 1)) + 1;
+	ivec4 bits = own.x + 4 * own.y + ivec4(0, at.side.x, 4 * at.side.y, at.side.x + 4 * at.side.y);
+	vec2 far = at.share / 2.0;
+	vec4 shares = vec4(1.0 - far.x, far.x, 1.0 - far.x, far.x) * vec4(1.0 - far.yy, far.yy);
+	for (int index = 0; index < block.z; index++) {
+		ivec4 entry = words(read_lists(FIRST_ENTRY + address_in(block.xy) + index));
+		float seen = dot(vec4((ivec4(entry.z | (entry.w << 8)) >> bits) & ivec4(1)), shares);
+		if (seen > 0.0) {
+			int light = address_in(entry.xy);
+			Place place = place_of(light);
+			vec4 color = read_lights(light + TILE_LIGHT_COLOR);
+			vec2 point = vec2(at.cell - place.cell) + in_cell - place.offset;
+			vec2 sampled = point + (0.5 - in_cell) * (1.0 - SMOOTH_SHARE);
+			vec3 strength = vec3(linear_falloff(length(sampled), color.w));
+			if (read_lights(light + TILE_LIGHT_TRAITS).z == 0.0) {
+				strength = styled_strength(light, sampled, color.w, 0.0);
+			}
+			add_direction(sums, light, color.rgb, strength * seen, point, for_plane);
+		}
+	}
+	return sums;
+}
+#endif
+
+void fragment() {
+	vec2 texel = floor(FRAGCOORD.xy) - plane_origin;
+	vec2 shown_cell = floor((texel + 0.5) / CELL_TEXELS);
+	// A texel on a cell's side is sampled just inside it, where a wall's face still lights it.
+	vec2 in_cell = clamp((texel - shown_cell * CELL_TEXELS + INSET) / (CELL_TEXELS - 1.0 + 2.0 * INSET), 0.001, 0.999);
+	ivec2 cell = clamp(ivec2(shown_cell + FIRST_SHOWN_CELL), ivec2(0), FRAME_SIZE - 1);
+	if (!is_in_view(cell)) {
+		discard;
+	}
+#ifdef PIXELS
+	if (frame[TILE_FRAME_SNAP_AXES].x != 0.0) {
+		in_cell = snapped(cell, in_cell);
+	}
+#endif
+	Quadrant at = quadrant_of(cell, in_cell);
+	vec3 cap = vec3(CEILING);
+	if (CAP_LAYER >= 0) {
+		cap = read_layer(CAP_LAYER, cell).rgb;
+	}
+	vec3 undirected = vec3(0.0);
+#if defined(PIXELS) || defined(RELIEF)
+	if (max(SPREAD_LAYER, SNAPSHOTS_LAYER) >= 0) {
+		undirected = blended_light(SPREAD_LAYER, at, vec3(0.0), vec3(1e9));
+	}
+#endif
+	Sums sums = Sums(vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0), 0.0);
+#if defined(PIXELS)
+	if (PIXEL_SHARE > 0.0 && plane != TILE_PLANE_UNDIRECTED) {
+		sums = add_lights(undirected, cell, in_cell, max_of(cap), plane);
+	}
+#elif defined(RELIEF)
+	if (FIRST_ENTRY >= 0 && plane < TILE_PLANE_UNDIRECTED) {
+		sums = add_cell_lights(at, in_cell, plane);
+	}
+#endif
+
+	if (plane == TILE_PLANE_FOG) {
+		vec2 known = cell_fog(at);
+		COLOR = vec4(mix(known.r, sums.seen, PIXEL_SHARE), known.g, 0.0, 1.0);
+	} else {
+		vec3 added = sums.light + sums.negative_light;
+		if (PIXEL_SHARE < 1.0) {
+			added = mix(cell_light(at), added, PIXEL_SHARE);
+		}
+		vec3 light = clamp(AMBIENT + added, vec3(0.0), min(cap, CEILING));
+		COLOR = vec4(light, 0.0);
+#ifdef RELIEF
+		vec3 directed = max(light - AMBIENT - undirected, 0.0);
+		vec3 weight = sums.weight + 1e-30;
+		COLOR.a = channel(vec4(directed * (sums.upward + 1e-30) / weight, 0.0), plane);
+		if (plane != TILE_PLANE_LIGHT) {
+			COLOR.rgb = plane == TILE_PLANE_UNDIRECTED ? min(undirected, CEILING) : directed * (0.5 + 0.5 * sums.tilt / weight);
+		}
+#endif
+		COLOR /= RANGE;
+	}
+}

@@ -1,0 +1,196 @@
+// The first pass of per-pixel light. For each light and each cell that it may reach, it finds whether
+// the cell is wholly hidden, and else which few edges and shades matter there. Most cells are hidden or
+// wholly lit, and the texels of the second pass then test no edge at all.
+shader_type canvas_item;
+render_mode unshaded, blend_disabled;
+
+#include "lights.gdshaderinc"
+#include "shadows.gdshaderinc"
+
+// How far from a cell's centre its own points lie, and those on a face that lights it.
+const float CELL_RADIUS = 0.71;
+const float WALL_RADIUS = 2.15;
+
+// Finds the faces whose light sinks into the cell with this centre. Grows `box`, which is two corners,
+// around the points that they take it from.
+uint find_faces(Sector sector, int shift, vec2 centre, float least_depth, inout vec4 box) {
+	uint faces = 0u;
+	for (int index = 0; index < sector.count; index++) {
+		int listed = listed_edge(sector, index);
+		vec4 edge = edge_at(sector, listed);
+		Face face = face_of(edge, 1.0);
+		vec2 inside = in_face(face, centre);
+		float spread = (abs(face.along.x) + abs(face.along.y)) / 2.0 - TILE_BEHIND;
+		float overhang = max(inside.x - face.size, -inside.x);
+		float depth_needed = max(max(inside.y, overhang) - spread, TILE_BEHIND);
+		if (cross_2d(edge.xy, edge.zw) < 0.0 && inside.y > -spread && depth_needed < 1.0) {
+			if (depth_needed < max(depth_at(sector, listed), least_depth)) {
+				vec2 first = off_face(face, inside.x - spread - TILE_BEHIND);
+				vec2 last = off_face(face, inside.x + spread + TILE_BEHIND);
+				box = vec4(min(box.xy, min(first, last)), max(box.zw, max(first, last)));
+				faces |= 1u << uint(index >> shift);
+			}
+		}
+	}
+	return faces;
+}
+
+int hash_of(vec2 point) {
+	ivec2 bits = floatBitsToInt(point);
+	return (bits.x ^ (bits.x >> 11) ^ (bits.y >> 7)) * ((bits.y ^ (bits.y >> 17) ^ (bits.x >> 13)) | 1);
+}
+
+// Gives the edges that shade some of `box`, and GROUND_BIT unless they hide it all.
+//
+// All light that reaches the box runs between two lines, which touch the box and the light's disc.
+// An edge matters if it comes between them. The box is hidden if an edge, or a chain of edges that
+// join, runs from one line to the other in front of it.
+uint find_blockers(Sector sector, int shift, vec4 box) {
+	vec2 centre = (box.xy + box.zw) / 2.0;
+	vec2 half_size = (box.zw - box.xy) / 2.0;
+	vec2 ahead = centre / max(length(centre), 1e-6);
+	vec4 blurred = box + BLUR * vec4(-1.0, -1.0, 1.0, 1.0);
+	vec4 corners_ahead = blurred.xzxz * ahead.x + blurred.yyww * ahead.y;
+	vec4 corners_aside = blurred.yyww * ahead.x - blurred.xzxz * ahead.y;
+	vec2 nearest = min(corners_ahead.xy, corners_ahead.zw);
+	vec2 farthest = max(corners_ahead.xy, corners_ahead.zw);
+	// Beside the light no such lines exist, and every edge with some of the box behind it is kept.
+	bool has_lines = min(nearest.x, nearest.y) > 2.0 * sector.source_radius + 0.1;
+	// A line that leans starts further aside, or it would cut the disc.
+	vec4 leans = (abs(corners_aside) + sector.source_radius) / max(corners_ahead, 0.1);
+	float width = sector.source_radius * (1.0 + max(max(leans.x, leans.y), max(leans.z, leans.w))) + 1e-4;
+	vec4 left_slopes = (corners_aside - width) / max(corners_ahead, 0.1);
+	vec4 right_slopes = (-corners_aside - width) / max(corners_ahead, 0.1);
+	float left_slope = max(max(left_slopes.x, left_slopes.y), max(left_slopes.z, left_slopes.w));
+	float right_slope = max(max(right_slopes.x, right_slopes.y), max(right_slopes.z, right_slopes.w));
+
+	uint blockers = GROUND_BIT;
+	bool has_crossed_left = false;
+	// The ends that lie between the lines cancel where edges join.
+	int loose_ends = 0;
+	for (int index = 0; index < sector.count; index++) {
+		vec4 edge = edge_at(sector, listed_edge(sector, index));
+		vec2 run = edge.zw - edge.xy;
+		float size = length(run);
+		float depth = cross_2d(run, centre - edge.xy);
+		float spread = dot(abs(run.yx), half_size);
+		float light_depth = cross_2d(edge.xy, edge.zw);
+		vec2 ends_ahead = edge.xz * ahead.x + edge.yw * ahead.y;
+		vec2 ends_aside = edge.yw * ahead.x - edge.xz * ahead.y;
+		vec2 inside_left = width + left_slope * ends_ahead - ends_aside;
+		vec2 inside_right = width + right_slope * ends_ahead + ends_aside;
+		bool is_between = max(inside_left.x, inside_left.y) > 0.0 && max(inside_right.x, inside_right.y) > 0.0 && max(ends_ahead.x, ends_ahead.y) > -width && min(ends_ahead.x, ends_ahead.y) < max(farthest.x, farthest.y) + width;
+		if (depth + spread > TILE_BEHIND * size && light_depth < sector.source_radius * size && (is_between || !has_lines)) {
+			blockers |= 1u << uint(index >> shift);
+			if (has_lines && depth - spread > -1e-4 * size && light_depth < 0.0) {
+				bool crosses_left = inside_left.x <= 0.0;
+				bool crosses_right = inside_right.y <= 0.0;
+				if (crosses_left && crosses_right) {
+					return 0u;
+				}
+				has_crossed_left = has_crossed_left || crosses_left;
+				loose_ends += (crosses_left ? 0 : hash_of(edge.xy)) - (crosses_right ? 0 : hash_of(edge.zw));
+			}
+		}
+	}
+	return has_crossed_left && loose_ends == 0 ? 0u : blockers;
+}
+
+// The edges of `mask` as indices, which spare each texel of the cell a look at the list. If they do not
+// fit, it stays a mask.
+uint as_indices(Sector sector, uint mask, int shift) {
+	uint indices = 0u;
+	for (int place = next_in(mask, 0, shift); place < sector.count; place = next_in(mask, place + 1, shift)) {
+		int index = listed_edge(sector, place) + 1;
+		if (index > MOST_INDEX || indices >= 1u << uint(2 * TILE_CULL_INDEX_BITS)) {
+			return mask;
+		}
+		indices = indices << uint(TILE_CULL_INDEX_BITS) | uint(index);
+	}
+	return indices | INDICES_BIT;
+}
+
+bool is_outside_cone(int light, vec2 centre, float radius) {
+	float half_angle = read_lights(light + TILE_LIGHT_CONE_AND_CURVE).x;
+	vec2 in_beam = as_matrix(read_lights(light + TILE_LIGHT_AXES)) * centre;
+	vec2 side = vec2(cos(half_angle), sin(half_angle));
+	in_beam.y = abs(in_beam.y);
+	float outside = cross_2d(side, in_beam);
+	return half_angle >= 0.0 && outside > 0.0 && (dot(side, in_beam) > 0.0 ? outside : length(in_beam)) > radius;
+}
+
+uint cull_edges(int light, Place place, ivec2 cell, vec2 centre, int filling) {
+	vec4 traits = read_lights(light + TILE_LIGHT_TRAITS);
+	bool is_styled = traits.z == 0.0;
+	bool has_faces = filling != TILE_FILLING_NONE && traits.w > 0.0;
+	bool has_ground = filling != TILE_FILLING_WHOLE || !has_faces || cell == place.cell;
+	float reach = (has_faces ? WALL_RADIUS : CELL_RADIUS) + BLUR;
+	// No shape reaches further than a square does.
+	float range = is_styled ? max(abs(centre.x), abs(centre.y)) : length(centre);
+	if (range - reach > read_lights(light + TILE_LIGHT_COLOR).w) {
+		return 0u;
+	}
+	if (is_styled) {
+		if (is_outside_cone(light, centre, reach)) {
+			return 0u;
+		}
+	}
+	Sector sector = edges_of(light, place.offset);
+	find_list(sector, vec2(cell - place.cell));
+	int shift = group_shift(sector.count, TILE_CULL_EDGE_BITS);
+	vec4 box = has_ground ? centre.xyxy + vec4(-0.5, -0.5, 0.5, 0.5) : vec4(1e9, 1e9, -1e9, -1e9);
+	uint faces = 0u;
+	if (has_faces) {
+		faces = find_faces(sector, shift, centre, filling == TILE_FILLING_PART ? LEAST_DEPTH : 0.0, box);
+	}
+	if (faces == 0u && !has_ground) {
+		return 0u;
+	}
+	uint blockers = find_blockers(sector, shift, box);
+	uint parts = (has_ground ? GROUND_BIT : 0u) | (faces != 0u ? FACES_BIT : 0u) | (is_styled ? STYLED_BIT : 0u);
+	return blockers == 0u ? 0u : parts | as_indices(sector, faces | (blockers & EDGE_BITS), shift);
+}
+
+uint cull_shades(int light, Place place, vec2 centre, int filling) {
+	ivec4 shades = words(read_lights(light + TILE_LIGHT_SHADES));
+	int count = shades.z + shades.w;
+	int shift = group_shift(count, SHADE_BITS);
+	float reach = filling == TILE_FILLING_NONE ? 0.5 : WALL_RADIUS;
+	float metric_reach = reach * max(length(METRIC[0] + METRIC[1]), length(METRIC[0] - METRIC[1]));
+	uint touching = 0u;
+	for (int index = 0; index < count; index++) {
+		vec4 shape = read_lights(address_in(shades.xy) + 2 * index);
+		bool does_touch;
+		if (index < shades.z) {
+			vec2 inside = in_round_shadow(shape.xyz, METRIC * centre);
+			does_touch = min(inside.x, inside.y) > -metric_reach;
+		} else {
+			does_touch = share_in_pane(shape - place.offset.xyxy + vec4(-reach, -reach, reach, reach), centre) > 0.0;
+		}
+		touching |= uint(does_touch) << uint(index >> shift);
+	}
+	return touching;
+}
+
+void fragment() {
+	ivec2 texel = ivec2(FRAGCOORD.xy);
+	ivec2 slot = ivec2(uvec2(texel) / uint(TILE_BLOCK_SIDE));
+	int entry = (slot.y >> int(HAS_SHADES)) * TILE_CULL_ROW_ENTRIES + slot.x;
+	uint result = 0u;
+	if (entry < address_in(words(read_lists(0)).xy)) {
+		ivec4 listed = words(read_lists(FIRST_ENTRY + entry));
+		ivec2 cell = listed.zw * TILE_BLOCK_SIDE + (texel & ivec2(TILE_BLOCK_SIDE - 1));
+		if (is_in_view(cell)) {
+			int light = address_in(listed.xy);
+			Place place = place_of(light);
+			vec2 centre = vec2(cell - place.cell) + 0.5 - place.offset;
+			int filling = words(read_layer(WALLS_LAYER, cell)).x;
+			if (HAS_SHADES && (slot.y & 1) == 1) {
+				result = cull_shades(light, place, centre, filling);
+			} else {
+				result = cull_edges(light, place, cell, centre, filling);
+			}
+		}
+	}
+	COLOR = vec4((uvec4(result) >> uvec4(0u, 8u, 16u, 24u)) & uvec4(0xffu)) / 255.0;
+}

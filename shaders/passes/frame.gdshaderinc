@@ -1,0 +1,84 @@
+// One view's tables. The core crate's picture/layout.rs says what they hold.
+
+#include "layout.gdshaderinc"
+
+uniform vec4 frame[TILE_FRAME_ROWS];
+uniform sampler2D cell_table : filter_nearest, repeat_disable;
+uniform sampler2D light_table : filter_nearest, repeat_disable;
+uniform sampler2D list_table : filter_nearest, repeat_disable;
+
+#define FRAME_SIZE ivec2(frame[TILE_FRAME_AREA].xy)
+#define FIRST_SHOWN_CELL frame[TILE_FRAME_AREA].zw
+#define LIGHT_LAYER int(frame[TILE_FRAME_LIGHT_LAYERS].x)
+#define SPREAD_LAYER int(frame[TILE_FRAME_LIGHT_LAYERS].y)
+#define SNAPSHOTS_LAYER int(frame[TILE_FRAME_LIGHT_LAYERS].z)
+#define WALLS_LAYER int(frame[TILE_FRAME_LIGHT_LAYERS].w)
+#define FOG_LAYER int(frame[TILE_FRAME_FOG_LAYERS].x)
+#define CAP_LAYER int(frame[TILE_FRAME_FOG_LAYERS].y)
+#define VIEWERS_NEED_LIGHT (frame[TILE_FRAME_FOG_LAYERS].z > 0.0)
+#define AMBIENT frame[TILE_FRAME_TONE].rgb
+#define RANGE frame[TILE_FRAME_TONE].a
+#define SMOOTH_SHARE frame[TILE_FRAME_STYLE].x
+#define PIXEL_SHARE frame[TILE_FRAME_STYLE].y
+#define OVERLAP int(frame[TILE_FRAME_STYLE].z)
+#define CEILING frame[TILE_FRAME_STYLE].w
+#define METRIC as_matrix(frame[TILE_FRAME_METRIC])
+#define FIRST_ENTRY int(frame[TILE_FRAME_LISTS].x)
+#define HAS_SHADES (frame[TILE_FRAME_LISTS].y > 0.0)
+#define COOKIE_SLOTS_A_SIDE frame[TILE_FRAME_LISTS].z
+#define BLUR frame[TILE_FRAME_LISTS].w
+#define CELL_TEXELS frame[TILE_FRAME_SAMPLING].x
+#define INSET frame[TILE_FRAME_SAMPLING].y
+
+mat2 as_matrix(vec4 axes) {
+	return mat2(axes.xy, axes.zw);
+}
+
+float cross_2d(vec2 a, vec2 b) {
+	return a.x * b.y - a.y * b.x;
+}
+
+float max_of(vec3 color) {
+	return max(color.r, max(color.g, color.b));
+}
+
+ivec2 texel_at(int address) {
+	return ivec2(address & ((1 << TILE_TABLE_WIDTH_BITS) - 1), address >> TILE_TABLE_WIDTH_BITS);
+}
+
+// Whatever the texel holds, each word has 15 bits, so no loop that one counts can run away.
+ivec4 words(vec4 texel) {
+	return ((floatBitsToInt(texel) >> 13) - TILE_WORD_BIAS) & ivec4(0x7fff);
+}
+
+int address_in(ivec2 low_and_high) {
+	return low_and_high.x + (low_and_high.y << TILE_LOW_WORD_BITS);
+}
+
+// Some drivers turn `values[index]` into a store and a load for each pixel.
+float channel(vec4 values, int index) {
+	vec2 two = (index & 2) == 0 ? values.xy : values.zw;
+	return (index & 1) == 0 ? two.x : two.y;
+}
+
+vec4 read_cells(int address) {
+	return texelFetch(cell_table, texel_at(address), 0);
+}
+
+vec4 read_lights(int address) {
+	return texelFetch(light_table, texel_at(address), 0);
+}
+
+vec4 read_lists(int address) {
+	return texelFetch(list_table, texel_at(address), 0);
+}
+
+vec4 read_layer(int layer, ivec2 cell) {
+	ivec2 held = clamp(cell, ivec2(0), FRAME_SIZE - 1);
+	return read_cells(layer + held.y * FRAME_SIZE.x + held.x);
+}
+
+bool is_in_view(ivec2 cell) {
+	vec2 place = abs(as_matrix(frame[TILE_FRAME_VIEW_AXES]) * (vec2(cell) + 0.5) + frame[TILE_FRAME_ORIGINS].zw);
+	return max(place.x, place.y) <= 1.0;
+}

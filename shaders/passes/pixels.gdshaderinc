@@ -1,0 +1,142 @@
+// One light at one point of the Pixels style, by what the cull pass left of it. The core crate's
+// picture/point.rs does the same.
+
+#include "lights.gdshaderinc"
+#include "shadows.gdshaderinc"
+
+uniform sampler2D cull_buffer : filter_nearest, repeat_disable;
+
+uint bits_of(vec4 texel) {
+	uvec4 bytes = (floatBitsToUint(texel * 255.0 + 8388608.0) & uvec4(0xffu)) << uvec4(0u, 8u, 16u, 24u);
+	return bytes.x | bytes.y | bytes.z | bytes.w;
+}
+
+// How a point lies among the obstacles, whichever light is asked about.
+struct Surroundings {
+	// 1 in a wall. It falls to 0 just inside a polygon's sides, so that no filter carries light out of them.
+	float in_wall;
+	// The blur of the shadows on the ground there. It never reaches into a wall, which would shade it.
+	float ground_blur;
+	// How far ground light fades into a polygon, whose side would otherwise show the texels.
+	float least_depth;
+};
+
+Surroundings surroundings_of(ivec2 cell, vec2 in_cell) {
+	ivec4 wall = words(read_layer(WALLS_LAYER, cell));
+	vec4 to_sides = vec4(in_cell, 1.0 - in_cell) + vec4(equal(ivec4(wall.w) & ivec4(1, 2, 4, 8), ivec4(0)));
+	float clearance = min(min(to_sides.x, to_sides.y), min(to_sides.z, to_sides.w));
+	if (wall.x != TILE_FILLING_PART) {
+		return Surroundings(float(wall.x == TILE_FILLING_WHOLE), min(clearance, BLUR), 0.0);
+	}
+	// The winding numbers of the point and of a triangle around it. Where all four are inside, an edge
+	// within LEAST_DEPTH is only a seam between two polygons.
+	vec2 start = vec2(TILE_OUTLINE_START_X, TILE_OUTLINE_START_Y);
+	vec4 way_x = clamp(in_cell.x + LEAST_DEPTH * vec4(0.0, -1.75, 1.75, 0.0), 0.001, 0.999) - start.x;
+	vec4 way_y = clamp(in_cell.y + LEAST_DEPTH * vec4(0.0, 1.0, 1.0, -2.0), 0.001, 0.999) - start.y;
+	int outline = address_in(wall.yz);
+	vec4 head = read_cells(outline);
+	vec4 windings = head.xxxx;
+	float nearest = 1.0;
+	for (int index = words(head).y; index > 0; index--) {
+		vec4 edge = read_cells(outline + index) - start.xyxy;
+		vec2 run = edge.zw - edge.xy;
+		vec4 straddles = abs(step(way_y * edge.x, way_x * edge.y) - step(way_y * edge.z, way_x * edge.w));
+		vec4 behind = run.x * (way_y - edge.y) - run.y * (way_x - edge.x);
+		windings += straddles * (step(0.0, behind) - step(0.0, cross_2d(run, -edge.xy)));
+		vec2 offset = in_cell - start - edge.xy;
+		nearest = min(nearest, distance(offset, run * clamp(dot(offset, run) / max(dot(run, run), 1e-9), 0.0, 1.0)));
+	}
+	vec4 inside = min(abs(windings), 1.0);
+	float in_wall = inside == vec4(1.0) ? 1.0 : inside.x * smoothstep(-1e-3, LEAST_DEPTH, nearest);
+	return Surroundings(in_wall, min(min(clearance, nearest), BLUR), LEAST_DEPTH);
+}
+
+// What the round occluders and the filters in `mask` let through to `point`.
+vec3 past_shades(int light, uint mask, vec2 offset, vec2 point, float blur) {
+	ivec4 shades = words(read_lights(light + TILE_LIGHT_SHADES));
+	int count = shades.z + shades.w;
+	int shift = group_shift(count, SHADE_BITS);
+	float passed = 1.0;
+	vec3 density = vec3(0.0);
+	for (int index = next_in(mask, 0, shift); index < count; index = next_in(mask, index + 1, shift)) {
+		vec4 shape = read_lights(address_in(shades.xy) + 2 * index);
+		vec4 look = read_lights(address_in(shades.xy) + 2 * index + 1);
+		if (index < shades.z) {
+			passed *= 1.0 - round_shadow(shape.xyz, look.xy, METRIC * point, blur);
+		} else {
+			density += look.rgb * max(share_in_pane(shape - offset.xyxy, point), 0.0);
+		}
+	}
+	return passed * exp2(density * max(abs(point.x), abs(point.y)));
+}
+
+vec3 unshadowed(int light, uint culled, uint shades, vec2 offset, vec2 point, float radius, float blur) {
+	vec3 strength = vec3(linear_falloff(length(point), radius));
+	if ((culled & STYLED_BIT) != 0u) {
+		strength = styled_strength(light, point, radius, blur);
+	}
+	if (shades != 0u) {
+		strength *= past_shades(light, shades, offset, point, blur);
+	}
+	return strength;
+}
+
+// Gives the index of the next edge that `culled` names, or −1. `cursor` starts at 0.
+int next_edge(Sector sector, uint culled, inout int cursor) {
+	int index = (int((culled & EDGE_BITS) >> uint(min(cursor * TILE_CULL_INDEX_BITS, 31))) & MOST_INDEX) - 1;
+	if ((culled & INDICES_BIT) == 0u) {
+		cursor = next_in(culled & EDGE_BITS, cursor, group_shift(sector.count, TILE_CULL_EDGE_BITS));
+		index = cursor < sector.count ? listed_edge(sector, min(cursor, sector.count - 1)) : -1;
+	}
+	cursor++;
+	return index;
+}
+
+float past_edges(Sector sector, uint culled, vec2 point, float blur) {
+	vec4 passed = vec4(1.0);
+	int cursor = 0;
+	for (int index = next_edge(sector, culled, cursor); index >= 0; index = next_edge(sector, culled, cursor)) {
+		passed -= cover(edge_at(sector, index), point, sector.source_radius, blur);
+	}
+	return dot(max(passed, 0.0), vec4(0.25));
+}
+
+// The share of each channel of a light that falls on `point`: on the ground there, or through the
+// brightest face of the wall that it is in. `direction` runs from the light's cell to the point's.
+vec3 pixel_strength(int light, uint culled, uint shades, vec2 offset, vec2 direction, vec2 point, float radius, Surroundings around) {
+	vec3 strongest = vec3(0.0);
+	if ((culled & GROUND_BIT) != 0u) {
+		strongest = unshadowed(light, culled, shades, offset, point, radius, BLUR);
+	}
+	if ((culled & EDGE_BITS) == 0u) {
+		return strongest;
+	}
+	Sector sector = edges_of(light, offset);
+	if ((culled & INDICES_BIT) == 0u) {
+		find_list(sector, direction);
+	}
+	if (max_of(strongest) > 0.0) {
+		strongest *= past_edges(sector, culled, point, around.ground_blur);
+	}
+	if ((culled & FACES_BIT) == 0u || around.in_wall == 0.0) {
+		return strongest;
+	}
+	bool is_only_edge = (culled & (INDICES_BIT | EDGE_BITS)) - INDICES_BIT <= uint(MOST_INDEX);
+	int cursor = 0;
+	for (int index = next_edge(sector, culled, cursor); index >= 0; index = next_edge(sector, culled, cursor)) {
+		Face face = face_of(edge_at(sector, index), depth_at(sector, index));
+		vec2 inside = in_face(face, point);
+		vec2 lit = off_face(face, inside.x);
+		// At the face itself the wall meets the ground's light, and must not fade.
+		float share = sunk_share(face, inside, lit, around.least_depth) * (inside.y < around.least_depth ? 1.0 : around.in_wall);
+		if (share > 0.0) {
+			vec3 strength = share * unshadowed(light, culled, shades, offset, lit, radius, BLUR);
+			// A face cannot shade itself.
+			if (!is_only_edge) {
+				strength *= past_edges(sector, culled, lit, 0.0);
+			}
+			strongest = max(strongest, strength);
+		}
+	}
+	return strongest;
+}
