@@ -1,23 +1,23 @@
 class_name FrameBench
 extends "res://bench/bench.gd"
-## What lighting costs a frame, in five rows for each case:
-##   added   the time that it adds to the unlit frame, beside Godot's own lights
-##   gpu     the GPU's share of that, beside the same
-##   cpu     the lighter's own time, with its sensors and fog, beside that of the Cells style
-##   cold    the same, with the CPU's caches emptied before each frame
-##   whole   the whole frame, beside the unlit one
+## What lighting costs a frame, in these rows for each case:
+##   added       the time that it adds to the unlit frame, beside Godot's own lights
+##   gpu         the GPU's share of that, beside the same
+##   whole       the whole frame, beside the unlit one
+##   cpu         the lighter's own time, with its sensors and fog, beside that of the Cells style
+##   cpu alone   the same in frames whose pixels are not drawn. A software renderer empties the CPU's
+##               caches the more it draws, and so slows the very same code up to four times.
 
 const FrameScene = preload("res://bench/frame_scene.gd")
-const WARM_UP = 8
-## A case runs for at least this many frames, and then until it has the most or has had its time.
+const ROWS = ["added", "gpu", "whole", "cpu", "cpu alone"]
+const WARM_UP = 6
+## A run has at least this many frames, and then goes on until it has had its time.
 const LEAST_FRAMES = 7
-const MOST_FRAMES = 300
-const SECONDS = 0.7
+const SECONDS = 0.4
+## For `cpu alone` the two sides take this many shorter turns, so that a drift in the machine's speed cancels.
+const TURNS = 5
 ## Noise can hide a cost that is very small.
 const LEAST_NS = 1e4
-## A software renderer empties the caches the more it draws, and so slows the same code up to four
-## times. Writing this much first puts both sides on a level.
-const CACHE_BYTES = 96 << 20
 
 ## Each look, with the look of Godot's lights and the one of the Cells style that it is held to.
 const CASES = {
@@ -32,72 +32,89 @@ const CASES = {
 	"soft fog": ["", "cells fog"],
 }
 
-var _times = {}
-var _cache_filler = PackedInt64Array()
+var _runs = {}
 
 
 func _initialize():
 	await process_frame
-	_cache_filler.resize(CACHE_BYTES / 8)
 	printerr("Drawn by ", RenderingServer.get_video_adapter_name())
+	var renderer = RenderingServer.get_current_rendering_method()
 	for scene in FrameScene.SCENES:
 		for count in FrameScene.SCENES[scene].counts:
 			for look in CASES:
-				await _report_case(scene, count, look)
+				for row in ROWS:
+					var title = "%s %s %d %s: %s" % [renderer, scene, count, look, row]
+					if wants(title):
+						await _report_row(title, scene, count, look, row)
 	quit()
 
 
-func _report_case(scene, count, look):
-	var title = (
-		"%s %s %d %s: " % [RenderingServer.get_current_rendering_method(), scene, count, look]
-	)
-	for row in ["added", "gpu", "cpu", "cold", "whole"]:
-		var peer = "unlit" if row == "whole" else CASES[look][int(row in ["cpu", "cold"])]
-		if peer in ["", look] or not wants(title + row):
-			continue
-		var times = []
+func _report_row(title, scene, count, look, row):
+	var peer = "unlit" if row == "whole" else CASES[look][int(row.begins_with("cpu"))]
+	if peer in ["", look]:
+		return
+	var times = []
+	if row == "cpu alone":
+		times = await _undrawn_times(scene, count, [look, peer])
+	else:
 		for side in [look, peer]:
-			var time_of_side = await _time_of(scene, count, side, row)
-			if row in ["added", "gpu"]:
-				time_of_side -= await _time_of(scene, 0, "unlit", row)
-			times.append(maxf(time_of_side, LEAST_NS))
-		report(title + row, times[0], peer, times[1])
+			times.append(await _drawn_time(scene, count, side, row))
+	report(title, maxf(times[0], LEAST_NS), peer, maxf(times[1], LEAST_NS))
 
 
-## The median over a run of frames. One run of a look serves all its rows but the cold one.
-func _time_of(scene, count, look, row):
-	var key = [scene, 0 if look == "unlit" else count, look, row == "cold"]
-	if key not in _times:
+## One run of a look serves all its rows.
+func _drawn_time(scene, count, look, row):
+	var key = [scene, 0 if look == "unlit" else count, look]
+	if key not in _runs:
 		var stage = FrameScene.new(scene, key[1], look.split(" "))
 		root.add_child(stage)
-		_times[key] = await _run(stage, row == "cold")
+		_runs[key] = await _run(stage, SECONDS)
 		stage.free()
-	return _times[key][{"added": "whole", "cold": "cpu"}.get(row, row)]
+	var measure = "whole" if row == "added" else row
+	var is_added = row in ["added", "gpu"]
+	return _runs[key][measure] - (await _unlit_time(scene, measure) if is_added else 0.0)
 
 
-func _run(stage, is_cold):
+func _unlit_time(scene, measure):
+	await _drawn_time(scene, 0, "unlit", "whole")
+	return _runs[[scene, 0, "unlit"]][measure]
+
+
+func _undrawn_times(scene, count, looks):
+	var stages = looks.map(func(it): return FrameScene.new(scene, count, it.split(" ")))
+	var times = [[], []]
+	for turn in 2 * TURNS:
+		var stage = stages[turn % 2]
+		root.add_child(stage)
+		# The lighter still does all its work. The passes are nested in this viewport, and rest with it.
+		RenderingServer.viewport_set_active(stage.get_viewport_rid(), false)
+		times[turn % 2].append((await _run(stage, SECONDS / TURNS)).cpu)
+		root.remove_child(stage)
+	stages.map(func(it): it.free())
+	return times.map(median)
+
+
+## The median nanoseconds of a frame: whole, of the GPU, and of the lighter's CPU work.
+func _run(stage, seconds):
 	RenderingServer.viewport_set_measure_render_time(stage.get_viewport_rid(), true)
 	var samples = {"whole": [], "gpu": [], "cpu": []}
 	var spent = 0
-	for frame in WARM_UP + MOST_FRAMES:
-		if is_cold:
-			_cache_filler.fill(frame)
+	var frame = 0
+	while spent < 1e9 * seconds or samples.whole.size() < LEAST_FRAMES:
 		var start = Time.get_ticks_usec()
-		stage.step(frame)
+		stage.step()
 		await process_frame
 		var whole = 1e3 * (Time.get_ticks_usec() - start)
 		var gpu = RenderingServer.viewport_get_measured_render_time_gpu(stage.get_viewport_rid())
 		gpu += _monitor("TileLighter/GPU time (ms)")
-		if frame < WARM_UP:
-			continue
-		samples.whole.append(whole)
-		samples.gpu.append(1e6 * gpu)
-		samples.cpu.append(1e6 * _monitor("TileLighter/Time (ms)"))
-		spent += whole
-		if spent > 1e9 * SECONDS and samples.whole.size() >= LEAST_FRAMES:
-			break
-	for row in samples:
-		samples[row] = median(samples[row])
+		frame += 1
+		if frame > WARM_UP:
+			samples.whole.append(whole)
+			samples.gpu.append(1e6 * gpu)
+			samples.cpu.append(1e6 * _monitor("TileLighter/Time (ms)"))
+			spent += whole
+	for measure in samples:
+		samples[measure] = median(samples[measure])
 	return samples
 
 

@@ -33,6 +33,7 @@ var _random = RandomNumberGenerator.new()
 var _layer = TileMapLayer.new()
 var _cells
 var _flickers
+var _frame = 0
 var _lights = []
 ## The nodes that walk, and the step of each.
 var _walkers = {}
@@ -75,10 +76,11 @@ func _init(scene_name, count, look):
 
 
 ## Flickers every light, or else has everything walk and turn back at walls.
-func step(frame):
+func step():
+	_frame += 1
 	if _flickers:
 		for index in _lights.size():
-			_lights[index].energy = 1 - 0.1 * sin(index + frame * 0.3)
+			_lights[index].energy = 1 - 0.1 * sin(index + _frame * 0.3)
 		return
 	for node in _walkers:
 		if _is_floor(node.position + 2 * _walkers[node]):
