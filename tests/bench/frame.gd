@@ -25,10 +25,10 @@ const CASES = {
 	"smooth": ["godot", "cells"],
 	"hard": ["godot", "cells"],
 	"hard flicker": ["godot flicker", "cells"],
-	"soft": ["godot soft", "cells"],
 	"soft normals": ["godot soft normals", "cells"],
 	"soft normals material": ["godot soft normals", "cells"],
 	"soft normals flicker": ["godot soft normals flicker", "cells"],
+	"soft walking": ["godot soft walking", "cells walking"],
 	"soft fog": ["", "cells fog"],
 }
 

@@ -5,6 +5,8 @@ extends SubViewport
 const TileSets = preload("res://support/tile_sets.gd")
 const CELL = 16
 const AMBIENT = Color(0.15, 0.15, 0.15)
+## In pixels.
+const ORBIT = 6
 ## In pixels a frame: six cells a second.
 const SPEED = 1.6
 const SENSORS = 20
@@ -32,15 +34,16 @@ const SCENES = {
 var _random = RandomNumberGenerator.new()
 var _layer = TileMapLayer.new()
 var _cells
-var _flickers
+var _look
 var _frame = 0
 var _lights = []
-## The nodes that walk, and the step of each.
-var _walkers = {}
+var _movers = []
+var _homes = []
+var _steps = []
 
 
 ## `look` is a list of words. The first is `unlit`, `godot` or a kind of our light, and the others
-## may be `soft`, `normals`, `material`, `flicker` and `fog`.
+## may be `soft`, `normals`, `material`, `flicker`, `walking` and `fog`.
 func _init(scene_name, count, look):
 	var scene = SCENES[scene_name]
 	size = scene.size
@@ -49,7 +52,7 @@ func _init(scene_name, count, look):
 	canvas_item_default_texture_filter = DEFAULT_CANVAS_ITEM_TEXTURE_FILTER_NEAREST
 	ready.connect(func(): canvas_transform = Transform2D().scaled(Vector2.ONE * scene.zoom))
 	_cells = size / (CELL * scene.zoom) + Vector2i.ONE
-	_flickers = "flicker" in look
+	_look = look
 	_random.seed = 1
 	_add_tiles(scene_name, "normals" in look)
 	if "unlit" in look:
@@ -66,27 +69,31 @@ func _init(scene_name, count, look):
 		var light = _built_in(falloff, is_soft) if "godot" in look else _ours(scene, is_soft)
 		# Many lights are dimmer, so that the picture is never just white.
 		light.color = Color.from_hsv(fmod(index * 0.618, 1), 0.6, minf(1, 32.0 / count))
-		_lights.append(_add_walker(light))
+		_lights.append(_add_mover(light))
 	for index in 40 if scene_name == "slopes1080" else 0:
-		_add_walker(_round_body("godot" in look))
+		_add_mover(_round_body("godot" in look))
 	if "fog" in look:
-		_add_walker(TileViewer.new()).radius = 20
+		_add_mover(TileViewer.new()).radius = 20
 		for index in SENSORS:
-			_add_walker(TileSensor.new())
+			_add_mover(TileSensor.new())
 
 
-## Flickers every light, or else has everything walk and turn back at walls.
+## Flickers every light, or has everything circle within its cell or walk and turn back at walls.
 func step():
 	_frame += 1
-	if _flickers:
+	if "flicker" in _look:
 		for index in _lights.size():
 			_lights[index].energy = 1 - 0.1 * sin(index + _frame * 0.3)
 		return
-	for node in _walkers:
-		if _is_floor(node.position + 2 * _walkers[node]):
-			node.position += _walkers[node]
+	var walks = "walking" in _look
+	for index in _movers.size():
+		var node = _movers[index]
+		if not walks:
+			node.position = _homes[index] + Vector2.from_angle(index + _frame * 0.1) * ORBIT
+		elif _is_floor(node.position + 2 * _steps[index]):
+			node.position += _steps[index]
 		else:
-			_walkers[node] = _walkers[node].rotated(2)
+			_steps[index] = _steps[index].rotated(2)
 
 
 func _add_tiles(scene_name, has_normals):
@@ -153,11 +160,14 @@ func _round_body(is_built_in):
 	return occluder
 
 
-func _add_walker(node):
+func _add_mover(node):
 	node.position = -Vector2.ONE
 	while not _is_floor(node.position):
-		node.position = Vector2(_random.randf(), _random.randf()) * Vector2(_cells * CELL)
-	_walkers[node] = Vector2.from_angle(_random.randf() * TAU) * SPEED
+		var cell = Vector2i(_random.randi() % _cells.x, _random.randi() % _cells.y)
+		node.position = _layer.map_to_local(cell)
+	_movers.append(node)
+	_homes.append(node.position)
+	_steps.append(Vector2.from_angle(_random.randf() * TAU) * SPEED)
 	add_child(node)
 	return node
 

@@ -100,3 +100,13 @@ pub(crate) fn bits_around(cell: IVec2, is_set: impl Fn(IVec2) -> bool) -> u32 {
     (CellRect::of_cell(cell).grown(1).cells().zip(0..))
         .fold(0, |bits, (cell, bit)| bits | u32::from(is_set(cell)) << bit)
 }
+
+/// Replaces each of `values` with the sum of it and all before it. A negative one has wrapped round.
+#[inline]
+pub(crate) fn accumulate(values: &mut [u32]) {
+    let mut sum = 0_u32;
+    for value in values {
+        sum = sum.wrapping_add(*value);
+        *value = sum;
+    }
+}

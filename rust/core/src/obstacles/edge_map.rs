@@ -26,13 +26,13 @@ impl EdgeMap {
         }
     }
 
-    /// Visits the edges of the chunks that `area` touches, less those of whatever contains `source`.
-    pub fn each_edge(
+    /// Visits the edges of each chunk that `area` touches, less those of whatever contains `source`.
+    pub fn each_chunk(
         &mut self,
         obstacles: &Obstacles,
         area: CellRect,
         source: DVec2,
-        mut visit: impl FnMut(&ExactEdge),
+        mut visit: impl FnMut(&[ExactEdge]),
     ) {
         if self.chunks.len() > CAPACITY {
             self.chunks.clear();
@@ -55,9 +55,10 @@ impl EdgeMap {
             if opened.grown(1).intersects(whole) {
                 let spare = std::mem::take(&mut self.spare_edges);
                 self.spare_edges = build(obstacles, part, Some(source), &mut self.merger, spare);
-                self.spare_edges.drain(..).for_each(|it| visit(&it));
+                visit(&self.spare_edges);
+                self.spare_edges.clear();
             } else {
-                shared.iter().for_each(&mut visit);
+                visit(shared);
             }
         }
     }

@@ -7,7 +7,7 @@ mod outline;
 
 pub(crate) use edge_map::EdgeMap;
 pub(crate) use filters::{Filters, Pane};
-pub(crate) use merge::UNIT;
+pub(crate) use merge::{ExactEdge, UNIT};
 pub use outline::{BadOutline, Outline};
 
 use std::collections::BTreeMap;
@@ -20,7 +20,6 @@ use slotmap::DefaultKey;
 use smallvec::SmallVec;
 
 use crate::grid::{AreaMap, BitGrid, CellRect, CountGrid, Patches, cell_at};
-use merge::ExactEdge;
 
 /// An outline at its anchor cell.
 #[derive(Clone, Debug)]

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::layout::{BLOCK_SIDE, LIGHT_TEXELS, MAX_WORD};
 use super::table::{Table, Texel, extend_narrowed, pair, split, word};
-use crate::grid::{Bitmap, CellRect};
+use crate::grid::{Bitmap, CellRect, accumulate};
 use crate::light::{Footprint, Shadows};
 
 #[derive(Clone, Debug, Default)]
@@ -75,6 +75,7 @@ impl Lists {
                     )
                 })
         };
+        // A count is first the step from the one before, which spares a loop over each run.
         for (index, shadows) in all.clone().enumerate() {
             let counts = if index < light_count {
                 &mut self.next_entries
@@ -82,9 +83,12 @@ impl Lists {
                 &mut self.viewer_counts
             };
             for (_, run) in runs_of(shadows) {
-                counts[run].iter_mut().for_each(|it| *it += 1);
+                counts[run.start] = counts[run.start].wrapping_add(1);
+                counts[run.end] = counts[run.end].wrapping_sub(1);
             }
         }
+        accumulate(&mut self.next_entries);
+        accumulate(&mut self.viewer_counts);
         let first_entry = self.write_blocks();
         let entries = &mut self.table.texels[first_entry..];
         for (index, shadows) in all.clone().enumerate() {
@@ -160,7 +164,7 @@ impl Lists {
         self.table.revision += 1;
         for counts in [&mut self.next_entries, &mut self.viewer_counts] {
             counts.clear();
-            counts.resize(blocks.area() as usize, 0);
+            counts.resize(blocks.area() as usize + 1, 0);
         }
     }
 
@@ -169,7 +173,7 @@ impl Lists {
         let (first_entry, texels) = (self.first_entry(), &mut self.table.texels);
         texels.resize(texels.len().max(first_entry), Texel::default());
         let mut start = 0;
-        for ((head, next), &viewers) in texels[1..]
+        for ((head, next), &viewers) in texels[1..first_entry]
             .iter_mut()
             .zip(&mut self.next_entries)
             .zip(&self.viewer_counts)

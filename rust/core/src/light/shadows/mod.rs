@@ -18,7 +18,7 @@ use smallvec::SmallVec;
 
 use super::{Light, Shape, Sightlines};
 use crate::grid::{Bitmap, CellRect, bits_between, cell_at};
-use crate::obstacles::{Obstacles, UNIT};
+use crate::obstacles::{ExactEdge, Obstacles, UNIT};
 use reach::ReachFinder;
 use sectors::Sectors;
 
@@ -99,6 +99,7 @@ pub struct ShadowCaster {
     full: Bitmap,
     open: Bitmap,
     reached: Bitmap,
+    facing: Vec<ExactEdge>,
 }
 
 impl Shadows {
@@ -192,7 +193,11 @@ impl Shadows {
     }
 
     fn gather_edges(&mut self, light: &Light, crossed: CellRect, sightlines: &mut Sightlines) {
-        let (cell, lit) = (cell_at(light.position), &sightlines.shadow_caster.reached);
+        let (cell, caster) = (cell_at(light.position), &mut sightlines.shadow_caster);
+        caster.facing.clear();
+        (sightlines.edge_map).each_chunk(&sightlines.obstacles, crossed, light.position, |edges| {
+            caster.add_facing(edges, crossed, cell, self.most_source_radius);
+        });
         let source_reach = FRAC_1_SQRT_2 + self.most_source_radius;
         let margin = source_reach.max(FARTHEST_LIT_POINT);
         let most_depth = if sightlines.rules.light_walls {
@@ -200,39 +205,52 @@ impl Shadows {
         } else {
             UNLIT_DEPTH
         };
-        let (obstacles, within) = (&sightlines.obstacles, crossed.scaled(UNIT));
-        (sightlines.edge_map).each_edge(obstacles, crossed, light.position, |exact| {
-            let (low, high) = (exact.start.min(exact.end), exact.start.max(exact.end));
-            if (high.cmplt(within.min) | low.cmpgt(within.max)).any() {
-                return;
+        for &ExactEdge { start, end, depth } in &caster.facing {
+            // The cells on both sides of it.
+            let [first, last] = [start.min(end) - 1, start.max(end)].map(|it| it >> UNIT.ilog2());
+            if !caster.reached.any_in(CellRect::new(first, last + 1)) {
+                continue;
             }
-            let [start, end] =
-                [exact.start, exact.end].map(|it| (it - cell * UNIT).as_vec2() / UNIT as f32);
+            let [start, end] = [start, end].map(|it| (it - cell * UNIT).as_vec2() / UNIT as f32);
             let edge = Edge {
                 start,
                 end,
-                depth: exact.depth.min(most_depth),
+                depth: depth.min(most_depth),
             };
             let from_centre = edge.seen_from(Vec2::splat(0.5));
-            // Some point of the cell, or of a source there, is in front of it.
-            let may_face_light = from_centre.start.perp_dot(from_centre.end)
-                < (end - start).abs().element_sum() * (0.5 + self.most_source_radius);
-            // The cells on both sides of it.
-            let cells = CellRect::new((low - 1) >> UNIT.ilog2(), (high >> UNIT.ilog2()) + 1);
-            if !may_face_light || !lit.any_in(cells) {
-                return;
-            }
             let distance_squared = from_centre.distance_squared();
-            let is_near = distance_squared < source_reach * source_reach;
             if self.sectors.add(from_centre, distance_squared, margin) {
+                let is_near = distance_squared < source_reach * source_reach;
                 self.near.extend(is_near.then_some(self.edges.len() as u32));
                 self.edges.push(edge);
             }
-        });
+        }
     }
 }
 
 impl ShadowCaster {
+    /// Adds to `facing` those of `edges` that touch `area`, and that a source in `cell` can be in front of.
+    fn add_facing(&mut self, edges: &[ExactEdge], area: CellRect, cell: IVec2, source_radius: f32) {
+        let (within, centre) = (area.scaled(UNIT), cell * UNIT + UNIT / 2);
+        let reach = ((0.5 + source_radius) * UNIT as f32) as i64;
+        // Which edges pass predicts badly, so each is written, and overwritten if it fails.
+        let mut count = self.facing.len();
+        self.facing.extend_from_slice(edges);
+        for &edge in edges {
+            let (start, run) = (
+                (edge.start - centre).as_i64vec2(),
+                (edge.end - edge.start).as_i64vec2(),
+            );
+            let touches = edge.start.max(edge.end).cmpge(within.min)
+                & edge.start.min(edge.end).cmple(within.max);
+            self.facing[count] = edge;
+            count += usize::from(
+                touches.all() & (start.perp_dot(run) < run.abs().element_sum() * reach),
+            );
+        }
+        self.facing.truncate(count);
+    }
+
     /// Leaves in `reached` every cell of `area` that `light` may light from anywhere in `sources`,
     /// at any radius that has the same bounds.
     fn find_lit_cells(

@@ -5,7 +5,7 @@ use std::ops::Range;
 use glam::{IVec2, Vec2, Vec4};
 
 use super::Edge;
-use crate::grid::CellRect;
+use crate::grid::{CellRect, accumulate};
 
 /// A sector is about this many cells wide at the farthest cell that it serves.
 const WIDTH_AT_RIM: f32 = 5.0;
@@ -115,19 +115,11 @@ impl Sectors {
             starts[run.start] = starts[run.start].wrapping_add(1);
             starts[run.end] = starts[run.end].wrapping_sub(1);
         }
-        let mut len = 0_u32;
-        for start in &mut *starts {
-            len = len.wrapping_add(*start);
-            *start = len;
-        }
+        accumulate(starts);
         // Then it is the end of its list, and moves back as that is filled.
         starts[..count as usize].rotate_right(wanted.first as usize);
-        let mut total = 0;
-        for start in &mut *starts {
-            total += *start;
-            *start = total;
-        }
-        self.lists.resize(total as usize, 0);
+        accumulate(starts);
+        self.lists.resize(starts[count as usize] as usize, 0);
         starts[..count as usize].rotate_left(wanted.first as usize);
         for (index, span) in self.spans.iter().enumerate().rev() {
             for run in runs_of(span) {
