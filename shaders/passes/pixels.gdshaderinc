@@ -94,9 +94,17 @@ int next_edge(Sector sector, uint culled, inout int cursor) {
 
 float past_edges(Sector sector, uint culled, vec2 point, float blur) {
 	vec4 passed = vec4(1.0);
-	int cursor = 0;
-	for (int index = next_edge(sector, culled, cursor); index >= 0; index = next_edge(sector, culled, cursor)) {
-		passed -= cover(edge_at(sector, index), point, sector.source_radius, blur);
+	uint edges = culled & EDGE_BITS;
+	if ((culled & INDICES_BIT) != 0u) {
+		do {
+			passed -= cover(edge_at(sector, (int(edges) & MOST_INDEX) - 1), point, sector.source_radius, blur);
+			edges >>= uint(TILE_CULL_INDEX_BITS);
+		} while (edges != 0u);
+	} else {
+		int shift = group_shift(sector.count, TILE_CULL_EDGE_BITS);
+		for (int place = next_in(edges, 0, shift); place < sector.count; place = next_in(edges, place + 1, shift)) {
+			passed -= cover(edge_at(sector, listed_edge(sector, place)), point, sector.source_radius, blur);
+		}
 	}
 	return dot(max(passed, 0.0), vec4(0.25));
 }
