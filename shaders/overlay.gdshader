@@ -64,11 +64,10 @@ void fragment() {
 #endif
 	vec2 place = tile_held(wanted, place_and_cells.zw);
 	vec2 texel = tile_in_plane(sampling_and_light_plane.xy, place, is_snapped);
-	// What the buffer lacks, in a view that the lighter does not know, is unlit and unseen.
-	bool is_held = place == wanted;
-	vec3 light = is_held ? read(sampling_and_light_plane.zw + texel) * TILE_RANGE : TILE_AMBIENT;
+	bool is_in_buffer = tile_is_in_buffer(wanted, place);
+	vec3 light = is_in_buffer ? read(sampling_and_light_plane.zw + texel) * TILE_RANGE : TILE_AMBIENT;
 #ifdef FOG
-	vec2 known = read(fog_plane + texel).rg * float(is_held);
+	vec2 known = read(fog_plane + texel).rg * float(is_in_buffer);
 #else
 	vec2 known = vec2(1.0);
 #endif

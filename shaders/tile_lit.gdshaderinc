@@ -90,15 +90,15 @@ vec3 tile_lit(vec3 color, int view, vec2 in_view, vec4 axes, vec3 normal, vec4 s
 		wanted = tile_snap(in_view, snap_axes, tile_data[view + TILE_VIEW_ORIGINS].zw);
 	}
 	vec2 place = tile_held(wanted, tile_data[view + TILE_VIEW_SIZE].zw);
-	// What the buffer lacks, in a view that the lighter does not know, is unlit and unseen.
-	bool is_held = place == wanted;
+	// Feet that are further out than the lighter allows for take the nearest light that it has.
+	bool is_in_buffer = tile_is_in_buffer(wanted, place) || tile_light_at_feet;
 	vec4 sampling = tile_data[view + TILE_VIEW_SAMPLING];
 	vec2 texel = tile_in_plane(sampling.xy, place, is_snapped);
 	vec4 stored = tile_read(tile_plane(view, TILE_PLANE_LIGHT) + texel);
-	vec3 plain = is_held ? stored.rgb * TILE_RANGE : TILE_AMBIENT;
+	vec3 plain = is_in_buffer ? stored.rgb * TILE_RANGE : TILE_AMBIENT;
 	vec2 known = vec2(1.0);
 	if (TILE_HAS_FOG) {
-		known = tile_read(tile_plane(view, TILE_PLANE_FOG) + texel).rg * float(is_held);
+		known = tile_read(tile_plane(view, TILE_PLANE_FOG) + texel).rg * float(is_in_buffer);
 	}
 
 	vec3 shaded = plain;

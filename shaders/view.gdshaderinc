@@ -57,6 +57,12 @@ vec2 tile_held(vec2 place, vec2 cells) {
 	return clamp(place, vec2(0.0), cells - 0.001);
 }
 
+// What the buffer lacks, in a view that the lighter does not know, is unlit and unseen. The slack is for
+// the rounding of transforms far from the origin.
+bool tile_is_in_buffer(vec2 wanted, vec2 held) {
+	return all(lessThan(abs(wanted - held), vec2(0.5)));
+}
+
 // Where each plane has a `place` that is held, in texels from the plane's top left. Snapped light
 // takes the one texel that was sampled at its square's centre.
 vec2 tile_in_plane(vec2 sampling, vec2 place, bool is_snapped) {

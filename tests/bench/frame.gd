@@ -5,7 +5,7 @@ extends "res://bench/bench.gd"
 ##   gpu         the GPU's share of that, beside the same
 ##   whole       the whole frame, beside the unlit one
 ##   cpu         the lighter's own time, with its sensors and fog, beside that of the Cells style
-##   cpu alone   the same in frames whose pixels are not drawn. A software renderer empties the CPU's
+##   cpu alone   the same in frames whose pixels are not drawn. A software renderer empties the
 ##               caches the more it draws, and so slows the very same code up to four times.
 
 const FrameScene = preload("res://bench/frame_scene.gd")
@@ -14,7 +14,7 @@ const WARM_UP = 6
 ## A run has at least this many frames, and then goes on until it has had its time.
 const LEAST_FRAMES = 7
 const SECONDS = 0.4
-## For `cpu alone` the two sides take this many shorter turns, so that a drift in the machine's speed cancels.
+## For `cpu alone` the sides take this many turns, so that a drift in the machine's speed cancels.
 const TURNS = 5
 ## Noise can hide a cost that is very small.
 const LEAST_NS = 1e4

@@ -1,6 +1,6 @@
 extends SubViewport
-## One scene of the frame benchmark, in one look. It has a viewport of its own, so that its size does
-## not depend on the screen's, and presenting a window costs little.
+## One scene of the frame benchmark, in one look. It has a viewport of its own, so that its size
+## does not depend on the screen's, and presenting a window costs little.
 
 const TileSets = preload("res://support/tile_sets.gd")
 const CELL = 16

@@ -138,3 +138,19 @@ func test_a_round_occluder_dims_cells_and_does_not_block_sight():
 	check(lighter.has_line_of_sight(Vector2i.ZERO, Vector2i(4, 0)))
 	body.position = Vector2(10, 10)
 	equal(brightness(4, 0), 0.5, "a body that holds the light")
+
+
+func test_a_colour_set_before_or_after_another_property_loses_neither():
+	add_lighter()
+	var light = add_light(Vector2i(0, 0), 8)
+	near(brightness(4, 0), 0.5)
+	light.energy = 2
+	light.radius = 16
+	near(brightness(4, 0), 1.5)
+	light.radius = 8
+	light.color = Color(0.5, 0, 0)
+	near(brightness(4, 0), 0.5)
+	light.propagation = TileLight.PROPAGATION_FLOOD
+	check(brightness(0, 0) > 0)
+	light.color = Color.BLACK
+	equal(brightness(0, 0), 0.0, "a flood light")

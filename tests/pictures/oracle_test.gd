@@ -4,8 +4,8 @@ extends "res://support/picture_case.gd"
 const RayOracle = preload("res://support/ray_oracle.gd")
 const SIZE = Vector2i(30, 22)
 const SAMPLES = 700
-## Where two penumbras overlap, an eighth of the light may be taken twice, and the oracle's few rays are
-## off by up to half as much. The mean error is held far tighter.
+## Where two penumbras overlap, an eighth of the light may be taken twice, and the oracle's few rays
+## are off by up to half as much. The mean error is held far tighter.
 const PENUMBRA_ERROR = 0.19
 
 var oracle = RayOracle.new()

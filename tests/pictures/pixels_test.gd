@@ -248,3 +248,37 @@ func test_polygons_that_nearly_line_up_are_lit_as_one_band():
 	var image = await picture()
 	for pixel in cells(Rect2i(32, 121, 256, 8)):
 		near(image.get_pixelv(pixel).r, image.get_pixel(152, pixel.y).r, 0.08, pixel)
+
+
+## With squares of one pixel nothing is blurred, so a cell or an edge that is wrongly culled shows.
+func test_every_pixel_of_crowded_random_levels():
+	add_level([])
+	layer.self_modulate.a = 0
+	lighter.style = TileLighter.STYLE_PIXELS
+	lighter.texel_size = 1
+	var colors = [Color.RED, Color.GREEN, Color.BLUE]
+	var lights = colors.map(func(color): return add_light(Vector2.ZERO, 8, color))
+	var bodies = range(4).map(func(_index): return add_round(Vector2.ZERO, 5))
+	var line = add_occluder([Vector2(0, 0), Vector2(41, 17), Vector2(60, -9)])
+	line.occluder.closed = false
+	var tiles = [TileSets.WALL, TileSets.SLOPE, TileSets.THIN, TileSets.POST]
+	for level in Options.read("levels", "8").to_int():
+		seed(level)
+		layer.clear()
+		for index in randi_range(10, 70):
+			var cell = Vector2i(randi_range(-2, 21), randi_range(-2, 16))
+			layer.set_cell(cell, 0, tiles[randi() % (4 if level % 2 else 1)], randi() % 8 << 12)
+		for node in lights + bodies + [line]:
+			node.position = Vector2(randf_range(-30, 350), randf_range(-30, 270))
+		for light in lights:
+			light.radius = randf_range(5, 30)
+			light.source_radius = [0, 0.2, 1.5].pick_random()
+			light.cone_angle = [360, 360, randf() * 360].pick_random()
+		var image = await picture()
+		var wrong = []
+		for y in 240:
+			for x in range(y % 2, 320, 2):
+				if distance(image.get_pixel(x, y), lighter.get_light_at(Vector2(x, y))) > 0.04:
+					wrong.append(Vector2i(x, y))
+		# A hard edge that passes right through a pixel's centre can round either way.
+		check(wrong.size() <= 16, [level, wrong.size(), wrong.slice(0, 4)])

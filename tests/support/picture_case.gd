@@ -52,8 +52,8 @@ func shows_cell_light(image, rect, tolerance = LEVEL, by = viewport):
 
 
 ## Checks that pixels all over the picture show what `get_light_at` says. Where light changes
-## within `blur_pixels`, any value from there will do. Two may be a little further off, as a pixel on
-## a face under grazing light is blended with the shadow that lies inside the wall.
+## within `blur_pixels`, any value from there will do. Two may be a little further off, as a pixel
+## on a face under grazing light is blended with the shadow that lies inside the wall.
 func shows_light_at(image, tolerance = 3 * LEVEL, by = viewport, blur_pixels = 0.6):
 	var to_canvas = by.canvas_transform.affine_inverse()
 	var light_at = func(pixel): return lighter.get_light_at(to_canvas * pixel)
