@@ -135,18 +135,21 @@ uint find_blockers(Sector sector, int shift, vec4 box) {
 	return is_closed(closure) ? 0u : blockers | GROUND_BIT;
 }
 
+// `indices` with one more. Once they do not fit, they lose INDICES_BIT for good.
+uint with_index(uint indices, int index) {
+	uint present = indices & SELECTION_BITS;
+	bool fits = (indices & INDICES_BIT) != 0u && index < MOST_INDEX && present < 1u << uint(2 * TILE_CULL_INDEX_BITS);
+	return fits ? INDICES_BIT | present << uint(TILE_CULL_INDEX_BITS) | uint(index + 1) : 0u;
+}
+
 // The edges of `mask` as indices, which spare each texel of the cell a look at the list. If they do not
 // fit, it stays a mask.
 uint as_indices(Sector sector, uint mask, int shift) {
-	uint indices = 0u;
-	for (int place = next_in(mask, 0, shift); place < sector.count; place = next_in(mask, place + 1, shift)) {
-		int index = listed_edge(sector, place) + 1;
-		if (index > MOST_INDEX || indices >= 1u << uint(2 * TILE_CULL_INDEX_BITS)) {
-			return mask;
-		}
-		indices = indices << uint(TILE_CULL_INDEX_BITS) | uint(index);
+	uint indices = INDICES_BIT;
+	for (int place = next_in(mask, 0, shift); place < sector.count && indices != 0u; place = next_in(mask, place + 1, shift)) {
+		indices = with_index(indices, listed_edge(sector, place));
 	}
-	return indices | INDICES_BIT;
+	return indices == 0u ? mask : indices;
 }
 
 bool is_outside_cone(int light, vec2 centre, float radius) {
@@ -176,7 +179,7 @@ uint cull_edges(int light, Place place, ivec2 cell, vec2 centre, int filling) {
 	}
 	Sector sector = edges_of(light, place.offset);
 	find_list(sector, vec2(cell - place.cell));
-	int shift = group_shift(sector.count, TILE_CULL_EDGE_BITS);
+	int shift = group_shift(sector.count);
 	vec4 box = has_ground ? centre.xyxy + vec4(-0.5, -0.5, 0.5, 0.5) : vec4(1e9, 1e9, -1e9, -1e9);
 	uint faces = 0u;
 	if (has_faces) {
@@ -187,16 +190,17 @@ uint cull_edges(int light, Place place, ivec2 cell, vec2 centre, int filling) {
 	}
 	uint blockers = find_blockers(sector, shift, box);
 	uint parts = (has_ground ? GROUND_BIT : 0u) | (faces != 0u ? FACES_BIT : 0u) | (is_styled ? STYLED_BIT : 0u);
-	return blockers == 0u ? 0u : parts | as_indices(sector, faces | (blockers & EDGE_BITS), shift);
+	return blockers == 0u ? 0u : parts | as_indices(sector, faces | (blockers & SELECTION_BITS), shift);
 }
 
 uint cull_shades(int light, Place place, vec2 centre, int filling) {
 	ivec4 shades = words(read_lights(light + TILE_LIGHT_SHADES));
 	int count = shades.z + shades.w;
-	int shift = group_shift(count, SHADE_BITS);
-	float reach = filling == TILE_FILLING_NONE ? 0.5 : WALL_RADIUS;
+	int shift = group_shift(count);
+	float reach = (filling == TILE_FILLING_NONE ? 0.5 : WALL_RADIUS) + BLUR;
 	float metric_reach = reach * max(length(METRIC[0] + METRIC[1]), length(METRIC[0] - METRIC[1]));
-	uint touching = 0u;
+	uint mask = 0u;
+	uint indices = INDICES_BIT;
 	for (int index = 0; index < count; index++) {
 		vec4 shape = read_lights(address_in(shades.xy) + 2 * index);
 		bool does_touch;
@@ -206,9 +210,12 @@ uint cull_shades(int light, Place place, vec2 centre, int filling) {
 		} else {
 			does_touch = share_in_pane(shape - place.offset.xyxy + vec4(-reach, -reach, reach, reach), centre) > 0.0;
 		}
-		touching |= uint(does_touch) << uint(index >> shift);
+		if (does_touch) {
+			mask |= 1u << uint(index >> shift);
+			indices = with_index(indices, index);
+		}
 	}
-	return touching;
+	return indices == 0u || mask == 0u ? mask : indices;
 }
 
 void fragment() {

@@ -51,14 +51,14 @@ Surroundings surroundings_of(ivec2 cell, vec2 in_cell) {
 	return Surroundings(in_wall, min(min(clearance, nearest), BLUR), LEAST_DEPTH);
 }
 
-// What the round occluders and the filters in `mask` let through to `point`.
-vec3 past_shades(int light, uint mask, vec2 offset, vec2 point, float blur) {
+// What the round occluders and the filters that `culled` selects let through to `point`.
+vec3 past_shades(int light, uint culled, vec2 offset, vec2 point, float blur) {
 	ivec4 shades = words(read_lights(light + TILE_LIGHT_SHADES));
 	int count = shades.z + shades.w;
-	int shift = group_shift(count, SHADE_BITS);
 	float passed = 1.0;
 	vec3 density = vec3(0.0);
-	for (int index = next_in(mask, 0, shift); index < count; index = next_in(mask, index + 1, shift)) {
+	int cursor = 0;
+	for (int index = next_selected(culled, count, cursor); index >= 0; index = next_selected(culled, count, cursor)) {
 		vec4 shape = read_lights(address_in(shades.xy) + 2 * index);
 		vec4 look = read_lights(address_in(shades.xy) + 2 * index + 1);
 		if (index < shades.z) {
@@ -83,25 +83,24 @@ vec3 unshadowed(int light, uint culled, uint shades, vec2 offset, vec2 point, fl
 
 // Gives the index of the next edge that `culled` names, or −1. `cursor` starts at 0.
 int next_edge(Sector sector, uint culled, inout int cursor) {
-	int index = (int((culled & EDGE_BITS) >> uint(min(cursor * TILE_CULL_INDEX_BITS, 31))) & MOST_INDEX) - 1;
-	if ((culled & INDICES_BIT) == 0u) {
-		cursor = next_in(culled & EDGE_BITS, cursor, group_shift(sector.count, TILE_CULL_EDGE_BITS));
-		index = cursor < sector.count ? listed_edge(sector, min(cursor, sector.count - 1)) : -1;
+	int item = next_selected(culled, sector.count, cursor);
+	if (item >= 0 && (culled & INDICES_BIT) == 0u) {
+		item = listed_edge(sector, item);
 	}
-	cursor++;
-	return index;
+	return item;
 }
 
+// It runs most often of all, and so has a loop for each kind of selection.
 float past_edges(Sector sector, uint culled, vec2 point, float blur) {
 	vec4 passed = vec4(1.0);
-	uint edges = culled & EDGE_BITS;
+	uint edges = culled & SELECTION_BITS;
 	if ((culled & INDICES_BIT) != 0u) {
 		do {
 			passed -= cover(edge_at(sector, (int(edges) & MOST_INDEX) - 1), point, sector.source_radius, blur);
 			edges >>= uint(TILE_CULL_INDEX_BITS);
 		} while (edges != 0u);
 	} else {
-		int shift = group_shift(sector.count, TILE_CULL_EDGE_BITS);
+		int shift = group_shift(sector.count);
 		for (int place = next_in(edges, 0, shift); place < sector.count; place = next_in(edges, place + 1, shift)) {
 			passed -= cover(edge_at(sector, listed_edge(sector, place)), point, sector.source_radius, blur);
 		}
@@ -116,7 +115,7 @@ vec3 pixel_strength(int light, uint culled, uint shades, vec2 offset, vec2 direc
 	if ((culled & GROUND_BIT) != 0u) {
 		strongest = unshadowed(light, culled, shades, offset, point, radius, BLUR);
 	}
-	if ((culled & EDGE_BITS) == 0u) {
+	if ((culled & SELECTION_BITS) == 0u) {
 		return strongest;
 	}
 	Sector sector = edges_of(light, offset);
@@ -129,7 +128,7 @@ vec3 pixel_strength(int light, uint culled, uint shades, vec2 offset, vec2 direc
 	if ((culled & FACES_BIT) == 0u || around.in_wall == 0.0) {
 		return strongest;
 	}
-	bool is_only_edge = (culled & (INDICES_BIT | EDGE_BITS)) - INDICES_BIT <= uint(MOST_INDEX);
+	bool is_only_edge = (culled & (INDICES_BIT | SELECTION_BITS)) - INDICES_BIT <= uint(MOST_INDEX);
 	int cursor = 0;
 	for (int index = next_edge(sector, culled, cursor); index >= 0; index = next_edge(sector, culled, cursor)) {
 		Face face = face_of(edge_at(sector, index), depth_at(sector, index));

@@ -3,13 +3,12 @@
 
 #include "frame.gdshaderinc"
 
-const uint EDGE_BITS = (1u << uint(TILE_CULL_EDGE_BITS)) - 1u;
+const uint SELECTION_BITS = (1u << uint(TILE_CULL_SELECTION_BITS)) - 1u;
 const uint INDICES_BIT = 1u << uint(TILE_CULL_INDICES_BIT);
 const uint GROUND_BIT = 1u << uint(TILE_CULL_GROUND_BIT);
 const uint FACES_BIT = 1u << uint(TILE_CULL_FACES_BIT);
 const uint STYLED_BIT = 1u << uint(TILE_CULL_STYLED_BIT);
 const int MOST_INDEX = (1 << TILE_CULL_INDEX_BITS) - 1;
-const int SHADE_BITS = 32;
 // How far the light on the ground is blurred into a polygon. No wall is thinner.
 #define LEAST_DEPTH (1.6 * BLUR)
 // Past the end of every list.
@@ -63,8 +62,8 @@ float depth_at(Sector sector, int index) {
 
 // A mask has a bit for each group of a list's items. A group has 2 to this power of them, which is
 // just one in all but the longest lists.
-int group_shift(int count, int bits) {
-	float groups = max(float(count) - 0.5, 0.5) / float(bits);
+int group_shift(int count) {
+	float groups = max(float(count) - 0.5, 0.5) / float(TILE_CULL_SELECTION_BITS);
 	return max((floatBitsToInt(groups) >> 23) - 126, 0);
 }
 
@@ -75,6 +74,17 @@ int next_in(uint mask, int index, int shift) {
 	// The exponent of the lowest bit, as OpenGL ES 3 has no findLSB.
 	int skipped = ((floatBitsToInt(float(rest & -rest)) >> 23) & 0xff) - 127;
 	return rest == 0 ? NO_INDEX : max(index, (group + skipped) << shift);
+}
+
+// The next item of a list of `count` that `culled` selects, or −1. `cursor` starts at 0.
+int next_selected(uint culled, int count, inout int cursor) {
+	int item = (int((culled & SELECTION_BITS) >> uint(min(cursor * TILE_CULL_INDEX_BITS, 31))) & MOST_INDEX) - 1;
+	if ((culled & INDICES_BIT) == 0u) {
+		cursor = next_in(culled & SELECTION_BITS, cursor, group_shift(count));
+		item = cursor < count ? cursor : -1;
+	}
+	cursor++;
+	return item;
 }
 
 // How much of each quarter of the light's disc an edge hides. The beam narrows from that disc to
@@ -144,9 +154,12 @@ vec2 in_round_shadow(vec3 disc, vec2 point) {
 // The share of the light that it takes. `look` is its opacity and smoothness.
 float round_shadow(vec3 disc, vec2 look, vec2 point, float blur) {
 	vec2 inside = in_round_shadow(disc, point);
-	float sides = pow(clamp(inside.x / disc.z, 1e-9, 1.0), look.y) * smoothstep(0.0, 2.0 * blur + 1e-6, inside.x);
+	// The mean of how far inside the points of the blur are.
+	float across = clamp(inside.x + blur, 0.0, 2.0 * blur);
+	float depth = max(inside.x, across * across / (4.0 * blur + 1e-6));
+	float sides = pow(clamp(depth / disc.z, 1e-9, 1.0), look.y) * smoothstep(-blur, blur + 1e-6, inside.x);
 	float off_rim = max(10.0 * distance(point, disc.xy) / disc.z - 10.0, 0.0);
-	return min(inside.x, inside.y) > 0.0 ? look.x * min(sides, off_rim) : 0.0;
+	return inside.y > 0.0 ? look.x * min(sides, off_rim) : 0.0;
 }
 
 // The share of the way to `point` that lies in a rectangle. It is negative if the way misses that.

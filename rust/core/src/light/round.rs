@@ -137,12 +137,12 @@ impl Rounds {
                 });
             }
         });
-        // Products round, so only a fixed order gives one result.
+        // Products round, so only a fixed order gives one result. This one also keeps together those
+        // that lie one way, which a shader tests as a group.
         shadows.sort_unstable_by_key(|it| {
-            it.centre
-                .extend(it.round.radius)
-                .to_array()
-                .map(f32::to_bits)
+            let Vec2 { x, y } = it.centre;
+            let bearing = (1.0 - x / it.distance).copysign(y);
+            [bearing, x, y, it.round.radius].map(f32::to_bits)
         });
     }
 

@@ -120,17 +120,17 @@ shared_constants! {
     GRAZING: f32 = light::GRAZING;
 
     // ---- The cull buffer, which a shader fills: 32 bits for each cell of each entry ----
-    // An entry is 2×2 texels. If the frame has shades, 2×2 more lie below it, with a bit for each
-    // group of the light's shades that can touch the cell.
+    // An entry is 2×2 texels, which select the edges that shade each cell or are faces that light it. If
+    // the frame has shades, 2×2 more lie below, which select those.
 
     /// The entries in a row of it.
     CULL_ROW_ENTRIES: usize = 1024;
-    /// The low bits, which name the edges that shade the cell or are faces that light it. They are
-    /// a mask with a bit for each group of edges in the list of the cell's sector, or else indices.
-    CULL_EDGE_BITS: usize = 28;
-    /// Each index is one more than that of an edge of the light, in this many bits. 0 ends them.
+    /// The low bits, which select. They are a mask with a bit for each group of the light's shades, or of
+    /// the edges in the list of the cell's sector; or else they are indices.
+    CULL_SELECTION_BITS: usize = 28;
+    /// Each index is one more than that of an edge or shade of the light, in this many bits. 0 ends them.
     CULL_INDEX_BITS: usize = 9;
-    /// The bit that is set if they are indices, as they are for the few edges that most cells have.
+    /// The bit that is set if they are indices, as they are for the few that most cells have.
     CULL_INDICES_BIT: usize = 28;
     /// The bit that is set if the light may fall on open ground in the cell.
     CULL_GROUND_BIT: usize = 29;
