@@ -11,13 +11,16 @@ mod lists;
 mod plan;
 mod point;
 mod records;
+mod sampling;
+mod shelves;
 mod smooth;
 mod table;
 mod uniforms;
 
 pub use cookies::Cookies;
-pub use plan::{Plan, Sampling, Settings, ViewPlan, ViewShape};
+pub use plan::{Plan, Settings, ViewPlan, ViewShape};
 pub use point::{Sampler, Tone};
+pub use sampling::Sampling;
 pub use table::Table;
 pub use uniforms::Uniforms;
 

@@ -1,10 +1,11 @@
-//! Chooses how finely each view is drawn, and where in the light buffer.
+//! Chooses the cells and the style that each view is drawn with, and its place in the light buffer.
 
 use glam::{DAffine2, DMat2, DVec2, IVec2};
 
 use super::cells::Layer;
 use super::layout::{PLANE_FOG, PLANE_LIGHT, PLANE_TILT_X, PLANE_UNDIRECTED, PLANES};
-use super::{Detail, Framing};
+use super::shelves::Shelves;
+use super::{Detail, Framing, Sampling};
 use crate::grid::CellRect;
 use crate::limits::{MAX_CELL, MAX_RADIUS};
 
@@ -12,26 +13,6 @@ use crate::limits::{MAX_CELL, MAX_RADIUS};
 const FRAME_STEP: i32 = 4;
 /// With cells this many pixels wide every style draws as Cells, and from this many up as itself.
 const FADING_PIXELS: [f64; 2] = [3.0, 4.5];
-/// A smooth cell is sampled at its corners, the middles of its sides and its centre.
-const SMOOTH_TEXELS: i32 = 3;
-/// Directions need more than that, and these counts still have a texel at the centre.
-const RELIEF_TEXELS: [i32; 3] = [SMOOTH_TEXELS, 5, 9];
-/// The texels along a cell's side are a multiple of this, or else 6. A GPU shades small squares
-/// together, and is quickest if each lies in one cell.
-const TEXEL_STEP: f64 = 4.0;
-/// A view of this many pixels is small enough to be drawn whole, and so is each pixel of its art.
-const SMALL_VIEW_PIXELS: f64 = 640.0 * 360.0;
-/// The least share of a view's side that its light has, with fine art and with coarse.
-const LEAST_SCALES: [f64; 2] = [0.5, 0.25];
-/// Normal maps take three planes. Where the art is too fine to be matched anyway, each is this much smaller.
-const RELIEF_SCALE: f64 = 0.75;
-/// Along a cell's side. In a view that shows just a part of one cell, more would be wasted.
-const MOST_CHOSEN_TEXELS: f64 = 128.0;
-/// The steps between texels that a wall must be thick for no light to be blended through it.
-const STEPS_A_WALL: f64 = 1.5;
-/// The steps between texels that an edge is blurred over, to each side. It takes more to hide the
-/// texels when they are enlarged.
-const BLUR_STEPS: [f64; 2] = [0.5, 0.9];
 /// Holds the cells around a view, where those are a few texels each.
 const FAR_MARGIN_TEXELS: f64 = 96.0;
 /// How much coarser each try is, until all views fit the device's textures.
@@ -69,18 +50,6 @@ pub struct ViewShape {
     pub canvas_to_pixels: DAffine2,
     /// From cells to its pixels. It must have an inverse.
     pub cells_to_pixels: DAffine2,
-}
-
-/// How the light buffer samples each cell of a view.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Sampling {
-    /// The texels along a cell's side.
-    pub texels: i32,
-    /// Whether they are sampled at their centres. If not, the outer ones lie on the cell's sides,
-    /// so that a blend of them is seamless however far it is enlarged.
-    pub is_centred: bool,
-    /// The radius over which a shadow's edge is blurred.
-    pub blur: f64,
 }
 
 /// How one view is drawn.
@@ -163,38 +132,6 @@ impl ViewShape {
     }
 }
 
-/// Lays rectangles out in rows, within a square.
-struct Shelves {
-    side: i32,
-    next: IVec2,
-    used: IVec2,
-}
-
-impl Shelves {
-    fn new(side: i32) -> Self {
-        Self {
-            side,
-            next: IVec2::ZERO,
-            used: IVec2::ZERO,
-        }
-    }
-
-    /// Gives the top left of one more rectangle, if there is room for it.
-    fn place(&mut self, size: IVec2) -> Option<IVec2> {
-        let is_row_full = size.x > self.side - self.next.x;
-        let origin = if is_row_full {
-            IVec2::new(0, self.used.y)
-        } else {
-            self.next
-        };
-        size.cmple(self.side - origin).all().then(|| {
-            self.used = self.used.max(origin + size);
-            self.next = origin + size.with_y(0);
-            origin
-        })
-    }
-}
-
 /// The planes that a view has, before they are placed.
 fn planes_for(has_relief: bool, shows_fog: bool) -> [Option<IVec2>; PLANES] {
     let mut is_wanted = [false; PLANES];
@@ -234,27 +171,11 @@ impl ViewPlan {
         framing.area =
             (shown.grown(1).blocks(FRAME_STEP)).scaled(FRAME_STEP * framing.block_side());
 
-        let cell_pixels = cell_area.sqrt();
-        let most_texels = if coarseness > 1.0 {
-            (cell_pixels / coarseness).floor()
-        } else {
-            cell_pixels
-        };
-        let fine = Sampling::per_pixel(&shape, settings, cell_pixels, most_texels);
-        let sampling = match framing.detail {
-            Detail::Pixels => fine,
-            _ if framing.has_relief => {
-                let fitting = RELIEF_TEXELS.into_iter().rfind(|&it| it <= fine.texels);
-                Sampling::per_cell(fitting.unwrap_or(SMOOTH_TEXELS))
-            }
-            Detail::Smooth => Sampling::per_cell(SMOOTH_TEXELS),
-            Detail::Blocks(_) => Sampling::per_cell(1),
-        };
         Self {
             shape,
             framing,
             shown,
-            sampling,
+            sampling: Sampling::new(&shape, settings, &framing, coarseness),
             planes: planes_for(framing.has_relief, framing.shows_fog),
             cells_to_squares,
             half_needed,
@@ -300,61 +221,4 @@ fn blocks_for(cell_pixels: f64) -> Detail {
         (2.0 / cell_pixels).min(MAX_CELL.into())
     };
     Detail::Blocks((side as u32).next_power_of_two() as i32)
-}
-
-impl Sampling {
-    fn per_cell(texels: i32) -> Self {
-        Self {
-            texels,
-            is_centred: texels == 1,
-            blur: 0.0,
-        }
-    }
-
-    /// It has at most `most` texels along a cell's side, rounded up.
-    fn per_pixel(shape: &ViewShape, settings: &Settings, cell_pixels: f64, most: f64) -> Self {
-        let rounded_up = |count: f64| (count - 0.01).ceil();
-        if let Some(to_squares) = settings.cells_to_squares {
-            // The centre of every square then has a texel that lies within that square.
-            let squares = (to_squares.abs() * DVec2::ONE).max_element();
-            return Self {
-                texels: rounded_up(squares.min(most)).max(2.0) as i32,
-                is_centred: true,
-                blur: 0.0,
-            };
-        }
-        let wanted = if settings.light_scale > 0.0 {
-            cell_pixels * settings.light_scale
-        } else {
-            let [fine_art, coarse_art] = LEAST_SCALES;
-            let affordable = (SMALL_VIEW_PIXELS / shape.size.element_product())
-                .sqrt()
-                .max(fine_art);
-            let matching = match cell_pixels * affordable {
-                most if settings.art_pixels.min(cell_pixels) <= most => settings.art_pixels,
-                most if settings.has_relief => most * RELIEF_SCALE,
-                most => most,
-            };
-            matching
-                .max(cell_pixels * coarse_art)
-                .max(STEPS_A_WALL / settings.least_thickness + 1.0)
-                .min(MOST_CHOSEN_TEXELS)
-        };
-        let step = if wanted < 2.0 * TEXEL_STEP {
-            TEXEL_STEP / 2.0
-        } else {
-            TEXEL_STEP
-        };
-        let texels = (rounded_up(wanted / step) * step)
-            .max(TEXEL_STEP)
-            .min(rounded_up(most));
-        let is_centred = texels >= rounded_up(cell_pixels);
-        let spacing = 1.0 / (texels.max(2.0) - f64::from(!is_centred));
-        let [at_full_size, enlarged] = BLUR_STEPS;
-        Self {
-            texels: texels.max(2.0) as i32,
-            is_centred,
-            blur: spacing * if is_centred { at_full_size } else { enlarged },
-        }
-    }
 }

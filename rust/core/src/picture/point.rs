@@ -135,6 +135,8 @@ fn strength_at<S: Simd>(
         shadows.source(light),
     );
     let point = (position - own_cell.as_dvec2()).as_vec2() - source.offset;
+    // Shadows are cast from the nearest step, but the falloff can have the light's exact place.
+    let to_exact = (position - light.position).as_vec2() - point;
     let edges = (shadows.sectors.of_cell(cell - own_cell).iter())
         .map(|&it| shadows.edges[it as usize].seen_from(source.offset));
     let is_in_wall =
@@ -143,7 +145,7 @@ fn strength_at<S: Simd>(
 
     let mut strongest = Vec3::ZERO;
     for (lit, share) in std::iter::once((point, 1.0)).chain(faces) {
-        let unshadowed = share * unshadowed(simd, light, shades, source.offset, lit);
+        let unshadowed = share * unshadowed(simd, light, shades, source.offset, lit + to_exact);
         if unshadowed.cmpgt(strongest).any() {
             let hidden: Vec4 = edges.clone().map(|it| it.cover(lit, source.radius)).sum();
             let passed = (1.0 - hidden).max(Vec4::ZERO).element_sum() / 4.0;

@@ -78,6 +78,7 @@ fn expand<'a>(text: &'a str, included: &mut Vec<&'a str>, code: &mut String) {
             "cells" => source!("passes/cells.gdshaderinc"),
             "lights" => source!("passes/lights.gdshaderinc"),
             "shadows" => source!("passes/shadows.gdshaderinc"),
+            "blockers" => source!("passes/blockers.gdshaderinc"),
             "pixels" => source!("passes/pixels.gdshaderinc"),
             _ => unreachable!("{name}.gdshaderinc is not built in"),
         };
