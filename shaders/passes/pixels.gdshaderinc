@@ -138,8 +138,8 @@ vec3 pixel_strength(int light, uint culled, uint shades, vec2 offset, vec2 direc
 		float share = sunk_share(face, inside, lit, around.least_depth) * (inside.y < around.least_depth ? 1.0 : around.in_wall);
 		if (share > 0.0) {
 			vec3 strength = share * unshadowed(light, culled, shades, offset, lit, radius, BLUR);
-			// A face cannot shade itself.
-			if (!is_only_edge) {
+			// A face cannot shade itself, and shadows cannot make it the brightest.
+			if (!is_only_edge && any(greaterThan(strength, strongest))) {
 				strength *= past_edges(sector, culled, lit, 0.0);
 			}
 			strongest = max(strongest, strength);

@@ -107,5 +107,14 @@ fn build(
         }
     });
     merger.finish(&mut edges);
+    // Where a list of edges is long, a shader takes them in groups. Each should lie in one place.
+    edges.sort_by_cached_key(|it| z_order(it.start - corner * UNIT));
     edges
+}
+
+/// Interleaves the bits of a point of a chunk, so that points which are near mostly sort near.
+fn z_order(point: IVec2) -> u64 {
+    let spread =
+        |value: i32| (0..16).fold(0, |bits, bit| bits | (value as u64 >> bit & 1) << (2 * bit));
+    spread(point.x) | spread(point.y) << 1
 }
