@@ -6,7 +6,7 @@ extends "res://bench/bench.gd"
 ##   whole       the whole frame, beside the unlit one
 ##   cpu         the lighter's own time, with its sensors and fog, beside that of the Cells style
 ##   cpu alone   the same in frames whose pixels are not drawn. A software renderer empties the
-##               caches the more it draws, and so slows the very same code up to four times.
+##               caches the more it draws, and so slows the very same code several times.
 
 const FrameScene = preload("res://bench/frame_scene.gd")
 const ROWS = ["added", "gpu", "whole", "cpu", "cpu alone"]
