@@ -62,22 +62,23 @@ func _report_row(title, scene, count, look, row):
 	report(title, maxf(times[0], LEAST_NS), peer, maxf(times[1], LEAST_NS))
 
 
-## One run of a look serves all its rows.
 func _drawn_time(scene, count, look, row):
+	var measure = "whole" if row == "added" else row
+	var time = (await _drawn_run(scene, count, look))[measure]
+	if row in ["added", "gpu"]:
+		time -= (await _drawn_run(scene, 0, "unlit"))[measure]
+	return time
+
+
+## One run of a look serves all its rows.
+func _drawn_run(scene, count, look):
 	var key = [scene, 0 if look == "unlit" else count, look]
 	if key not in _runs:
 		var stage = FrameScene.new(scene, key[1], look.split(" "))
 		root.add_child(stage)
 		_runs[key] = await _run(stage, SECONDS)
 		stage.free()
-	var measure = "whole" if row == "added" else row
-	var is_added = row in ["added", "gpu"]
-	return _runs[key][measure] - (await _unlit_time(scene, measure) if is_added else 0.0)
-
-
-func _unlit_time(scene, measure):
-	await _drawn_time(scene, 0, "unlit", "whole")
-	return _runs[[scene, 0, "unlit"]][measure]
+	return _runs[key]
 
 
 func _undrawn_times(scene, count, looks):

@@ -3,8 +3,7 @@ use fearless_simd::{Level, dispatch};
 use glam::{DVec2, IVec2, Mat2, Vec2, Vec3};
 
 use super::Seen;
-use crate::grid::Points;
-use crate::grid::{CellRect, cell_at};
+use crate::grid::{CellRect, Points, cell_at};
 use crate::light::{Beam, Cone, Falloff, Light, LightId};
 
 /// Names a viewer of a scene. Once the viewer is removed, its id names no other.

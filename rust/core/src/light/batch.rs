@@ -9,8 +9,7 @@ use super::falloff::linear;
 use super::footprint::{Footprint, Strip};
 use super::planes::STEPS;
 use super::{Band, Light, Planes};
-use crate::grid::Points;
-use crate::grid::{CHUNK_SIDE, CellRect, centre_of, chunk_of};
+use crate::grid::{CHUNK_SIDE, CellRect, Points, centre_of, chunk_of};
 use crate::workers::{self, Workers};
 
 /// The stamps that take long enough to add up to pay for a thread.

@@ -6,9 +6,8 @@ use glam::{IVec2, Vec2, Vec3};
 use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
-use crate::grid::Points;
 use crate::grid::{
-    CHUNK_SIDE, CellRect, ChunkBits, bits_between, chunk_of, set_bits, within_chunk,
+    CHUNK_SIDE, CellRect, ChunkBits, Points, bits_between, chunk_of, set_bits, within_chunk,
 };
 
 const SIDE: usize = CHUNK_SIDE as usize;

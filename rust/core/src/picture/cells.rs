@@ -69,18 +69,13 @@ impl Cells {
             changed = framing.area;
         }
         let lacks_snapshots = is_blended && self.start_of(Layer::Snapshots).is_some();
-        let only = |spread, snapshots, lights| Sources {
-            spread,
-            snapshots,
-            lights,
-        };
         if lacks_snapshots {
-            self.paint_sources(Layer::Light, scene, changed, only(true, false, true));
+            self.paint_sources(Layer::Light, scene, changed, Sources::blended(true));
         } else {
             self.paint_all_light(scene, changed, framing.block_side());
         }
-        self.paint_sources(Layer::Spread, scene, changed, only(true, false, false));
-        self.paint_sources(Layer::Snapshots, scene, changed, only(false, true, false));
+        self.paint_sources(Layer::Spread, scene, changed, Sources::blended(false));
+        self.paint_sources(Layer::Snapshots, scene, changed, Sources::SNAPSHOTS);
         for layer in [Layer::Light, Layer::Spread]
             .into_iter()
             .filter(|_| is_blended)

@@ -31,18 +31,13 @@ pub fn blended_light(
 
     scene.follow_edits();
     let has_snapshots = scene.has_snapshots(CellRect::of_cell(cell));
-    let only = |spread, snapshots, lights| Sources {
-        spread,
-        snapshots,
-        lights,
-    };
     let added = if lights && !scene.has_snapshots(CellRect::of_cell(cell).grown(1)) {
         around.map(|it| scene.added_light(it))
     } else {
-        read(scene, around, only(true, false, lights))
+        read(scene, around, Sources::blended(lights))
     };
     // Snapshots are not blended.
-    let flat = has_snapshots.then(|| Vec3A::from(read(scene, around, only(false, true, false))[0]));
+    let flat = has_snapshots.then(|| Vec3A::from(read(scene, around, Sources::SNAPSHOTS)[0]));
     let [own, beside, below, diagonal] = std::array::from_fn(|index| Cell {
         light: added[index].into(),
         open: f32::from(!scene.obstacles().cells().contains(around[index])),

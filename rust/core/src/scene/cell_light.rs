@@ -19,6 +19,23 @@ pub struct Sources {
     pub lights: bool,
 }
 
+impl Sources {
+    pub const SNAPSHOTS: Self = Self {
+        spread: false,
+        snapshots: true,
+        lights: false,
+    };
+
+    /// What is blended between cells, as snapshots never are: spread light, and perhaps `lights`.
+    pub const fn blended(lights: bool) -> Self {
+        Self {
+            spread: true,
+            snapshots: false,
+            lights,
+        }
+    }
+}
+
 impl Scene {
     /// The light of `cell`, ambient included. It has no upper limit.
     #[inline]

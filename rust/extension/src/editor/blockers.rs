@@ -1,14 +1,13 @@
 //! The overlay that shows which cells block light.
 
 use godot::classes::canvas_item::TextureFilter;
-use godot::classes::image::Format;
-use godot::classes::{CanvasTexture, Control, Image, ImageTexture};
+use godot::classes::{CanvasTexture, Control, ImageTexture};
 use godot::prelude::*;
 use tile_lighter_core::glam::{DAffine2, DVec2, IVec2};
-use tile_lighter_core::grid::WORLD;
-use tile_lighter_core::grid::{CellRect, cell_at};
+use tile_lighter_core::grid::{CellRect, WORLD, cell_at};
 
 use super::{canvas_to_overlay, in_scene};
+use crate::draw::rgba_image;
 use crate::input::dvec2;
 use crate::lattice::{Lattice, transform2d};
 use crate::lighter::TileLighter;
@@ -63,8 +62,8 @@ fn draw_cells(
         SHADES[(block.element_sum() & 1) as usize]
             .map(|it| it * u8::from(obstacles.contains(block * side)))
     };
-    let (size, bytes) = (blocks.size(), blocks.cells().flat_map(texel).collect());
-    let image = Image::create_from_data(size.x, size.y, false, Format::RGBA8, &bytes)?;
+    let texels: Vec<_> = blocks.cells().map(texel).collect();
+    let image = rgba_image(blocks.size(), &texels)?;
     let mut texture = CanvasTexture::new_gd();
     texture.set_diffuse_texture(&ImageTexture::create_from_image(&image)?);
     texture.set_texture_filter(TextureFilter::NEAREST);

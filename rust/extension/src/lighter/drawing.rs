@@ -16,7 +16,7 @@ const TALLEST: f64 = 8.0;
 
 /// What a lighter has once it has drawn, and so never has on a server.
 pub struct Drawing {
-    pub renderer: Renderer,
+    renderer: Renderer,
     plan: Plan,
     texture_limit: i32,
 }

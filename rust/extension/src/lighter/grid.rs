@@ -2,8 +2,7 @@
 
 use godot::prelude::*;
 use tile_lighter_core::glam::{DVec2, IVec2};
-use tile_lighter_core::grid::WORLD;
-use tile_lighter_core::grid::{BitGrid, CellRect, cell_at, centre_of};
+use tile_lighter_core::grid::{BitGrid, CellRect, WORLD, cell_at, centre_of};
 use tile_lighter_core::limits::{check_filter, check_position};
 
 use super::TileLighter;

@@ -14,8 +14,7 @@ use std::rc::Rc;
 use godot::classes::{Material, TileMapLayer, TileSet};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
-use tile_lighter_core::grid::CellRect;
-use tile_lighter_core::grid::WORLD;
+use tile_lighter_core::grid::{CellRect, WORLD};
 use tile_lighter_core::scene::Scene;
 
 use crate::Few;
