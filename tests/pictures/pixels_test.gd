@@ -64,6 +64,11 @@ func test_every_style_and_overlap_under_a_turned_view():
 			# The light has a texel for each pixel of the art, and is blurred over two to each side.
 			var blur_pixels = 2 * 1.7 if style == TileLighter.STYLE_PIXELS else 0.6
 			shows_light_at(await picture(), 3 * LEVEL, viewport, blur_pixels)
+			if style == TileLighter.STYLE_PIXELS:
+				# At full size that is half a pixel, and one more as the texels are turned.
+				lighter.light_scale = 1
+				shows_light_at(await picture(), 3 * LEVEL, viewport, 1.5)
+				lighter.light_scale = 0
 
 
 func test_beams_shapes_filters_and_flood_in_every_style_and_blend():
