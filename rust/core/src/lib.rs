@@ -15,6 +15,7 @@ pub mod obstacles;
 pub mod picture;
 pub mod scene;
 pub mod sight;
+pub mod simd;
 mod workers;
 
 pub use glam;

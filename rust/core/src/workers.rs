@@ -4,6 +4,8 @@ use std::num::NonZero;
 use std::sync::LazyLock;
 use std::thread;
 
+use crate::simd;
+
 static CORES: LazyLock<usize> =
     LazyLock::new(|| thread::available_parallelism().map_or(1, NonZero::get));
 
@@ -30,7 +32,9 @@ pub fn each<T: Send>(shares: impl IntoIterator<Item = T>, work: impl Fn(T) + Syn
         return work(first);
     }
     thread::scope(|scope| {
-        let threads: Vec<_> = shares.map(|share| scope.spawn(|| work(share))).collect();
+        let (level, work) = (simd::level(), &work);
+        let spawn = |share| scope.spawn(move || simd::with_level(level, || work(share)));
+        let threads: Vec<_> = shares.map(spawn).collect();
         work(first);
         // A scope waits only for the closures, and the library may be unloaded right after it.
         for thread in threads {

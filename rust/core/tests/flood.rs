@@ -5,16 +5,24 @@ mod support;
 use std::collections::{HashMap, HashSet, VecDeque};
 use std::sync::Arc;
 
-use fastrand::Rng;
-use support::random_cell;
+use half::f16;
+use proptest::array::uniform3;
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use support::{any_cell, any_rules, check_at_every_width};
 use tile_lighter_core::flood::FloodRules;
 use tile_lighter_core::glam::{IVec2, Vec2, Vec3, Vec4, ivec2};
 use tile_lighter_core::grid::CellRect;
 use tile_lighter_core::obstacles::Outline;
+use tile_lighter_core::picture::{Detail, Picture};
 use tile_lighter_core::scene::Scene;
+use tile_lighter_core::sight::SightRules;
 
 /// Where the edits are. It lies over the corners of several chunks.
 const AREA: CellRect = CellRect::new(IVec2::new(-36, -20), IVec2::new(8, 14));
+/// It holds whole chunks that are under the open sky, and some that a roof can put out of its reach.
+const READ: CellRect = CellRect::new(IVec2::new(-50, -40), IVec2::new(20, 40));
 const MOST_FORCE: u8 = 24;
 const STEPS: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
 
@@ -28,14 +36,54 @@ struct Edited {
     sky: Vec3,
 }
 
+#[derive(Clone, Copy, Debug)]
+enum Edit {
+    /// A run of cells from the first, by a step, is walled or cleared.
+    Walls(IVec2, IVec2, i32, bool),
+    Filter(IVec2, Vec3),
+    ClearFilter(Index),
+    SkyFloor(IVec2),
+    Sky(Vec3),
+    FloodRules(FloodRules),
+    SightRules(SightRules),
+    Lamp(IVec2, u8, Vec3),
+    ReplaceLamp(Index, u8, Vec3),
+    /// A query, which floods the sky there and keeps its answer.
+    Ask(IVec2),
+}
+
+fn any_edit(has_filters: bool) -> impl Strategy<Value = Edit> {
+    let color = || uniform3(0..=8_u8).prop_map(|it| Vec3::from(it.map(f32::from)) / 8.0);
+    let force = || prop_oneof![select(&[0, 15, 16]), 0..=MOST_FORCE];
+    let walls = (
+        any_cell(AREA),
+        select(&STEPS),
+        1..8,
+        proptest::bool::weighted(0.7),
+    );
+    // A filter in reach keeps a lamp from being stamped, so half the series have only white ones.
+    let filter = color().prop_map(move |it| if has_filters { it } else { Vec3::ONE });
+    prop_oneof![
+        30 => walls.prop_map(|(first, step, count, is_wall)| Edit::Walls(first, step, count, is_wall)),
+        // A roof, so that some ground is out of the sky's reach.
+        1 => (any_cell(AREA), any::<bool>()).prop_map(|(it, is_wall)| Edit::Walls(it.with_x(-70), IVec2::X, 110, is_wall)),
+        4 => (any_cell(AREA), filter).prop_map(|(cell, color)| Edit::Filter(cell, color)),
+        4 => any::<Index>().prop_map(Edit::ClearFilter),
+        2 => any_cell(AREA).prop_map(Edit::SkyFloor),
+        2 => prop_oneof![1 => Just(Vec3::ZERO), 3 => color()].prop_map(Edit::Sky),
+        1 => (1..=MOST_FORCE, 0..4_u8).prop_map(|(levels, wall_cost)| Edit::FloodRules(FloodRules { levels, wall_cost })),
+        1 => any_rules().prop_map(Edit::SightRules),
+        9 => (any_cell(AREA), force(), color()).prop_map(|(cell, force, color)| Edit::Lamp(cell, force, color)),
+        8 => (any::<Index>(), force(), color()).prop_map(|(index, force, color)| Edit::ReplaceLamp(index, force, color)),
+        30 => any_cell(READ).prop_map(Edit::Ask),
+    ]
+}
+
 impl Edited {
-    fn edit(&mut self, rng: &mut Rng, has_filters: bool) {
-        let cell = random_cell(rng, AREA);
-        let color = Vec3::from([(); 3].map(|()| f32::from(rng.u8(..=8)) / 8.0));
-        match rng.u32(..60) {
-            0..30 => {
-                let (step, is_wall) = (STEPS[rng.usize(..4)], rng.u32(..3) > 0);
-                for cell in (0..rng.i32(1..8)).map(|it| cell + step * it) {
+    fn edit(&mut self, edit: Edit) {
+        match edit {
+            Edit::Walls(first, step, count, is_wall) => {
+                for cell in (0..count).map(|it| first + step * it) {
                     if is_wall {
                         self.scene.obstacles_mut().add(cell);
                         self.walls.insert(cell);
@@ -45,31 +93,31 @@ impl Edited {
                     }
                 }
             }
-            30..38 if has_filters => {
-                let (cell, color) =
-                    [(cell, color), (some_key(&self.filters, rng), Vec3::ONE)][rng.usize(..2)];
+            Edit::Filter(cell, color) => {
                 self.scene.obstacles_mut().set_filter(cell, color);
                 self.filters.insert(cell, color);
             }
-            38..40 => {
+            Edit::ClearFilter(index) => {
+                self.edit(Edit::Filter(key_at(&self.filters, index), Vec3::ONE))
+            }
+            Edit::SkyFloor(cell) => {
                 self.scene.set_sky_floor(cell);
                 self.floors.insert(cell.x, cell.y);
             }
-            40 => {
-                self.sky = [Vec3::ZERO, color][rng.usize(..2)];
-                self.scene.set_sky_color(self.sky);
+            Edit::Sky(color) => {
+                self.sky = color;
+                self.scene.set_sky_color(color);
             }
-            41 => self.scene.set_flood_rules(FloodRules {
-                levels: rng.u8(1..=MOST_FORCE),
-                wall_cost: rng.u8(..4),
-            }),
-            42 => self.scene.set_rules(support::random_rules(rng)),
-            _ => {
-                let cell = [cell, some_key(&self.lamps, rng)][rng.usize(..2)];
-                let force = [0, 15, 16, rng.u8(..=MOST_FORCE)][rng.usize(..4)];
+            Edit::FloodRules(rules) => self.scene.set_flood_rules(rules),
+            Edit::SightRules(rules) => self.scene.set_rules(rules),
+            Edit::Lamp(cell, force, color) => {
                 self.scene.set_lamp(cell, force, color);
                 self.lamps.insert(cell, (force, color));
             }
+            Edit::ReplaceLamp(index, force, color) => {
+                self.edit(Edit::Lamp(key_at(&self.lamps, index), force, color))
+            }
+            Edit::Ask(cell) => _ = self.scene.cell_light(cell),
         }
     }
 
@@ -122,51 +170,68 @@ impl Edited {
     }
 }
 
-fn some_key<T>(map: &HashMap<IVec2, T>, rng: &mut Rng) -> IVec2 {
+fn key_at<T>(map: &HashMap<IVec2, T>, index: Index) -> IVec2 {
     let mut keys: Vec<_> = map.keys().map(IVec2::to_array).collect();
     keys.sort_unstable();
-    rng.choice(keys).unwrap_or_default().into()
+    (keys.get(index.index(keys.len().max(1))).copied())
+        .unwrap_or_default()
+        .into()
 }
 
 #[test]
 fn edited_flood_equals_a_search_from_scratch() {
-    let (read, searched) = (AREA.grown(10), AREA.grown(12 + i32::from(MOST_FORCE)));
-    for seed in 0..40 {
-        let (rng, mut edited) = (&mut Rng::with_seed(seed), Edited::default());
-        for step in 1..=240 {
-            edited.edit(rng, seed % 2 == 0);
-            if rng.bool() {
-                edited.scene.cell_light(random_cell(rng, read));
-            }
-            if step % 60 != 0 {
-                continue;
-            }
+    let searched = READ.grown(2 + i32::from(MOST_FORCE));
+    let rounds = |has_filters| vec(vec(any_edit(has_filters), 0..140), 1..6);
+    check_at_every_width(12, prop_oneof![rounds(false), rounds(true)], |rounds| {
+        let mut edited = Edited::default();
+        for edits in rounds {
+            edits.into_iter().for_each(|it| edited.edit(it));
             let channels = [0, 1, 2, 3].map(|it| edited.search(it, searched));
             let full = f32::from(edited.scene.flood_rules().levels);
-            for cell in read.cells() {
+            for cell in READ.cells() {
                 let levels = Vec4::from(
                     channels
                         .each_ref()
                         .map(|it| it[searched.index_of(cell)] as f32),
                 );
-                let (actual, expected) = (
-                    edited.scene.cell_light(cell),
-                    (levels.truncate() + edited.sky * levels.w) / full,
-                );
+                let expected = (levels.truncate() + edited.sky * levels.w) / full;
+                let actual = edited.scene.cell_light(cell);
                 assert!(
                     actual.abs_diff_eq(expected, 1e-4),
-                    "seed {seed}, {cell}: {actual}, {expected}"
+                    "{cell}: {actual}, {expected}"
                 );
-                let highest = levels
-                    .with_w(levels.w * f32::from(edited.sky != Vec3::ZERO))
-                    .max_element();
+                let highest = levels.with_w(levels.w * f32::from(edited.sky != Vec3::ZERO));
                 assert_eq!(
                     f32::from(edited.scene.flood_level(cell)),
-                    highest,
-                    "seed {seed}, {cell}"
+                    highest.max_element(),
+                    "{cell}"
                 );
             }
         }
+    });
+}
+
+#[test]
+fn a_far_view_shows_the_light_of_its_cells_and_floods_only_the_skyline() {
+    let mut scene = Scene::default();
+    scene.set_sky_color(Vec3::new(0.3, 0.6, 2.0));
+    scene.set_lamp(ivec2(-300, 500), 40, Vec3::X);
+    (-900..900).for_each(|x| scene.obstacles_mut().add(ivec2(x, x.abs() / 9)));
+    let area = CellRect::new(ivec2(-4096, -2048), ivec2(4096, 2048));
+    let mut picture = Picture::default();
+    picture.update(&mut scene, support::framing(area, Detail::Blocks(16)), 0);
+    assert!(scene.work().flooded_cells < area.area() / 50);
+    for (block, texel) in area
+        .blocks(16)
+        .cells()
+        .zip(picture.cell_table().texels())
+        .step_by(7)
+    {
+        let drawn = Vec4::from(texel.map(|it| f16::from_bits(it).to_f32())).truncate();
+        assert!(
+            drawn.abs_diff_eq(scene.cell_light(block * 16 + 8), 0.004),
+            "{block}"
+        );
     }
 }
 
@@ -174,6 +239,8 @@ fn edited_flood_equals_a_search_from_scratch() {
 fn an_edit_floods_only_what_it_can_change_and_the_sky_colour_nothing() {
     let mut scene = Scene::default();
     scene.set_lamp(IVec2::ZERO, 200, Vec3::ONE);
+    scene.obstacles_mut().add(ivec2(9, -9));
+    scene.cell_light(IVec2::ZERO);
     let flooded_by = |scene: &mut Scene, edit: &dyn Fn(&mut Scene)| {
         let before = scene.work().flooded_cells;
         edit(scene);
@@ -203,7 +270,8 @@ fn the_sky_is_right_after_its_chunks_are_dropped() {
         .cells()
         .for_each(|it| scene.obstacles_mut().add(it));
     for far in 0..1500 {
-        assert_eq!(scene.flood_level(ivec2(1000 + 100 * far, -999_999)), 15);
+        scene.obstacles_mut().add(ivec2(1000 + 100 * far, -999_999));
+        assert_eq!(scene.flood_level(ivec2(1000 + 100 * far, -999_990)), 14);
     }
     let levels = [ivec2(0, 40), ivec2(96, 5), ivec2(50, 5)].map(|it| scene.flood_level(it));
     assert_eq!(levels, [30, 12, 0]);

@@ -5,29 +5,70 @@ mod support;
 use std::collections::HashSet;
 
 use fastrand::Rng;
-use support::{Map, random_cell};
+use proptest::prelude::*;
+use proptest::sample::select;
+use support::{Map, any_cell, any_position, check_at_every_width};
 use tile_lighter_core::fog::{
-    BadExplored, Viewer, ViewerId, Visibility, load_explored, save_explored,
+    BadExplored, ExploredMap, Viewer, ViewerId, Visibility, load_explored, save_explored,
 };
 use tile_lighter_core::glam::{DVec2, IVec2, Vec2, Vec3, ivec2};
 use tile_lighter_core::grid::{CellRect, ChunkSet, cell_at, centre_of};
 use tile_lighter_core::light::{Cone, Light};
+use tile_lighter_core::limits::MAX_CELL;
 use tile_lighter_core::picture::{Detail, Framing, Picture};
 use tile_lighter_core::scene::Scene;
 
 const AREA: CellRect = CellRect::new(IVec2::new(-20, -12), IVec2::new(16, 12));
 const CONE_DEGREES: f32 = 70.0;
 const VERSION_1: &[u8] = include_bytes!("data/explored-1.bin");
+const VERSION_2: &[u8] = include_bytes!("data/explored-2.bin");
 
-fn random_viewer(rng: &mut Rng) -> Viewer {
-    let position = random_cell(rng, AREA).as_dvec2() + DVec2::new(rng.f64(), rng.f64());
-    let cone = Cone::new(CONE_DEGREES, 0.0).filter(|_| rng.bool());
-    Viewer {
-        cone: cone.map(|it| (Vec2::from_angle(7.0 * rng.f32()), it)),
-        reveals_fog: rng.u8(..4) > 0,
-        min_brightness: [0.0, 0.3][rng.usize(..2)],
-        ..Viewer::new(position, [12.0, 12.0, 36.0][rng.usize(..3)] * rng.f32())
-    }
+/// A viewer is named by its index among those that there are. One past them names none.
+#[derive(Clone, Debug)]
+enum Edit {
+    MoveLight(IVec2),
+    Wall(IVec2),
+    Add(Viewer),
+    Remove(usize),
+    Move(usize, DVec2),
+    Replace(usize, Viewer),
+    /// A frame draws a viewer somewhere else, and it is then put back.
+    Preview(usize, DVec2),
+    Forget,
+}
+
+fn any_viewer() -> impl Strategy<Value = Viewer> {
+    let parts = (
+        any_position(AREA),
+        prop_oneof![2 => 0.0..12.0_f32, 1 => 0.0..36.0_f32],
+        proptest::option::of(0.0..7.0_f32),
+        proptest::bool::weighted(0.75),
+        select(&[0.0, 0.3]),
+    );
+    parts.prop_map(
+        |(position, radius, angle, reveals_fog, min_brightness)| Viewer {
+            position,
+            radius,
+            cone: angle
+                .map(Vec2::from_angle)
+                .zip(Cone::new(CONE_DEGREES, 0.0)),
+            reveals_fog,
+            min_brightness,
+        },
+    )
+}
+
+fn any_edit() -> impl Strategy<Value = Edit> {
+    prop_oneof![
+        2 => any_cell(AREA).prop_map(Edit::MoveLight),
+        5 => any_cell(AREA).prop_map(Edit::Wall),
+        2 => any_viewer().prop_map(Edit::Add),
+        2 => (0..4_usize).prop_map(Edit::Remove),
+        3 => (0..4_usize, any_position(AREA)).prop_map(|(index, to)| Edit::Move(index, to)),
+        4 => (0..4_usize, any_viewer()).prop_map(|(index, new)| Edit::Replace(index, new)),
+        3 => (0..4_usize, any_position(AREA)).prop_map(|(index, to)| Edit::Preview(index, to)),
+        1 => Just(Edit::Forget),
+    ]
 }
 
 fn seen_by(viewer: &Viewer, map: &Map, scene: &mut Scene) -> HashSet<IVec2> {
@@ -64,34 +105,47 @@ fn repaint(scene: &mut Scene, number: usize, picture: &mut Picture) {
 
 #[test]
 fn edited_fog_equals_the_rules() {
-    for seed in 0..20 {
-        let (rng, mut scene, mut picture) = (
-            &mut Rng::with_seed(seed),
-            Scene::default(),
-            Picture::default(),
-        );
+    let steps = proptest::collection::vec((any_edit(), any::<bool>()), 0..80);
+    check_at_every_width(8, steps, |steps| {
+        let (mut scene, mut picture) = (Scene::default(), Picture::default());
         let light = scene.add_light(Light::new(DVec2::ZERO, 20.0, Vec3::ONE));
         let (mut viewers, mut explored) = (Vec::<ViewerId>::new(), HashSet::new());
-        for _ in 0..60 {
-            let (cell, new, index) = (random_cell(rng, AREA), random_viewer(rng), rng.usize(..4));
-            match (rng.u8(..7), viewers.get(index).copied()) {
-                (0, _) => assert!(scene.move_light(light, centre_of(cell))),
-                (1 | 2, _) => (0..6).for_each(|x| scene.obstacles_mut().add(cell + IVec2::X * x)),
-                (_, None) => viewers.push(scene.add_viewer(new)),
-                (3, _) => scene.remove_viewer(viewers.swap_remove(index)),
-                (4, Some(id)) => scene.move_viewer(id, new.position),
-                (_, Some(id)) => scene.set_viewer(id, new),
+        for (edit, asks_viewers) in steps {
+            let version = scene.fog().version();
+            let is_preview = matches!(edit, Edit::Preview(..));
+            match edit {
+                Edit::MoveLight(cell) => assert!(scene.move_light(light, centre_of(cell))),
+                Edit::Wall(cell) => {
+                    (0..6).for_each(|x| scene.obstacles_mut().add(cell + IVec2::X * x))
+                }
+                Edit::Add(new) => viewers.push(scene.add_viewer(new)),
+                Edit::Forget => {
+                    scene.set_explored(ChunkSet::default());
+                    explored.clear();
+                }
+                Edit::Remove(index)
+                | Edit::Move(index, _)
+                | Edit::Replace(index, _)
+                | Edit::Preview(index, _)
+                    if index >= viewers.len() => {}
+                Edit::Remove(index) => scene.remove_viewer(viewers.swap_remove(index)),
+                Edit::Move(index, to) => scene.move_viewer(viewers[index], to),
+                Edit::Replace(index, new) => scene.set_viewer(viewers[index], new),
+                Edit::Preview(index, to) => {
+                    let from = scene.viewer(viewers[index]).expect("a viewer").position;
+                    scene.move_viewer(viewers[index], to);
+                    scene.preview_fog();
+                    repaint(&mut scene, 0, &mut picture);
+                    scene.move_viewer(viewers[index], from);
+                }
             }
             let (map, mut visible) = (Map::new(scene.obstacles().cells().cells()), HashSet::new());
             for &id in &viewers {
                 let viewer = *scene.viewer(id).expect("a viewer");
                 let expected = seen_by(&viewer, &map, &mut scene);
-                if rng.bool() {
-                    assert_eq!(
-                        scene.seen_by(id).map(|it| it.cells().collect()).as_ref(),
-                        Some(&expected),
-                        "seed {seed}"
-                    );
+                if asks_viewers {
+                    let actual = scene.seen_by(id).map(|it| it.cells().collect());
+                    assert_eq!(actual.as_ref(), Some(&expected));
                 }
                 visible.extend(expected.into_iter().filter(|_| viewer.reveals_fog));
             }
@@ -102,17 +156,28 @@ fn edited_fog_equals_the_rules() {
                     (_, true) => Visibility::Remembered,
                     _ => Visibility::Unseen,
                 };
-                assert_eq!(scene.visibility(cell), expected, "seed {seed}, {cell}");
+                assert_eq!(scene.visibility(cell), expected, "{cell}");
             }
+            assert!(!is_preview || scene.fog_version() == version);
             let mut whole = Picture::default();
             repaint(&mut scene, 0, &mut picture);
             repaint(&mut scene, 1, &mut whole);
-            assert!(
-                picture.cell_table().texels() == whole.cell_table().texels(),
-                "seed {seed}"
-            );
+            assert!(picture.cell_table().texels() == whole.cell_table().texels());
         }
-    }
+    });
+}
+
+#[test]
+fn a_set_moves_as_its_cells_do() {
+    let near_the_limit = AREA.moved(IVec2::splat(MAX_CELL - 20));
+    let cells = proptest::collection::vec(
+        prop_oneof![any_cell(AREA), any_cell(near_the_limit)],
+        0..300,
+    );
+    check_at_every_width(50, (cells, any_cell(AREA.grown(60))), |(cells, offset)| {
+        let set = ChunkSet::from_iter(cells);
+        assert_eq!(set.moved(offset), set.mapped(|it| it + offset));
+    });
 }
 
 fn cells_of_version_1() -> ChunkSet {
@@ -125,6 +190,16 @@ fn cells_of_version_1() -> ChunkSet {
 fn version_1_loads_and_is_what_is_saved() {
     assert_eq!(load_explored(VERSION_1), Ok(cells_of_version_1()));
     assert_eq!(save_explored(&cells_of_version_1()), VERSION_1);
+}
+
+#[test]
+fn version_2_loads_and_is_what_a_map_with_an_origin_is_saved_as() {
+    let map = ExploredMap {
+        cells: cells_of_version_1(),
+        origin: Some(DVec2::new(-32.0, 7.25)),
+    };
+    assert_eq!(map.save(), VERSION_2);
+    assert_eq!(ExploredMap::load(VERSION_2), Ok(map));
 }
 
 fn with_checksum(mut bytes: Vec<u8>) -> Vec<u8> {
@@ -162,8 +237,8 @@ fn bad_bytes_are_refused_by_their_cause() {
 #[test]
 fn fuzzed_bytes_are_refused_or_are_exactly_what_saving_gives() {
     let (rng, mut loaded) = (&mut Rng::with_seed(1), 0);
-    for _ in 0..200_000 {
-        let mut bytes = VERSION_1.to_vec();
+    for original in [VERSION_1, VERSION_2].repeat(100_000) {
+        let mut bytes = original.to_vec();
         for _ in 0..rng.u8(1..4) {
             let (at, word) = (rng.usize(..bytes.len() - 4), rng.u32(..).to_le_bytes());
             match rng.u8(..5) {
@@ -174,8 +249,8 @@ fn fuzzed_bytes_are_refused_or_are_exactly_what_saving_gives() {
             }
         }
         let bytes = with_checksum(bytes);
-        if let Ok(cells) = load_explored(&bytes) {
-            assert_eq!(save_explored(&cells), bytes);
+        if let Ok(map) = ExploredMap::load(&bytes) {
+            assert_eq!(map.save(), bytes);
             loaded += 1;
         }
     }

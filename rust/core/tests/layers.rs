@@ -3,8 +3,9 @@
 use std::fs;
 use std::path::Path;
 
-const ORDER: [&str; 10] = [
+const ORDER: [&str; 11] = [
     "limits",
+    "simd",
     "workers",
     "grid",
     "obstacles",

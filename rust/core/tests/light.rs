@@ -7,7 +7,13 @@ use std::num::NonZero;
 use std::sync::Arc;
 
 use fastrand::Rng;
-use support::{Map, random_cell, random_rules};
+use proptest::array::{uniform2, uniform3};
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::{Index, select};
+use proptest::strategy::ValueTree;
+use proptest::test_runner::TestRunner;
+use support::{Map, any_cell, any_position, any_rules, check_at_every_width, random_cell};
 use tile_lighter_core::glam::{DVec2, IVec2, Mat2, Vec3, ivec2};
 use tile_lighter_core::grid::{CellRect, centre_of};
 use tile_lighter_core::light::{
@@ -16,6 +22,7 @@ use tile_lighter_core::light::{
 use tile_lighter_core::obstacles::Outline;
 use tile_lighter_core::picture::{Detail, Picture, Sampler, Tone};
 use tile_lighter_core::scene::{Glow, Scene};
+use tile_lighter_core::sight::SightRules;
 
 const AREA: CellRect = CellRect::new(IVec2::new(-24, 12), IVec2::new(20, 44));
 
@@ -25,34 +32,112 @@ fn bump(fraction: f32) -> f32 {
     4.0 * fraction * (1.0 - fraction)
 }
 
-fn random_light(rng: &mut Rng) -> Light {
-    let radius = rng.f32() * [3.0, 12.0, 40.0][rng.usize(..3)];
-    let falloffs = [
-        Falloff::Linear,
-        Falloff::Smooth {
-            inner_radius: radius * 0.9 * rng.f32(),
+fn any_color() -> impl Strategy<Value = Vec3> {
+    uniform3(0.0..1.0_f32).prop_map_into()
+}
+
+fn any_light() -> impl Strategy<Value = Light> {
+    let beam = (0.0..7.0_f32, any::<bool>()).prop_map(|(angle, has_cookie)| {
+        Box::new(Beam {
+            axes: Mat2::from_angle(angle),
+            cone: Cone::new(CONE_DEGREES, 0.0),
+            cookie: has_cookie.then(|| Cookie::from_fn(ivec2(2, 1), |it| Vec3::X * it.x as f32)),
+        })
+    });
+    let plain = (
+        any_position(AREA),
+        prop_oneof![0.0..3.0_f32, 0.0..12.0_f32, 0.0..40.0_f32],
+        any_color(),
+        prop_oneof![5 => Just(1.0), 1 => Just(-0.3_f32)],
+    )
+        .prop_map(|(at, radius, color, energy)| {
+            Light::new(at, radius, color * Vec3::new(1.0, 1.0, 2.0) * energy)
+        });
+    let parts = (
+        plain,
+        select(&[Shape::Circle, Shape::Circle, Shape::Square, Shape::Diamond]),
+        proptest::bool::weighted(0.85),
+        proptest::option::weighted(0.25, beam),
+        (0..4, 0.0..0.9_f32),
+        0.0..3.0_f32,
+    );
+    parts.prop_map(
+        |(plain, shape, casts_shadows, beam, (falloff, inner), height)| Light {
+            falloff: match falloff {
+                0 => Falloff::Linear,
+                1 => Falloff::Smooth {
+                    inner_radius: plain.radius * inner,
+                },
+                2 => Falloff::None,
+                _ => Falloff::Curve(Curve::from_fn(bump)),
+            },
+            shape,
+            casts_shadows,
+            beam,
+            height,
+            ..plain
         },
-        Falloff::None,
-        Falloff::Curve(Curve::from_fn(bump)),
-    ];
-    let position = random_cell(rng, AREA).as_dvec2() + DVec2::new(rng.f64(), rng.f64());
-    let color = Vec3::new(rng.f32(), rng.f32(), 2.0 * rng.f32())
-        * if rng.u8(..6) == 0 { -0.3 } else { 1.0 };
-    let beam = Beam {
-        axes: Mat2::from_angle(7.0 * rng.f32()),
-        cone: Cone::new(CONE_DEGREES, 0.0),
-        cookie: rng
-            .bool()
-            .then(|| Cookie::from_fn(ivec2(2, 1), |it| Vec3::X * it.x as f32)),
+    )
+}
+
+/// Any cell, or one that has a tile, so that edits meet.
+#[derive(Clone, Copy, Debug)]
+enum Place {
+    Cell(IVec2),
+    OfTile(Index),
+}
+
+/// A light or a glow is named by its index. One past them all names none.
+#[derive(Clone, Debug)]
+enum Edit {
+    Block(Place, bool),
+    Open(Place, bool),
+    PlaceTile(Place),
+    LiftTile(usize),
+    Filter(Place, Vec3),
+    PlaceGlow(IVec2, Glow),
+    LiftGlow(usize),
+    Rules(SightRules),
+    Overlap(Overlap),
+    Ambient(f32),
+    /// Replaces that light, or else adds one.
+    Light(usize, Light),
+    RemoveLight(usize),
+    GrowLight(usize),
+    NudgeLight(usize, DVec2),
+    Repaint,
+}
+
+fn any_edit() -> impl Strategy<Value = Edit> {
+    let place = || {
+        prop_oneof![
+            any_cell(AREA).prop_map(Place::Cell),
+            any::<Index>().prop_map(Place::OfTile)
+        ]
     };
-    Light {
-        shape: [Shape::Circle, Shape::Circle, Shape::Square, Shape::Diamond][rng.usize(..4)],
-        casts_shadows: rng.u8(..6) > 0,
-        beam: (rng.u8(..4) == 0).then(|| Box::new(beam)),
-        falloff: falloffs[rng.usize(..4)].clone(),
-        height: 3.0 * rng.f32(),
-        ..Light::new(position, radius, color)
-    }
+    let filter = prop_oneof![2 => any_color(), 1 => Just(Vec3::ONE)];
+    let glow = (any_color(), 0.0..9.0_f32).prop_map(|(color, radius)| Glow {
+        color: color * 1.5,
+        radius,
+    });
+    let step = uniform2(-0.5..0.5).prop_map(DVec2::from);
+    prop_oneof![
+        10 => (place(), proptest::bool::weighted(0.8)).prop_map(|(at, is_on)| Edit::Block(at, is_on)),
+        3 => (place(), any::<bool>()).prop_map(|(at, is_on)| Edit::Open(at, is_on)),
+        10 => place().prop_map(Edit::PlaceTile),
+        3 => (0..30_usize).prop_map(Edit::LiftTile),
+        4 => (place(), filter).prop_map(|(at, color)| Edit::Filter(at, color)),
+        1 => (any_cell(AREA), glow).prop_map(|(cell, glow)| Edit::PlaceGlow(cell, glow)),
+        1 => (0..3_usize).prop_map(Edit::LiftGlow),
+        1 => any_rules().prop_map(Edit::Rules),
+        1 => select(&[Overlap::Add, Overlap::Screen, Overlap::Max]).prop_map(Edit::Overlap),
+        1 => (0.0..0.2_f32).prop_map(Edit::Ambient),
+        5 => (0..8_usize, any_light()).prop_map(|(index, light)| Edit::Light(index, light)),
+        1 => (0..8_usize).prop_map(Edit::RemoveLight),
+        2 => (0..8_usize).prop_map(Edit::GrowLight),
+        6 => (0..8_usize, step).prop_map(|(index, step)| Edit::NudgeLight(index, step)),
+        24 => Just(Edit::Repaint),
+    ]
 }
 
 fn falloff(light: &Light, cell: IVec2) -> f32 {
@@ -75,7 +160,7 @@ fn falloff(light: &Light, cell: IVec2) -> f32 {
     }
 }
 
-/// The cone, and the cookie of `random_light`: black behind the light, and red before it.
+/// The cone, and the cookie of `any_light`: black behind the light, and red before it.
 fn beam(light: &Light, cell: IVec2) -> Vec3 {
     let Some(beam) = &light.beam else {
         return Vec3::ONE;
@@ -101,79 +186,79 @@ struct Edited {
 }
 
 impl Edited {
-    fn edit(&mut self, rng: &mut Rng) {
-        let (cell, tile) = (random_cell(rng, AREA), Arc::new(Outline::full_cell()));
-        let some_tile = rng.choice(&self.tiles).copied().unwrap_or(cell);
-        let obstacles = self.scene.obstacles_mut();
-        let color = Vec3::new(rng.f32(), rng.f32(), rng.f32());
-        match rng.u32(..47) {
-            40..44 => {
-                let (cell, color) =
-                    [(cell, color), (some_tile, color), (some_tile, Vec3::ONE)][rng.usize(..3)];
-                obstacles.set_filter(cell, color);
-                self.filters.insert(cell, color);
-            }
-            44 if !self.glows.is_empty() => {
-                let (cell, glow) = self.glows.swap_remove(rng.usize(..self.glows.len()));
-                self.scene.lift_glow(cell, glow);
-            }
-            44..46 => {
-                let glow = Glow {
-                    color: color * 1.5,
-                    radius: 9.0 * rng.f32(),
-                };
-                self.scene.place_glow(cell, glow);
-                self.glows.push((cell, glow));
-            }
-            0..8 => {
-                let cell = [cell, some_tile][rng.usize(..2)];
-                obstacles.add(cell);
-                self.added.insert(cell);
-                self.opened.remove(&cell);
-            }
-            8..10 => {
-                obstacles.remove(some_tile);
-                self.added.remove(&some_tile);
-            }
-            10..20 => {
-                let cell = [cell, cell, some_tile][rng.usize(..3)];
-                obstacles.place(cell, &tile);
-                self.tiles.push(cell);
-            }
-            20..23 if !self.tiles.is_empty() => {
-                obstacles.lift(self.tiles.swap_remove(rng.usize(..self.tiles.len())), &tile);
-            }
-            23..26 => {
-                let open = self.opened.insert(some_tile) || !self.opened.remove(&some_tile);
-                obstacles.set_open(some_tile, open);
-            }
-            26 => self.scene.set_rules(random_rules(rng)),
-            27 => (self.scene)
-                .set_overlap([Overlap::Add, Overlap::Screen, Overlap::Max][rng.usize(..3)]),
-            28 => self.scene.set_ambient(Vec3::splat(0.2 * rng.f32())),
-            _ => self.edit_lights(rng),
+    fn cell_of(&self, place: Place) -> IVec2 {
+        match place {
+            Place::Cell(cell) => cell,
+            Place::OfTile(_) if self.tiles.is_empty() => AREA.min,
+            Place::OfTile(index) => *index.get(&self.tiles),
         }
     }
 
-    fn edit_lights(&mut self, rng: &mut Rng) {
-        let (index, new) = (rng.usize(..8), random_light(rng));
-        let Some((id, light)) = self.lights.get_mut(index) else {
-            return self.lights.push((self.scene.add_light(new.clone()), new));
-        };
-        match rng.u32(..6) {
-            0 => assert!(self.scene.remove_light(self.lights.swap_remove(index).0)),
-            1 => {
+    fn edit(&mut self, edit: Edit) {
+        let tile = Arc::new(Outline::full_cell());
+        match edit {
+            Edit::Block(place, true) => {
+                let cell = self.cell_of(place);
+                self.scene.obstacles_mut().add(cell);
+                self.added.insert(cell);
+                self.opened.remove(&cell);
+            }
+            Edit::Block(place, false) => {
+                let cell = self.cell_of(place);
+                self.scene.obstacles_mut().remove(cell);
+                self.added.remove(&cell);
+            }
+            Edit::Open(place, is_open) => {
+                let cell = self.cell_of(place);
+                self.scene.obstacles_mut().set_open(cell, is_open);
+                self.opened.remove(&cell);
+                self.opened.extend(is_open.then_some(cell));
+            }
+            Edit::PlaceTile(place) => {
+                let cell = self.cell_of(place);
+                self.scene.obstacles_mut().place(cell, &tile);
+                self.tiles.push(cell);
+            }
+            Edit::LiftTile(index) if index < self.tiles.len() => {
+                (self.scene.obstacles_mut()).lift(self.tiles.swap_remove(index), &tile);
+            }
+            Edit::Filter(place, color) => {
+                let cell = self.cell_of(place);
+                self.scene.obstacles_mut().set_filter(cell, color);
+                self.filters.insert(cell, color);
+            }
+            Edit::PlaceGlow(cell, glow) => {
+                self.scene.place_glow(cell, glow);
+                self.glows.push((cell, glow));
+            }
+            Edit::LiftGlow(index) if index < self.glows.len() => {
+                let (cell, glow) = self.glows.swap_remove(index);
+                self.scene.lift_glow(cell, glow);
+            }
+            Edit::Rules(rules) => self.scene.set_rules(rules),
+            Edit::Overlap(overlap) => self.scene.set_overlap(overlap),
+            Edit::Ambient(ambient) => self.scene.set_ambient(Vec3::splat(ambient)),
+            Edit::Light(index, new) => match self.lights.get_mut(index) {
+                Some((id, light)) => {
+                    *light = new.clone();
+                    assert!(self.scene.edit_light(*id, |it| *it = new));
+                }
+                None => self.lights.push((self.scene.add_light(new.clone()), new)),
+            },
+            Edit::RemoveLight(index) if index < self.lights.len() => {
+                assert!(self.scene.remove_light(self.lights.swap_remove(index).0));
+            }
+            Edit::GrowLight(index) if index < self.lights.len() => {
+                let (id, light) = &mut self.lights[index];
                 light.radius += 0.3;
                 assert!(self.scene.edit_light(*id, |it| it.radius += 0.3));
             }
-            2 => {
-                *light = new.clone();
-                assert!(self.scene.edit_light(*id, |it| *it = new));
-            }
-            _ => {
-                light.position += DVec2::new(rng.f64(), rng.f64()) - 0.5;
+            Edit::NudgeLight(index, step) if index < self.lights.len() => {
+                let (id, light) = &mut self.lights[index];
+                light.position += step;
                 assert!(self.scene.move_light(*id, light.position));
             }
+            _ => {}
         }
     }
 
@@ -218,7 +303,8 @@ impl Edited {
         (self.scene.ambient() + combined + negative.iter().sum::<Vec3>()).max(Vec3::ZERO)
     }
 
-    fn built_fresh(&self, rng: &mut Rng) -> Scene {
+    /// With the lights in another order.
+    fn built_fresh(&self) -> Scene {
         let mut fresh = Scene::default();
         fresh.set_rules(self.scene.rules());
         fresh.set_overlap(self.scene.overlap());
@@ -233,10 +319,8 @@ impl Edited {
         for &(cell, glow) in &self.glows {
             fresh.place_glow(cell, glow);
         }
-        let mut lights = self.lights.clone();
-        rng.shuffle(&mut lights);
-        for (_, light) in lights {
-            fresh.add_light(light);
+        for (_, light) in self.lights.iter().rev() {
+            fresh.add_light(light.clone());
         }
         fresh
     }
@@ -248,34 +332,57 @@ fn repaint(scene: &mut Scene, detail: Detail, picture: &mut Picture) {
 
 #[test]
 fn edited_light_equals_the_formulas_and_a_fresh_scene() {
-    for seed in 0..40 {
-        let (rng, mut edited) = (&mut Rng::with_seed(seed), Edited::default());
-        let detail = [Detail::Blocks(1), Detail::Blocks(4), Detail::Smooth][seed as usize % 3];
-        let mut picture = Picture::default();
-        for step in 1..=300 {
-            edited.edit(rng);
-            if rng.bool() {
-                repaint(&mut edited.scene, detail, &mut picture);
+    let detail = select(&[Detail::Blocks(1), Detail::Blocks(4), Detail::Smooth]);
+    let rounds = vec(vec(any_edit(), 0..250), 1..5);
+    check_at_every_width(12, (detail, rounds), |(detail, rounds)| {
+        let (mut edited, mut picture) = (Edited::default(), Picture::default());
+        for edits in rounds {
+            for edit in edits {
+                match edit {
+                    Edit::Repaint => repaint(&mut edited.scene, detail, &mut picture),
+                    edit => edited.edit(edit),
+                }
             }
-            if step % 100 != 0 {
-                continue;
-            }
-            let (map, mut fresh) = (edited.map(), edited.built_fresh(rng));
+            let (map, mut fresh) = (edited.map(), edited.built_fresh());
             for cell in AREA.grown(3).cells() {
                 let (actual, expected) =
                     (edited.scene.cell_light(cell), edited.expected(&map, cell));
                 assert!(
                     actual.abs_diff_eq(expected, 2e-4),
-                    "seed {seed}, {cell}: {actual}, {expected}"
+                    "{cell}: {actual}, {expected}"
                 );
-                assert_eq!(actual, fresh.cell_light(cell), "seed {seed}, {cell}");
+                assert_eq!(actual, fresh.cell_light(cell), "{cell}");
             }
             let mut whole = Picture::default();
             repaint(&mut edited.scene, detail, &mut picture);
             repaint(&mut fresh, detail, &mut whole);
+            assert!(picture.cell_table().texels() == whole.cell_table().texels());
+        }
+    });
+}
+
+/// So many that each casts only for a window around what is asked.
+#[test]
+fn a_field_of_wide_glows_is_right_wherever_it_is_asked() {
+    let (rng, mut edited) = (&mut Rng::with_seed(3), Edited::default());
+    for _ in 0..150 {
+        let glow = Glow {
+            color: Vec3::new(rng.f32(), rng.f32(), rng.f32()),
+            radius: 1024.0,
+        };
+        edited.edit(Edit::PlaceGlow(random_cell(rng, AREA), glow));
+    }
+    for reach in [0, 60, 60, 1000, 0, 200, 1000, 0] {
+        let asked = CellRect::of_cell(random_cell(rng, AREA.grown(reach))).grown(9);
+        for _ in 0..40 {
+            edited.edit(Edit::Block(Place::Cell(random_cell(rng, asked)), true));
+        }
+        let map = edited.map();
+        for cell in asked.cells() {
+            let (actual, expected) = (edited.scene.cell_light(cell), edited.expected(&map, cell));
             assert!(
-                picture.cell_table().texels() == whole.cell_table().texels(),
-                "seed {seed}"
+                actual.abs_diff_eq(expected, 2e-4),
+                "{cell}: {actual}, {expected}"
             );
         }
     }
@@ -354,10 +461,11 @@ fn smooth_light_stays_out_of_sealed_floor() {
 
 #[test]
 fn any_number_of_threads_gives_one_picture() {
-    let (rng, mut edited) = (&mut Rng::with_seed(1), Edited::default());
-    (0..300).for_each(|_| edited.edit(rng));
-    for _ in 0..13_000 {
-        let light = random_light(rng);
+    let (runner, mut edited) = (&mut TestRunner::deterministic(), Edited::default());
+    let parts = (vec(any_edit(), 400), vec(any_light(), 26_000)).new_tree(runner);
+    let (edits, lights) = parts.expect("no value is rejected").current();
+    edits.into_iter().for_each(|it| edited.edit(it));
+    for light in lights {
         edited.scene.add_light(Light {
             color: light.color / 999.0,
             radius: light.radius / 4.0,
@@ -378,51 +486,22 @@ fn any_number_of_threads_gives_one_picture() {
     }
 }
 
-/// A crowd so large that it is added up in several batches.
-fn plain_crowd(rng: &mut Rng, brightness: f32) -> (Scene, Vec<LightId>) {
-    let (mut scene, area) = (Scene::default(), AREA.grown(40));
-    (0..300).for_each(|_| scene.obstacles_mut().add(random_cell(rng, area)));
-    let ids = (0..50_000).map(|_| {
-        let within_cell = [DVec2::new(rng.f64(), rng.f64()), DVec2::splat(0.5)][rng.usize(..2)];
-        let radius = [8.0, 6.0 * rng.f32(), 24.0 * rng.f32()][rng.usize(..3)];
-        let color = Vec3::new(rng.f32(), rng.f32(), rng.f32() - 0.5) * brightness;
-        scene.add_light(Light::new(
-            random_cell(rng, area).as_dvec2() + within_cell,
-            radius,
-            color,
-        ))
-    });
-    let ids = ids.collect();
-    (scene, ids)
-}
-
-fn added_light(mut scene: Scene, threads: usize) -> Vec<Vec3> {
-    let mut light = Vec::new();
-    scene.set_threads(NonZero::new(threads));
-    scene.read_added_light(AREA.grown(20), |_, run| light.extend(run));
-    light
-}
-
-#[test]
-fn plain_lights_add_up_as_any_others_do() {
-    let (mut scene, ids) = plain_crowd(&mut Rng::with_seed(1), 0.01);
-    let plain = added_light(scene.clone(), 3);
-    let no_beam = Beam {
-        axes: Mat2::IDENTITY,
-        cone: None,
-        cookie: None,
-    };
-    for id in ids {
-        scene.edit_light(id, |it| it.beam = Some(Box::new(no_beam.clone())));
-    }
-    assert!(plain == added_light(scene, 1) && plain[0] != plain[1]);
-}
-
 #[test]
 fn sums_that_round_are_the_same_on_any_number_of_threads() {
-    let (scene, _) = plain_crowd(&mut Rng::with_seed(2), 50.0);
-    let one = added_light(scene.clone(), 1);
-    assert!(one == added_light(scene, 7) && one[0].x > 1000.0);
+    let (rng, mut scene, area) = (&mut Rng::with_seed(2), Scene::default(), AREA.grown(40));
+    (0..300).for_each(|_| scene.obstacles_mut().add(random_cell(rng, area)));
+    for _ in 0..50_000 {
+        let position = random_cell(rng, area).as_dvec2() + DVec2::new(rng.f64(), rng.f64());
+        let color = Vec3::new(rng.f32(), rng.f32(), rng.f32() - 0.5) * 50.0;
+        scene.add_light(Light::new(position, 20.0 * rng.f32(), color));
+    }
+    let [one, seven] = [1, 7].map(|threads| {
+        let (mut scene, mut light) = (scene.clone(), Vec::<Vec3>::new());
+        scene.set_threads(NonZero::new(threads));
+        scene.read_added_light(AREA.grown(20), |_, run| light.extend(run));
+        light
+    });
+    assert!(one == seven && one[0].x > 1000.0);
 }
 
 #[test]

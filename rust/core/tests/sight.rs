@@ -5,28 +5,17 @@ mod support;
 use std::collections::HashSet;
 
 use fastrand::Rng;
-use fearless_simd::Level;
 use support::{Map, in_sight, random_cell, random_rules};
 use tile_lighter_core::glam::{IVec2, ivec2};
 use tile_lighter_core::grid::CellRect;
 use tile_lighter_core::limits::{MAX_CELL, MAX_RADIUS};
 use tile_lighter_core::sight::{Caster, CellSet, Reach, SightRules, has_line_of_sight};
 
-/// A caster for each vector width that this CPU can run, as the width decides where bands meet.
 fn casters() -> Vec<Caster> {
-    let best = Level::new();
-    #[cfg(target_arch = "x86_64")]
-    let between = [
-        best.as_avx2().map(Level::Avx2),
-        best.as_sse4_2().map(Level::Sse4_2),
-    ];
-    #[cfg(not(target_arch = "x86_64"))]
-    let between = [None];
-    let levels = between
+    support::levels()
         .into_iter()
-        .flatten()
-        .chain([best, Level::baseline()]);
-    levels.map(Caster::with_level).collect()
+        .map(Caster::with_level)
+        .collect()
 }
 
 fn cast(map: &Map, source: IVec2, reach: Reach, rules: SightRules) -> HashSet<IVec2> {

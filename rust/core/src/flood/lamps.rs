@@ -2,7 +2,7 @@
 
 use std::collections::VecDeque;
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::dispatch;
 use glam::{DVec2, IVec2, U8Vec3, Vec3};
 use rustc_hash::FxHashSet;
 
@@ -10,6 +10,7 @@ use super::spread::Spreader;
 use super::{Flood, Levels, STEPS, stamp};
 use crate::grid::{AreaMap, CellRect, cell_at};
 use crate::obstacles::Obstacles;
+use crate::simd;
 
 slotmap::new_key_type! {
     /// Names a lamp of a scene. Once the lamp is removed, its id names no other.
@@ -46,7 +47,7 @@ impl Lamp {
 
     /// The seeds of the polygons that contain it, which are open to it alone.
     fn further_seeds(&self, obstacles: &mut Obstacles) -> Vec<Seed> {
-        let open = obstacles.open_to(self.position);
+        let open = obstacles.open_to(self.position, self.bounds());
         if open.is_empty() {
             return Vec::new();
         }
@@ -98,7 +99,7 @@ impl Entry {
                 continue;
             }
             let (field, cost) = (&mut spreader.field, spreader.rules.wall_cost);
-            dispatch!(Level::new(), simd => stamp::stamp(simd, field, obstacles.cells(), cell, levels, cost));
+            dispatch!(simd::level(), simd => stamp::stamp(simd, field, obstacles.cells(), cell, levels, cost));
             spreader.changed = spreader.changed.union(bounds);
         }
     }

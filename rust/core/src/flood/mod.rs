@@ -1,7 +1,7 @@
 //! Light that bends round corners: lamps and the sky.
 //!
 //! A lamp floods when it is placed, and an edit mends only the cells that it can change. The sky
-//! has no end, so it floods a chunk at a time, when that is first needed.
+//! has no end, so it floods a chunk at a time, when that is first needed, and only near the skyline.
 
 mod field;
 mod lamps;
@@ -11,6 +11,7 @@ mod spread;
 mod stamp;
 
 pub use lamps::{Lamp, LampId};
+pub(crate) use sky::Sky;
 
 use glam::{IVec2, U8Vec4};
 
@@ -61,7 +62,11 @@ impl Flood {
 
     /// Whether any flood may reach `area`.
     pub fn may_reach(&self, area: CellRect) -> bool {
-        self.sky.is_on() || self.lamps.entries.any_touching(area)
+        self.sky.is_on() || self.has_lamp_reaching(area)
+    }
+
+    pub fn has_lamp_reaching(&self, area: CellRect) -> bool {
+        self.lamps.entries.any_touching(area)
     }
 
     /// How many cells have had their level changed, one by one.

@@ -1,12 +1,13 @@
 //! Reads levels out of the field, with the walls lit.
 
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch, f32x16, mask32x16, u8x64, u32x16};
+use fearless_simd::{dispatch, f32x16, mask32x16, u8x64, u32x16};
 use glam::{IVec2, U8Vec4, Vec3};
 
-use super::{Flood, Levels};
+use super::{Flood, Levels, Sky};
 use crate::grid::{CHUNK_SIDE, CellRect, within_chunk};
 use crate::light::{Band, Overlap, Sightlines};
+use crate::simd;
 
 const LANES: i32 = 16;
 /// The side of a square of a chunk's size, with a border of one cell.
@@ -16,8 +17,11 @@ impl Flood {
     /// The levels of red, green, blue and sky.
     pub fn levels_at(&mut self, cell: IVec2, sightlines: &mut Sightlines) -> U8Vec4 {
         let mut found = 0;
-        self.flood_sky(CellRect::of_cell(cell), &mut sightlines.obstacles);
-        dispatch!(Level::new(), simd => self.each_span(simd, CellRect::of_cell(cell), sightlines, |_, it| found = it[0]));
+        self.flood_sky(
+            squares_of(CellRect::of_cell(cell)),
+            &mut sightlines.obstacles,
+        );
+        dispatch!(simd::level(), simd => self.each_span(simd, CellRect::of_cell(cell), sightlines, |_, it| found = it[0]));
         found.to_le_bytes().into()
     }
 
@@ -32,9 +36,9 @@ impl Flood {
         if !self.may_reach(band.area) {
             return;
         }
-        self.flood_sky(band.area, &mut sightlines.obstacles);
+        self.flood_sky(squares_of(band.area), &mut sightlines.obstacles);
         let full = f32::from(self.rules().levels);
-        dispatch!(Level::new(), simd => self.each_span(simd, band.area, sightlines, #[inline(always)] |start, levels| {
+        dispatch!(simd::level(), simd => self.each_span(simd, band.area, sightlines, #[inline(always)] |start, levels| {
             let mut light = [f32x16::splat(simd, 0.0); 4];
             for (light, shift) in light.iter_mut().zip([0, 8, 16, 24]) {
                 *light = (levels >> shift & 255).cast_signed().to_float::<f32x16<_>>() / full;
@@ -55,10 +59,16 @@ impl Flood {
         mut visit: impl FnMut(IVec2, u32x16<S>),
     ) {
         let lights_walls = sightlines.rules.light_walls && self.rules().wall_cost == 0;
-        for (_, square) in area.moved(-area.min).by_chunk() {
-            let square = square.moved(area.min);
+        for square in squares_of(area) {
             let mut levels = [[Levels::ZERO; BORDERED]; BORDERED];
-            if !self.copy(square.grown(1), &mut levels) {
+            let has_levels = self.copy(square.grown(1), &mut levels);
+            if self.sky_on(square) == Sky::Open {
+                let full = self.rules().levels;
+                levels
+                    .as_flattened_mut()
+                    .iter_mut()
+                    .for_each(|it| it.w = full);
+            } else if !has_levels {
                 continue;
             }
             let walls = sightlines.obstacles.cells().window(square.min);
@@ -110,4 +120,10 @@ impl Flood {
         }
         found
     }
+}
+
+/// Cuts `area` into squares of a chunk's size, from its top left cell.
+#[inline(always)]
+fn squares_of(area: CellRect) -> impl Iterator<Item = CellRect> {
+    (area.moved(-area.min).by_chunk()).map(move |(_, square)| square.moved(area.min))
 }

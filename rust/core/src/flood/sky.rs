@@ -1,9 +1,8 @@
 //! Where the sky falls: on each column, down to its topmost obstacle or its floor.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::IVec2;
-use rustc_hash::FxHashMap;
 
 use super::field::SIDE;
 use super::spread::Spreader;
@@ -13,7 +12,18 @@ use crate::obstacles::Obstacles;
 
 /// With more chunks of sky than this, about 17 MB, the flood starts over.
 const CAPACITY: usize = 4096;
-const NO_END: i32 = i32::MAX / 2;
+/// A row far below every cell.
+const NO_END: i32 = 1 << 28;
+
+/// How the sky lights an area. Only an uneven one needs to be flooded.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Sky {
+    /// It falls on every cell.
+    Open,
+    /// It reaches none.
+    Hidden,
+    Uneven,
+}
 
 /// One column of chunks.
 #[derive(Clone, Debug)]
@@ -54,17 +64,15 @@ impl Strip {
                 break;
             }
         }
-        let moved = before.into_iter().zip(self.ends).filter(|(a, b)| a != b);
-        let rows = moved
-            .map(|(a, b)| (a.min(b), a.max(b)))
-            .reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)));
-        if let Some((top, bottom)) = rows {
-            for &chunk in self
-                .flooded
-                .range(top.div_euclid(CHUNK_SIDE)..=bottom.div_euclid(CHUNK_SIDE))
-            {
-                self.put_sources(IVec2::new(place, chunk), spreader);
-            }
+        let columns = before.into_iter().zip(self.ends).zip(place * CHUNK_SIDE..);
+        let moved = columns
+            .map(|((a, b), x)| CellRect::new(IVec2::new(x, a.min(b)), IVec2::new(x + 1, a.max(b))))
+            .fold(CellRect::EMPTY, CellRect::union);
+        // Where the sky was even it was read without being flooded, and no level tells of the change.
+        spreader.changed = (spreader.changed).union(moved.grown(spreader.rules.levels.into()));
+        let chunks = moved.blocks(CHUNK_SIDE);
+        for &chunk in self.flooded.range(chunks.min.y..chunks.max.y) {
+            self.put_sources(IVec2::new(place, chunk), spreader);
         }
     }
 
@@ -93,7 +101,7 @@ impl Strip {
 #[derive(Clone, Debug, Default)]
 pub struct Skyline {
     is_on: bool,
-    strips: FxHashMap<i32, Strip>,
+    strips: BTreeMap<i32, Strip>,
     flooded: usize,
 }
 
@@ -108,6 +116,28 @@ impl Skyline {
             strip.flooded.clear();
             !strip.walled.is_empty() || strip.floors != [NO_END; SIDE]
         });
+    }
+
+    /// The highest and the lowest end of the columns of `area`.
+    fn ends_over(&self, area: CellRect) -> (i32, i32) {
+        let places = area.blocks(CHUNK_SIDE);
+        let (mut highest, mut lowest, mut count) = (NO_END, i32::MIN, 0);
+        for (place, strip) in self.strips.range(places.min.x..places.max.x) {
+            let [from, to] = [area.min.x, area.max.x]
+                .map(|it| (it - place * CHUNK_SIDE).clamp(0, CHUNK_SIDE) as usize);
+            for &end in &strip.ends[from..to] {
+                (highest, lowest) = (highest.min(end), lowest.max(end));
+            }
+            count += 1;
+        }
+        (
+            highest,
+            if count < places.size().x {
+                NO_END
+            } else {
+                lowest
+            },
+        )
     }
 
     /// Follows a change to the obstacles of `area`, which lies in one chunk.
@@ -157,11 +187,29 @@ impl Flood {
         }
     }
 
-    /// Adds to `areas` the cells whose obstacles decide the sky on `area`, from the row `top` down.
-    pub fn find_sky_shading(&self, area: CellRect, top: i32, areas: &mut Vec<CellRect>) {
-        let near = area.grown(self.rules().levels.into());
-        areas.push(near);
-        for x in near.min.x..near.max.x {
+    pub fn sky_on(&self, area: CellRect) -> Sky {
+        if !self.sky.is_on {
+            return Sky::Hidden;
+        }
+        // A wall takes its light from the cells beside it.
+        let near = area.grown(i32::from(self.rules().levels) + 1);
+        if self.sky.ends_over(area).0 >= area.max.y {
+            Sky::Open
+        } else if self.sky.ends_over(near).1 <= near.min.y {
+            Sky::Hidden
+        } else {
+            Sky::Uneven
+        }
+    }
+
+    /// Adds to `areas` the cells whose obstacles decide the sky on `area`. Above it, only those from the
+    /// top of `walled` down are added, and only in its columns are they narrowed to the ones that matter.
+    pub fn find_sky_shading(&self, area: CellRect, walled: CellRect, areas: &mut Vec<CellRect>) {
+        let (near, top) = (area.grown(self.rules().levels.into()), walled.min.y);
+        let [left, right] = [walled.min.x, walled.max.x].map(|it| it.clamp(near.min.x, near.max.x));
+        let above = |from, to| CellRect::new(IVec2::new(from, top), IVec2::new(to, near.min.y));
+        areas.extend([above(near.min.x, left), above(right, near.max.x), near]);
+        for x in left..right {
             let column = IVec2::new(x, 0);
             let strip = self.sky.strips.get(&chunk_of(column).x);
             let end = strip.map_or(NO_END, |it| it.ends[within_chunk(column).0]);
@@ -181,23 +229,29 @@ impl Flood {
         }
     }
 
-    /// Floods all the sky that can reach `area`.
-    pub(super) fn flood_sky(&mut self, area: CellRect, obstacles: &mut Obstacles) {
+    /// Floods all the sky that can reach those of `areas` where it is uneven.
+    pub(super) fn flood_sky(
+        &mut self,
+        areas: impl Iterator<Item = CellRect>,
+        obstacles: &mut Obstacles,
+    ) {
         if !self.sky.is_on {
             return;
         }
         if self.sky.flooded > CAPACITY {
             self.start_over(obstacles);
         }
-        for place in area
-            .grown(self.rules().levels.into())
-            .blocks(CHUNK_SIDE)
-            .cells()
-        {
-            let strip = self.sky.strips.entry(place.x).or_default();
-            if strip.flooded.insert(place.y) {
-                self.sky.flooded += 1;
-                strip.put_sources(place, &mut self.spreader);
+        for area in areas {
+            if self.sky_on(area) != Sky::Uneven {
+                continue;
+            }
+            let near = area.grown(self.rules().levels.into());
+            for place in near.blocks(CHUNK_SIDE).cells() {
+                let strip = self.sky.strips.entry(place.x).or_default();
+                if strip.flooded.insert(place.y) {
+                    self.sky.flooded += 1;
+                    strip.put_sources(place, &mut self.spreader);
+                }
             }
         }
         self.spreader.settle(obstacles);

@@ -1,10 +1,11 @@
+use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch};
 use glam::{DVec2, IVec2, Mat2, Vec2, Vec3};
 
 use super::Seen;
 use crate::grid::{CellRect, Points, cell_at};
 use crate::light::{Beam, Cone, Falloff, Light, LightId};
+use crate::simd;
 
 /// Names a viewer of a scene. Once the viewer is removed, its id names no other.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -56,7 +57,7 @@ impl Viewer {
     /// Drops the cells that are outside its cone.
     pub(crate) fn keep_cone(&self, seen: &mut Seen) {
         let Some(beam) = self.beam() else { return };
-        dispatch!(Level::new(), simd => for (corner, rows) in seen.strips_mut() {
+        dispatch!(simd::level(), simd => for (corner, rows) in seen.strips_mut() {
             let corner = corner - cell_at(self.position);
             for (row, y) in rows.iter_mut().zip(0..) {
                 for x in [0, 16] {

@@ -2,7 +2,7 @@ use fearless_simd::prelude::*;
 use glam::IVec2;
 use rustc_hash::FxHashMap;
 
-use super::{CHUNK_SIDE, ChunkBits, cells_of_rows, chunk_of, columns_from, within_chunk};
+use super::{CHUNK_SIDE, CellRect, ChunkBits, cells_of_rows, chunk_of, columns_from, within_chunk};
 
 const OWN_ROWS: usize = CHUNK_SIDE as usize;
 /// A chunk repeats this many rows of the chunk below it, so that a vector of rows is one load.
@@ -32,15 +32,41 @@ impl BitGrid {
 
     /// Adds or removes `cell`, and tells whether that changed the set.
     pub fn set(&mut self, cell: IVec2, present: bool) -> bool {
-        if self.contains(cell) == present {
+        let (chunk, (x, y)) = (chunk_of(cell), within_chunk(cell));
+        let row = self.rows_of(chunk)[y] & !(1 << x) | u32::from(present) << x;
+        self.set_rows(chunk, y, &[row])
+    }
+
+    /// Replaces the rows of `chunk` from row `first` down, and tells whether that changed the set.
+    #[inline]
+    pub(crate) fn set_rows(&mut self, chunk: IVec2, first: usize, rows: &[u32]) -> bool {
+        if self.rows_of(chunk)[first..]
+            .iter()
+            .zip(rows)
+            .all(|(a, b)| a == b)
+        {
             return false;
         }
-        let (x, y) = within_chunk(cell);
-        self.flip(chunk_of(cell), x, y, present);
-        if y < REPEATED_ROWS {
-            self.flip(chunk_of(cell) - IVec2::Y, x, y + OWN_ROWS, present);
+        self.write(chunk, first, rows);
+        if first < REPEATED_ROWS {
+            let repeated = &rows[..rows.len().min(REPEATED_ROWS - first)];
+            self.write(chunk - IVec2::Y, first + OWN_ROWS, repeated);
         }
         true
+    }
+
+    #[inline(always)]
+    pub(crate) fn rows_of(&self, chunk: IVec2) -> &[u32] {
+        &self.chunk(chunk)[..OWN_ROWS]
+    }
+
+    /// Whether the set holds a cell of `area`.
+    pub(crate) fn any_in(&self, area: CellRect) -> bool {
+        let has_any = |chunk| {
+            let mut rows = self.rows_of(chunk).iter().zip(area.bits_in(chunk));
+            rows.any(|(row, wanted)| row & wanted != 0)
+        };
+        !self.is_empty() && area.blocks(CHUNK_SIDE).cells().any(has_any)
     }
 
     /// Every cell in the set, in no particular order.
@@ -94,15 +120,20 @@ impl BitGrid {
     /// The 16 rows from `cell` downward, across the columns of its chunk.
     #[inline(always)]
     pub(crate) fn rows_from(&self, cell: IVec2) -> &[u32] {
-        let chunk = self.chunks.get(&key_of(chunk_of(cell)));
-        &chunk.map_or(&EMPTY_CHUNK, Box::as_ref)[within_chunk(cell).1..][..REPEATED_ROWS]
+        &self.chunk(chunk_of(cell))[within_chunk(cell).1..][..REPEATED_ROWS]
     }
 
-    fn flip(&mut self, chunk: IVec2, x: usize, row: usize, present: bool) {
+    #[inline(always)]
+    fn chunk(&self, chunk: IVec2) -> &Chunk {
+        (self.chunks.get(&key_of(chunk))).map_or(&EMPTY_CHUNK, Box::as_ref)
+    }
+
+    #[inline]
+    fn write(&mut self, chunk: IVec2, first: usize, rows: &[u32]) {
         let key = key_of(chunk);
-        let rows = self.chunks.entry(key).or_insert_with(|| Box::new([0; _]));
-        rows[row] ^= 1 << x;
-        if !present && **rows == EMPTY_CHUNK {
+        let all = self.chunks.entry(key).or_insert_with(|| Box::new([0; _]));
+        all[first..][..rows.len()].copy_from_slice(rows);
+        if all[first] == 0 && **all == EMPTY_CHUNK {
             self.chunks.remove(&key);
         }
     }

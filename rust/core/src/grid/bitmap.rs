@@ -1,9 +1,12 @@
 use glam::IVec2;
 
-use super::{BitGrid, CHUNK_SIDE, CellRect, bits_between, columns_from};
+use super::{
+    BitGrid, CHUNK_SIDE, CellRect, ChunkBits, ChunkPart, bits_between, columns_from, set_bits,
+    within_chunk,
+};
 
 /// A bit for each cell of one rectangle, in rows of whole words.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Bitmap {
     area: CellRect,
     words: Vec<u32>,
@@ -71,6 +74,47 @@ impl Bitmap {
         let (row, x) = (self.row(start.y), (start.x - self.area.min.x) as usize);
         let next = row.get(x / 32 + 1).copied().unwrap_or(0);
         columns_from(x % 32, row[x / 32], next)
+    }
+
+    #[inline]
+    pub fn contains(&self, cell: IVec2) -> bool {
+        self.area.contains(cell) && self.bits_from(cell) & 1 != 0
+    }
+
+    /// The cells that are set, row by row.
+    pub fn cells(&self) -> impl Iterator<Item = IVec2> {
+        self.area.row_starts().flat_map(|start| {
+            let words = self.row(start.y).iter().zip((start.x..).step_by(32));
+            words.flat_map(move |(&word, left)| set_bits(word).map(move |x| start.with_x(left + x)))
+        })
+    }
+
+    /// What it holds in the chunks that `area` touches, once it is moved by `offset`.
+    pub fn parts(&self, offset: IVec2, area: CellRect) -> impl Iterator<Item = ChunkPart> {
+        let chunks = area.blocks(CHUNK_SIDE).scaled(CHUNK_SIDE);
+        (self.area.moved(offset).intersection(chunks).by_chunk()).map(move |(chunk, held)| {
+            let ((x, top), mut bits) = (within_chunk(held.min), ChunkBits::default());
+            for (row, start) in bits[top..].iter_mut().zip(held.row_starts()) {
+                *row = self.bits_from(start - offset) << x;
+            }
+            ChunkPart {
+                chunk,
+                rows: top..top + held.size().y as usize,
+                bits,
+            }
+        })
+    }
+
+    /// Sets those of `cells` that it holds.
+    pub fn fill(&mut self, cells: CellRect) {
+        let CellRect { min, max } = cells.intersection(self.area).moved(-self.area.min);
+        let row_words = self.row_words();
+        for y in min.y..max.y {
+            for word in min.x >> 5..(max.x + 31) >> 5 {
+                self.words[y as usize * row_words + word as usize] |=
+                    bits_between(min.x - 32 * word, max.x - 32 * word);
+            }
+        }
     }
 
     /// Sets the cells of `bits`, which count from `start`, as far as it holds them.

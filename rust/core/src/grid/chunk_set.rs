@@ -1,7 +1,9 @@
 use glam::IVec2;
 use rustc_hash::FxHashMap;
 
-use super::{CHUNK_SIDE, ChunkBits, WORLD, bits_around, cells_of_rows, chunk_of, within_chunk};
+use super::{
+    CHUNK_SIDE, CellRect, ChunkBits, WORLD, bits_around, cells_of_rows, chunk_of, within_chunk,
+};
 
 /// An unbounded set of cells that is written a chunk at a time.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -39,6 +41,23 @@ impl ChunkSet {
             .map(new_cell)
             .filter(|&cell| WORLD.contains(cell))
             .collect()
+    }
+
+    /// As [`Self::mapped`] for a shift by `offset`, but a chunk at a time.
+    pub fn moved(&self, offset: IVec2) -> Self {
+        let mut moved = Self::default();
+        for (chunk, rows) in self.chunks() {
+            let square = CellRect::of_block(chunk, CHUNK_SIDE).moved(offset);
+            for (target, part) in square.intersection(WORLD).by_chunk() {
+                let (mut bits, shift) = (part.bits_in(target), square.min - target * CHUNK_SIDE);
+                for (row, y) in bits.iter_mut().zip(0..).filter(|it| *it.0 != 0) {
+                    let wide = u64::from(rows[(y - shift.y) as usize]) << (CHUNK_SIDE + shift.x);
+                    *row &= (wide >> CHUNK_SIDE) as u32;
+                }
+                moved.add_to_chunk(target, &bits);
+            }
+        }
+        moved
     }
 
     pub(crate) fn chunks(&self) -> impl ExactSizeIterator<Item = (IVec2, &ChunkBits)> {

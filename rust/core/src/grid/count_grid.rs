@@ -1,35 +1,45 @@
-use std::collections::hash_map::Entry;
-
 use glam::IVec2;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
-use super::BitGrid;
+use super::{ChunkBits, ChunkPart};
 
-/// A count for each cell, for counts that are seldom above one.
+/// A count for each cell, kept as bit planes so that one operation counts a whole row of a chunk.
 #[derive(Clone, Debug, Default)]
 pub struct CountGrid {
-    first: BitGrid,
-    further: FxHashMap<IVec2, u32>,
+    /// The planes of each chunk, from the lowest bit of its counts. The last is never empty.
+    chunks: FxHashMap<IVec2, SmallVec<[ChunkBits; 1]>>,
 }
 
 impl CountGrid {
-    /// The cells whose count is not zero.
-    pub fn counted(&self) -> &BitGrid {
-        &self.first
+    /// Gives, for a row of `chunk`, the cells whose count is not zero.
+    #[inline]
+    pub fn counted(&self, chunk: IVec2) -> impl Fn(usize) -> u32 {
+        let planes = self.chunks.get(&chunk).map_or(&[][..], SmallVec::as_slice);
+        |y| planes.iter().fold(0, |any, plane| any | plane[y])
     }
 
-    /// Counts `cell` once more if `up`, and else once less.
-    pub fn count(&mut self, cell: IVec2, up: bool) {
-        if up {
-            if !self.first.set(cell, true) {
-                *self.further.entry(cell).or_default() += 1;
+    /// Counts each cell of `part` once more if `up`, and else once less, unless its count is zero.
+    pub fn count(&mut self, part: &ChunkPart, up: bool) {
+        let planes = self.chunks.entry(part.chunk).or_default();
+        for y in part.rows.clone() {
+            let mut carry = part.bits[y];
+            if !up {
+                carry &= planes.iter().fold(0, |any, plane| any | plane[y]);
             }
-            return;
+            for plane in &mut *planes {
+                plane[y] ^= carry;
+                carry &= if up { !plane[y] } else { plane[y] };
+            }
+            if carry != 0 {
+                planes.push(std::array::from_fn(|row| carry * u32::from(row == y)));
+            }
         }
-        match self.further.entry(cell) {
-            Entry::Occupied(count) if *count.get() == 1 => _ = count.remove(),
-            Entry::Occupied(mut count) => *count.get_mut() -= 1,
-            Entry::Vacant(_) => _ = self.first.set(cell, false),
+        while !up && planes.last() == Some(&ChunkBits::default()) {
+            planes.pop();
+        }
+        if planes.is_empty() {
+            self.chunks.remove(&part.chunk);
         }
     }
 }

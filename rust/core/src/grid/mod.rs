@@ -3,6 +3,7 @@
 mod area_map;
 mod bit_grid;
 mod bitmap;
+mod chunk_part;
 mod chunk_set;
 mod count_grid;
 mod patches;
@@ -12,6 +13,7 @@ mod rect;
 pub(crate) use area_map::AreaMap;
 pub use bit_grid::BitGrid;
 pub(crate) use bitmap::Bitmap;
+pub(crate) use chunk_part::ChunkPart;
 pub use chunk_set::ChunkSet;
 pub(crate) use count_grid::CountGrid;
 pub use patches::Patches;

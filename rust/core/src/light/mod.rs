@@ -1,6 +1,5 @@
 //! Lights, and how they add up on cells.
 
-mod batch;
 mod beam;
 mod falloff;
 mod footprint;
@@ -10,7 +9,6 @@ mod set;
 mod shadows;
 mod sightlines;
 
-use batch::Batch;
 pub use beam::{Beam, Cone, Cookie, flicker};
 pub use falloff::{Curve, Falloff, Shape};
 pub(crate) use footprint::Footprint;

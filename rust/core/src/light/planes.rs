@@ -1,16 +1,15 @@
-use std::ops::Range;
-
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, mask32x16};
-use glam::{IVec2, Vec3};
+use glam::{IVec2, Vec3, Vec3A};
 
+use super::falloff::linear;
 use super::footprint::{Footprint, Strip};
 use super::{Light, Overlap, RoundShadow};
-use crate::grid::{CellRect, Points, cell_at, centre_of};
+use crate::grid::{CellRect, Points, cell_at, centre_of, set_bits};
 use crate::obstacles::Filters;
 
 /// Light is added in whole steps of `1 / STEPS`. Sums below 64 are then exact, in any order.
-pub const STEPS: f32 = (1 << 18) as f32;
+const STEPS: f32 = (1 << 18) as f32;
 const WIDTH: usize = Strip::WIDTH as usize;
 
 /// The red, green and blue light of a rectangle of cells, while lights are added to it.
@@ -40,6 +39,12 @@ impl Planes {
         let channel = |index: usize| &self.steps[first + index * self.stride as usize..];
         (channel(0).iter().zip(channel(1)).zip(channel(2)))
             .map(|((&red, &green), &blue)| Vec3::new(red, green, blue) * (1.0 / STEPS))
+    }
+
+    /// What a cell holds once `light` alone is added to it.
+    pub fn rounded(light: Vec3, overlap: Overlap) -> Vec3 {
+        let steps = (light * STEPS).map(f32::round_ties_even);
+        (overlap.combine_colors(Vec3A::ZERO, (steps / STEPS).into())).into()
     }
 
     /// Holds all its light to 1.
@@ -84,26 +89,6 @@ pub struct Band<'a> {
 }
 
 impl Band<'_> {
-    /// For each of `rows`, adds its `steps` to sixteen cells, from `start` down to the band's end.
-    #[inline(always)]
-    pub(super) fn add_rows<S: Simd>(
-        &mut self,
-        simd: S,
-        start: IVec2,
-        rows: Range<usize>,
-        mut steps: impl FnMut(usize) -> [f32x16<S>; 3],
-    ) {
-        let (stride, planes) = (self.stride, &mut *self.steps);
-        let mut first = index_of(self.area, stride, start);
-        for row in rows {
-            if first + 2 * stride as usize + WIDTH > planes.len() {
-                return;
-            }
-            add_steps(simd, &mut planes[first..], stride, steps(row), Overlap::Add);
-            first += 3 * stride as usize;
-        }
-    }
-
     /// Adds `light` on the cells `lit`.
     #[inline(always)]
     pub fn add<S: Simd>(
@@ -115,47 +100,78 @@ impl Band<'_> {
         filters: Option<&Filters>,
         overlap: Overlap,
     ) {
-        let (overlap, color) = (light.overlap(overlap), (light.color * STEPS).to_array());
+        let (overlap, color) = (light.overlap(overlap), light.color * STEPS);
         let cell = cell_at(light.position);
         let to_centre = (centre_of(cell) - light.position).as_vec2();
-        let zero = f32x16::splat(simd, 0.0);
+        // Nearly all the lights of a crowd are like this, and their rows should not branch.
+        if light.is_plain() && rounds.is_empty() && filters.is_none() && overlap == Overlap::Add {
+            let per_cell = light.per_cell();
+            return self.add_rows(
+                simd,
+                cell,
+                lit,
+                Overlap::Add,
+                #[inline(always)]
+                |start, bits| {
+                    let points = Points::row(simd, start.as_vec2()).moved(to_centre);
+                    colored(simd, bits, linear(points.length_squared(), per_cell), color)
+                },
+            );
+        }
+        self.add_rows(
+            simd,
+            cell,
+            lit,
+            overlap,
+            #[inline(always)]
+            |start, bits| {
+                let offsets = Points::row(simd, start.as_vec2());
+                let points = offsets.moved(to_centre);
+                let mut strengths = light.strengths(simd, points);
+                for round in rounds {
+                    strengths *= round.passed(simd, points);
+                }
+                if let Some(beam) = &light.beam {
+                    let is_own_cell = offsets.length_squared().simd_eq(0.0);
+                    strengths =
+                        is_own_cell.select(strengths, strengths * beam.in_cone(simd, points));
+                }
+                let mut added = colored(simd, bits, strengths, color);
+                if let Some(beam) = light.beam.as_ref().filter(|it| it.cookie.is_some()) {
+                    for lane in set_bits(bits.into()).map(|it| it as usize) {
+                        let tint = beam.tint([points.x[lane], points.y[lane]].into(), light.radius);
+                        (0..3).for_each(|channel| added[channel][lane] *= tint[channel]);
+                    }
+                }
+                if let Some(filters) = filters {
+                    filters.tint(simd, cell, start, &mut added);
+                }
+                added
+            },
+        );
+    }
+
+    /// Adds to each run of sixteen cells that is `lit` from `cell` its `steps`, which is given the
+    /// run's first cell, counted from `cell`, and its bits.
+    #[inline(always)]
+    fn add_rows<S: Simd>(
+        &mut self,
+        simd: S,
+        cell: IVec2,
+        lit: &Footprint,
+        overlap: Overlap,
+        mut steps: impl FnMut(IVec2, u16) -> [f32x16<S>; 3],
+    ) {
+        let (area, stride, planes) = (self.area, self.stride, &mut *self.steps);
         lit.each_strip(
-            self.area.moved(-cell),
+            area.moved(-cell),
             #[inline(always)]
             |strip| {
+                let mut first = index_of(area, stride, cell + strip.corner);
                 for (bits, y) in strip.rows().zip(strip.corner.y..) {
-                    if bits == 0 {
-                        continue;
-                    }
-                    let start = strip.corner.with_y(y);
-                    let offsets = Points::row(simd, start.as_vec2());
-                    let points = offsets.moved(to_centre);
-                    let mut strengths = mask32x16::from_bitmask(simd, bits.into())
-                        .select(light.strengths(simd, points), zero);
-                    for round in rounds {
-                        strengths *= round.passed(simd, points);
-                    }
-                    if let Some(beam) = &light.beam {
-                        let is_own_cell = offsets.length_squared().simd_eq(0.0);
-                        strengths =
-                            is_own_cell.select(strengths, strengths * beam.in_cone(simd, points));
-                    }
-                    let mut added = [
-                        strengths * color[0],
-                        strengths * color[1],
-                        strengths * color[2],
-                    ];
-                    if let Some(beam) = light.beam.as_ref().filter(|it| it.cookie.is_some()) {
-                        for lane in crate::grid::set_bits(bits.into()).map(|it| it as usize) {
-                            let tint =
-                                beam.tint([points.x[lane], points.y[lane]].into(), light.radius);
-                            (0..3).for_each(|channel| added[channel][lane] *= tint[channel]);
-                        }
-                    }
-                    if let Some(filters) = filters {
-                        filters.tint(simd, cell, start, &mut added);
-                    }
-                    self.add_steps(simd, cell + start, added, overlap);
+                    let added = steps(strip.corner.with_y(y), bits);
+                    add_steps(simd, &mut planes[first..], stride, added, overlap);
+                    first += 3 * stride as usize;
                 }
             },
         );
@@ -170,30 +186,18 @@ impl Band<'_> {
         light: [f32x16<S>; 3],
         overlap: Overlap,
     ) {
-        self.add_steps(
-            simd,
-            start,
-            [light[0] * STEPS, light[1] * STEPS, light[2] * STEPS],
-            overlap,
-        );
+        let rows = &mut self.steps[index_of(self.area, self.stride, start)..];
+        let added = [light[0] * STEPS, light[1] * STEPS, light[2] * STEPS];
+        add_steps(simd, rows, self.stride, added, overlap);
     }
+}
 
-    #[inline(always)]
-    fn add_steps<S: Simd>(
-        &mut self,
-        simd: S,
-        start: IVec2,
-        added: [f32x16<S>; 3],
-        overlap: Overlap,
-    ) {
-        add_steps(
-            simd,
-            &mut self.steps[index_of(self.area, self.stride, start)..],
-            self.stride,
-            added,
-            overlap,
-        );
-    }
+/// `color` at these `strengths` on the cells of `bits`, and nothing on the others.
+#[inline(always)]
+fn colored<S: Simd>(simd: S, bits: u16, strengths: f32x16<S>, color: Vec3) -> [f32x16<S>; 3] {
+    let lit =
+        mask32x16::from_bitmask(simd, bits.into()).select(strengths, f32x16::splat(simd, 0.0));
+    [lit * color.x, lit * color.y, lit * color.z]
 }
 
 #[inline(always)]
@@ -208,13 +212,8 @@ fn add_steps<S: Simd>(
     let rows = &mut rows[..2 * stride as usize + WIDTH];
     for (channel, added) in added.into_iter().enumerate() {
         let cells = &mut rows[channel * stride as usize..][..WIDTH];
-        overlap
-            .combine(
-                f32x16::from_slice(simd, cells),
-                added.round_ties_even(),
-                STEPS,
-            )
-            .store_slice(cells);
+        let before = f32x16::from_slice(simd, cells);
+        (overlap.combine(before, added.round_ties_even(), STEPS)).store_slice(cells);
     }
 }
 

@@ -25,15 +25,17 @@ pub struct Sightlines {
 impl Sightlines {
     /// The cells in reach that a source at `position` sees.
     pub fn look(&mut self, position: DVec2, reach: Reach) -> &mut CellSet {
-        self.obstacles.as_seen_from(position, |obstacles| {
-            (self.caster).cast(
-                obstacles,
-                cell_at(position),
-                reach,
-                self.rules,
-                &mut self.seen,
-            );
-        });
+        let in_reach = reach.bounds(cell_at(position));
+        self.obstacles
+            .as_seen_from(position, in_reach, |obstacles| {
+                (self.caster).cast(
+                    obstacles,
+                    cell_at(position),
+                    reach,
+                    self.rules,
+                    &mut self.seen,
+                );
+            });
         &mut self.seen
     }
 }

@@ -44,7 +44,7 @@ impl EdgeMap {
             CellRect::EMPTY
         };
         obstacles.each_shape(own_cell, |bounds, shape| {
-            if shape.contains(source) {
+            if obstacles.is_inside(shape, source) {
                 opened = opened.union(bounds);
             }
         });
@@ -94,16 +94,21 @@ fn build(
             }
         }
     }
+    let has_openings = obstacles.has_openings_near(area);
     obstacles.each_shape(area, |_, shape| {
-        if source.is_some_and(|it| shape.contains(it)) {
+        if source.is_some_and(|it| obstacles.is_inside(shape, it)) {
             return;
         }
-        let sides = shape.exact_edges().filter_map(|edge| edge.clipped(area));
-        if shape.outline.is_closed() {
-            sides.for_each(|edge| merger.add(edge));
-        } else {
+        let add = |edge: ExactEdge| match edge.clipped(area) {
+            Some(edge) if shape.outline.is_closed() => merger.add(edge),
             // A line has two faces and no inside.
-            edges.extend(sides.flat_map(|edge| [edge, edge.reversed()]));
+            Some(edge) => edges.extend([edge, edge.reversed()]),
+            None => {}
+        };
+        if has_openings {
+            obstacles.each_uncut_edge(shape, area, add);
+        } else {
+            shape.exact_edges().for_each(add);
         }
     });
     merger.finish(&mut edges);

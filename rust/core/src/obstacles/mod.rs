@@ -3,6 +3,7 @@
 mod edge_map;
 mod filters;
 mod merge;
+mod openings;
 mod outline;
 
 pub(crate) use edge_map::EdgeMap;
@@ -19,7 +20,10 @@ use rustc_hash::FxHashMap;
 use slotmap::DefaultKey;
 use smallvec::SmallVec;
 
-use crate::grid::{AreaMap, BitGrid, CellRect, CountGrid, Patches, cell_at};
+use crate::grid::{
+    AreaMap, BitGrid, CHUNK_SIDE, CellRect, ChunkBits, ChunkPart, CountGrid, Patches, cell_at,
+    cells_of_rows,
+};
 
 /// An outline at its anchor cell.
 #[derive(Clone, Debug)]
@@ -29,8 +33,9 @@ pub(crate) struct Placed {
 }
 
 impl Placed {
-    pub fn contains(&self, position: DVec2) -> bool {
-        (self.outline).contains((position - self.anchor.as_dvec2()).as_vec2())
+    /// Whether it makes `cell` an obstacle.
+    fn blocks(&self, cell: IVec2) -> bool {
+        self.outline.blocks(cell - self.anchor)
     }
 
     pub fn exact_edges(&self) -> impl Iterator<Item = ExactEdge> {
@@ -204,28 +209,26 @@ impl Obstacles {
         (self.thicknesses.keys().next()).map_or(1.0, |&bits| f32::from_bits(bits).min(1.0))
     }
 
-    /// Visits the outlines at `area` that are not just a full cell. One whose cells are all opened
-    /// is left out.
+    /// Visits the outlines at `area` that are not just a full cell.
     pub(crate) fn each_shape<'a>(
         &'a self,
         area: CellRect,
         mut visit: impl FnMut(CellRect, &'a Placed),
     ) {
-        self.partial.each_touching(area, |bounds, key| {
-            let placed = &self.partial[key];
-            let cells = Some(placed.outline.cells()).filter(|it| !it.is_empty());
-            let mut cells = cells.unwrap_or(&[IVec2::ZERO]).iter();
-            if !cells.all(|&offset| self.opened.contains(placed.anchor + offset)) {
-                visit(bounds, placed);
-            }
-        });
+        (self.partial).each_touching(area, |bounds, key| visit(bounds, &self.partial[key]));
+    }
+
+    /// Whether `position` is inside what opened cells leave of `shape`.
+    pub(crate) fn is_inside(&self, shape: &Placed, position: DVec2) -> bool {
+        (shape.outline).contains((position - shape.anchor.as_dvec2()).as_vec2())
+            && !self.is_cut_out(shape, cell_at(position))
     }
 
     /// Whether `position` is inside an outline that is not just a full cell.
     pub(crate) fn is_in_shape(&self, position: DVec2) -> bool {
         let mut is_inside = false;
         self.each_shape(CellRect::of_cell(cell_at(position)), |_, it| {
-            is_inside |= it.contains(position)
+            is_inside |= self.is_inside(it, position)
         });
         is_inside
     }
@@ -236,28 +239,39 @@ impl Obstacles {
         !self.partial.is_empty() && !self.spanning(cell).is_empty()
     }
 
-    /// Calls `look` with the obstacle cells, less those of the outlines that contain `source`.
+    /// Calls `look` with the obstacle cells, less those of the outlines that contain `source`. That
+    /// holds only within `area`, so that a small light inside a huge outline stays cheap.
     #[inline]
-    pub(crate) fn as_seen_from(&mut self, source: DVec2, look: impl FnOnce(&BitGrid)) {
+    pub(crate) fn as_seen_from(
+        &mut self,
+        source: DVec2,
+        area: CellRect,
+        look: impl FnOnce(&BitGrid),
+    ) {
         if self.partial.is_empty() {
             return look(&self.solid);
         }
-        let mut around = self.spanning(cell_at(source));
-        around.retain(|placed| placed.contains(source));
-        self.cover_quietly(&around, false);
+        let around = self.containing(source);
+        for Placed { anchor, outline } in &around {
+            self.count_covers(*anchor, outline, area, false);
+        }
         look(&self.solid);
-        self.cover_quietly(&around, true);
+        for Placed { anchor, outline } in &around {
+            self.count_covers(*anchor, outline, area, true);
+        }
     }
 
-    /// The obstacle cells that [`Self::as_seen_from`] leaves out.
-    pub(crate) fn open_to(&mut self, source: DVec2) -> Vec<IVec2> {
+    /// The obstacle cells of `area` that [`Self::as_seen_from`] leaves out.
+    pub(crate) fn open_to(&mut self, source: DVec2, area: CellRect) -> Vec<IVec2> {
         let mut cells = Vec::new();
-        for Placed { anchor, outline } in self.spanning(cell_at(source)) {
-            cells.extend(outline.cells().iter().map(|&offset| anchor + offset));
+        for Placed { anchor, outline } in self.containing(source) {
+            for part in outline.parts(anchor, area) {
+                cells.extend(cells_of_rows(part.chunk * CHUNK_SIDE, &part.bits));
+            }
         }
         if !cells.is_empty() {
-            cells.retain(|&cell| self.solid.contains(cell));
-            self.as_seen_from(source, |solid| cells.retain(|&cell| !solid.contains(cell)));
+            cells.retain(|&cell| area.contains(cell) && self.solid.contains(cell));
+            self.as_seen_from(source, area, |it| cells.retain(|&cell| !it.contains(cell)));
         }
         cells
     }
@@ -265,55 +279,65 @@ impl Obstacles {
     /// The outlines at `cell` that block some other cell.
     fn spanning(&self, cell: IVec2) -> SmallVec<[Placed; 2]> {
         let mut found = SmallVec::new();
-        self.partial
-            .each_touching(CellRect::of_cell(cell), |_, key| {
-                let placed = &self.partial[key];
-                if (placed.outline.cells().iter()).any(|&offset| placed.anchor + offset != cell) {
-                    found.push(placed.clone());
-                }
-            });
+        self.each_shape(CellRect::of_cell(cell), |_, shape| {
+            if shape.outline.blocks_other_than(cell - shape.anchor) {
+                found.push(shape.clone());
+            }
+        });
+        found
+    }
+
+    /// Those of [`Self::spanning`] that contain `source`.
+    fn containing(&self, source: DVec2) -> SmallVec<[Placed; 2]> {
+        let mut found = self.spanning(cell_at(source));
+        found.retain(|shape| self.is_inside(shape, source));
         found
     }
 
     fn cover(&mut self, anchor: IVec2, outline: &Outline, covered: bool) {
-        self.changed.add(outline.bounds().moved(anchor));
-        self.count_covers(anchor, outline, covered);
-    }
-
-    fn cover_quietly(&mut self, outlines: &[Placed], covered: bool) {
-        for Placed { anchor, outline } in outlines {
-            self.count_covers(*anchor, outline, covered);
+        let bounds = outline.bounds().moved(anchor);
+        self.changed.add(bounds);
+        if outline.is_full_cell() {
+            let part = ChunkPart::of_cell(anchor);
+            self.full_covers.count(&part, covered);
+            self.update_solid(&part);
+        } else {
+            self.count_covers(anchor, outline, bounds, covered);
         }
     }
 
-    fn count_covers(&mut self, anchor: IVec2, outline: &Outline, covered: bool) {
-        for &offset in outline.cells() {
-            let covers = if outline.is_full_cell() {
-                &mut self.full_covers
-            } else {
-                &mut self.partial_covers
-            };
-            covers.count(anchor + offset, covered);
-            self.update_solid(anchor + offset);
+    fn count_covers(&mut self, anchor: IVec2, outline: &Outline, area: CellRect, covered: bool) {
+        for part in outline.parts(anchor, area) {
+            self.partial_covers.count(&part, covered);
+            self.update_solid(&part);
         }
     }
 
+    /// Follows a change to what was set for `cell` by a call.
     fn settle(&mut self, cell: IVec2) {
-        if self.update_solid(cell) {
-            self.changed.add(CellRect::of_cell(cell));
+        let square = CellRect::of_cell(cell);
+        if self.update_solid(&ChunkPart::of_cell(cell)) {
+            self.changed.add(square);
         }
-        // The cell can be as solid as before, and yet of another shape.
-        self.partial
-            .each_touching(CellRect::of_cell(cell), |bounds, _| {
-                self.changed.add(bounds)
-            });
+        // The cell can be as solid as before, and yet an outline be cut otherwise there and beside it.
+        if self.partial.any_touching(square) {
+            self.changed.add(square.grown(1));
+        }
     }
 
-    fn update_solid(&mut self, cell: IVec2) -> bool {
-        let is_closed = !self.opened.contains(cell);
-        let is_filled = self.added.contains(cell) || self.full_covers.counted().contains(cell);
-        self.full.set(cell, is_filled && is_closed);
-        let blocked = is_filled || self.partial_covers.counted().contains(cell);
-        self.solid.set(cell, blocked && is_closed)
+    /// Works the rows of `part` out again from all sources, and tells whether their obstacles changed.
+    #[inline]
+    fn update_solid(&mut self, ChunkPart { chunk, rows, .. }: &ChunkPart) -> bool {
+        let (added, opened) = (self.added.rows_of(*chunk), self.opened.rows_of(*chunk));
+        let [filled, touched] =
+            [&self.full_covers, &self.partial_covers].map(|it| it.counted(*chunk));
+        let (mut full, mut solid) = (ChunkBits::default(), ChunkBits::default());
+        for y in rows.clone() {
+            full[y] = (added[y] | filled(y)) & !opened[y];
+            solid[y] = full[y] | touched(y) & !opened[y];
+        }
+        self.full.set_rows(*chunk, rows.start, &full[rows.clone()]);
+        self.solid
+            .set_rows(*chunk, rows.start, &solid[rows.clone()])
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::{IVec2, Vec2};
 
-use crate::grid::CellRect;
+use crate::grid::{Bitmap, CHUNK_SIDE, CellRect, ChunkPart};
 use crate::limits::MAX_RADIUS;
 
 /// An edge this near to a cell's centre covers it, so that every flip of a slope gives one answer.
@@ -23,7 +23,9 @@ pub struct Outline {
     points: Vec<Vec2>,
     closed: bool,
     is_full_cell: bool,
-    cells: Vec<IVec2>,
+    cells: Bitmap,
+    /// The rectangle around those.
+    blocked: CellRect,
     depths: Vec<f32>,
     bounds: CellRect,
 }
@@ -31,13 +33,17 @@ pub struct Outline {
 impl Outline {
     /// The square of one whole cell.
     pub fn full_cell() -> Self {
+        let (square, mut cells) = (CellRect::of_cell(IVec2::ZERO), Bitmap::default());
+        cells.reset(square);
+        cells.fill(square);
         Self {
             points: vec![Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y],
             closed: true,
             is_full_cell: true,
-            cells: vec![IVec2::ZERO],
+            cells,
+            blocked: square,
             depths: vec![1.0; 4],
-            bounds: CellRect::of_cell(IVec2::ZERO),
+            bounds: square,
         }
     }
 
@@ -56,7 +62,8 @@ impl Outline {
             closed: closed && points.len() > 2,
             points,
             is_full_cell: false,
-            cells: Vec::new(),
+            cells: Bitmap::default(),
+            blocked: CellRect::EMPTY,
             depths: Vec::new(),
             bounds: CellRect::new(
                 (low - TOUCHING).floor().as_ivec2(),
@@ -73,7 +80,7 @@ impl Outline {
         {
             return Ok(Self::full_cell());
         }
-        outline.cells = outline.find_cells(low, high);
+        outline.find_cells(low, high);
         outline.depths = outline
             .edges()
             .map(|edge| outline.depth_behind(edge))
@@ -87,8 +94,23 @@ impl Outline {
     }
 
     /// The cells that it makes obstacles: those whose centre it covers or that it runs right across.
-    pub fn cells(&self) -> &[IVec2] {
-        &self.cells
+    pub fn cells(&self) -> impl Iterator<Item = IVec2> {
+        self.cells.cells()
+    }
+
+    /// Whether `cell` is one of [`Self::cells`].
+    pub(crate) fn blocks(&self, cell: IVec2) -> bool {
+        self.cells.contains(cell)
+    }
+
+    /// Whether [`Self::cells`] holds any but `cell`.
+    pub(crate) fn blocks_other_than(&self, cell: IVec2) -> bool {
+        !CellRect::of_cell(cell).encloses(self.blocked)
+    }
+
+    /// Its cells in the chunks that `area` touches, when it lies at `anchor`.
+    pub(crate) fn parts(&self, anchor: IVec2, area: CellRect) -> impl Iterator<Item = ChunkPart> {
+        (self.cells).parts(anchor, area.intersection(self.blocked.moved(anchor)))
     }
 
     /// The cells that its points lie among.
@@ -106,7 +128,7 @@ impl Outline {
 
     /// Whether `point` is inside. A line contains nothing.
     pub fn contains(&self, point: Vec2) -> bool {
-        let crossings = self.crossings(0, point.y).filter(|&x| x > point.x);
+        let crossings = crossings(self.edges(), 0, point.y).filter(|&x| x > point.x);
         self.closed && crossings.count() % 2 == 1
     }
 
@@ -138,46 +160,75 @@ impl Outline {
         self.edges().map(|(a, b)| a.perp_dot(b)).sum::<f32>() / 2.0
     }
 
-    /// Where the edges cross the line that runs along axis `along` at `level` on the other axis.
-    fn crossings(&self, along: usize, level: f32) -> impl Iterator<Item = f32> {
-        let across = 1 - along;
-        (self.edges())
-            .filter(move |(a, b)| (a[across] <= level) != (b[across] <= level))
-            .map(move |(a, b)| a.lerp(b, (level - a[across]) / (b[across] - a[across]))[along])
-    }
-
-    fn find_cells(&self, low: Vec2, high: Vec2) -> Vec<IVec2> {
-        let (mut cells, mut crossings) = (Vec::new(), Vec::new());
+    /// Scans each row and then each column, a little to either side of its centre.
+    fn find_cells(&mut self, low: Vec2, high: Vec2) {
+        self.cells.reset(self.bounds);
+        let (mut nearby, mut found) = (Vec::new(), Vec::new());
         for (along, across) in [(0, 1), (1, 0)] {
-            for line in self.bounds.min[across]..self.bounds.max[across] {
+            for (line, count) in (self.bounds.min[across]..self.bounds.max[across]).zip(0..) {
                 let side = line as f32;
+                if count % CHUNK_SIDE == 0 {
+                    // Each line then costs the edges near it, and not all those of a large outline.
+                    nearby.clear();
+                    nearby.extend(self.edges().filter(|(a, b)| {
+                        a.max(*b)[across] >= side && a.min(*b)[across] <= side + CHUNK_SIDE as f32
+                    }));
+                }
                 let runs_across = low[across] <= side + SLACK && high[across] >= side + 1.0 - SLACK;
                 for level in [side + 0.5 - TOUCHING, side + 0.5 + TOUCHING] {
-                    crossings.clear();
-                    crossings.extend(self.crossings(along, level));
-                    crossings.sort_by(f32::total_cmp);
-                    for inside in crossings.chunks(1 + usize::from(self.closed)) {
-                        let (from, to) = (inside[0], inside[inside.len() - 1]);
-                        let mut places = (from - 0.5 - 2.0 * TOUCHING).ceil() as i32
-                            ..=(to - 0.5 + 2.0 * TOUCHING).floor() as i32;
-                        if places.is_empty() && runs_across {
-                            // A wall on the border of two cells goes to the one nearer the anchor.
-                            let middle = from.midpoint(to);
-                            let place = (middle - TOUCHING.copysign(middle - 0.5)).floor() as i32;
-                            places = place..=place;
+                    found.clear();
+                    found.extend(crossings(nearby.iter().copied(), along, level));
+                    found.sort_by(f32::total_cmp);
+                    for inside in found.chunks(1 + usize::from(self.closed)) {
+                        if let Some(ends) =
+                            covered(inside[0], inside[inside.len() - 1], runs_across)
+                        {
+                            self.add_run(along, line, ends);
                         }
-                        cells.extend(places.map(|place| {
-                            let mut cell = IVec2::splat(line);
-                            cell[along] = place;
-                            cell
-                        }));
                     }
                 }
             }
         }
-        cells.sort_unstable_by_key(|cell| (cell.y, cell.x));
-        cells.dedup();
-        cells.shrink_to_fit();
-        cells
     }
+
+    fn add_run(&mut self, along: usize, line: i32, ends: [i32; 2]) {
+        let [first, last] = ends.map(|place| {
+            let mut cell = IVec2::splat(line);
+            cell[along] = place;
+            CellRect::of_cell(cell)
+        });
+        self.blocked = self.blocked.union(first).union(last);
+        if along == 0 {
+            self.cells.fill(first.union(last));
+        } else {
+            // The rows have covered all between the ends of a column's run.
+            self.cells.fill(first);
+            self.cells.fill(last);
+        }
+    }
+}
+
+/// Where `edges` cross the line that runs along axis `along` at `level` on the other axis.
+fn crossings(
+    edges: impl Iterator<Item = (Vec2, Vec2)>,
+    along: usize,
+    level: f32,
+) -> impl Iterator<Item = f32> {
+    let across = 1 - along;
+    edges
+        .filter(move |(a, b)| (a[across] <= level) != (b[across] <= level))
+        .map(move |(a, b)| a.lerp(b, (level - a[across]) / (b[across] - a[across]))[along])
+}
+
+/// The first and the last cell of a line that a span of it makes obstacles. A wall that
+/// `runs_across` the line takes one cell, however thin it is.
+fn covered(from: f32, to: f32, runs_across: bool) -> Option<[i32; 2]> {
+    let first = (from - 0.5 - 2.0 * TOUCHING).ceil() as i32;
+    let last = (to - 0.5 + 2.0 * TOUCHING).floor() as i32;
+    if first <= last {
+        return Some([first, last]);
+    }
+    // A wall on the border of two cells goes to the one nearer the anchor.
+    let middle = from.midpoint(to);
+    runs_across.then_some([(middle - TOUCHING.copysign(middle - 0.5)).floor() as i32; 2])
 }

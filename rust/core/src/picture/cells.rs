@@ -6,7 +6,7 @@ use super::layout::{FILLING_NONE, FILLING_PART, FILLING_WHOLE, OUTLINE_START_X, 
 use super::table::{Table, Texel, extend_narrowed, narrow, pair, split, storable, wide_word, word};
 use super::{Detail, Framing};
 use crate::grid::{BitGrid, Bitmap, CHUNK_SIDE, CellRect, set_bits};
-use crate::obstacles::{Obstacles, UNIT};
+use crate::obstacles::{ExactEdge, Obstacles, Placed, UNIT};
 use crate::scene::{Scene, Sources};
 
 /// More than any light that is shown.
@@ -129,14 +129,17 @@ impl Cells {
             });
         }
         for (_, part) in cells.blocks(side).by_chunk() {
-            let is_lit = scene.may_be_lit(part.scaled(side));
-            for first in part.row_starts() {
-                let run = (first.x..part.max.x).map(|x| {
-                    let light =
-                        is_lit.then(|| scene.added_light(first.with_x(x) * side + side / 2));
-                    storable(light.unwrap_or_default(), 1.0)
-                });
-                self.put(Layer::Light, first, run);
+            let mut samples = [Vec3::ZERO; (CHUNK_SIDE * CHUNK_SIDE) as usize];
+            scene.sample_added_light(part, side, &mut |blocks, light| {
+                for first in blocks.row_starts() {
+                    samples[part.index_of(first)..][..blocks.size().x as usize].fill(light);
+                }
+            });
+            for (first, run) in part
+                .row_starts()
+                .zip(samples.chunks(part.size().x as usize))
+            {
+                self.put(Layer::Light, first, run.iter().map(|&it| storable(it, 1.0)));
             }
         }
     }
@@ -185,15 +188,15 @@ impl Cells {
         for first in blocks.row_starts() {
             let row = (first.x..blocks.max.x).map(|x| first.with_x(x) * side + side / 2);
             let known = row.clone().map(|cell| {
-                let [visible, explored] =
-                    [&scene.fog.visible, &scene.fog.explored].map(|it| it.contains(cell));
+                let visible = scene.fog.in_sight.contains(cell);
+                let explored = visible || scene.fog.explored.contains(cell);
                 Vec4::new(visible.into(), explored.into(), 0.0, 0.0)
             });
             self.put(Layer::Fog, first, known);
             let caps = row.map(|cell| {
                 let is_wall = scene.obstacles().cells().contains(cell);
-                let cap =
-                    is_wall.then(|| scene.light_on_seen_side(cell, scene.fog.visible.around(cell)));
+                let cap = is_wall
+                    .then(|| scene.light_on_seen_side(cell, scene.fog.in_sight.around(cell)));
                 storable(cap.unwrap_or(NO_CAP), 0.0)
             });
             self.put(Layer::Cap, first, caps);
@@ -213,18 +216,22 @@ impl Cells {
         self.edit_cells(Layer::Walls, obstacles.full_cells(), frame, |it| {
             *it = whole
         });
-        obstacles.each_shape(frame, |bounds, _| {
-            for cell in bounds.intersection(frame).cells() {
-                let index = start + frame.index_of(cell);
-                if self.table.texels[index] == open
-                    && find_outline(obstacles, cell, &mut self.values)
-                {
-                    let [low, high] = split(self.table.texels.len());
-                    self.table.texels[index] = [FILLING_PART, low, high, 0].map(word);
-                    extend_narrowed(&mut self.table.texels, &self.values);
+        let mut edges = Vec::new();
+        for (_, part) in frame.by_chunk().filter(|_| obstacles.has_shapes()) {
+            for first in part.row_starts() {
+                let row = CellRect::new(first, IVec2::new(part.max.x, first.y + 1));
+                for cell in find_edges_of_row(obstacles, row, &mut edges).cells() {
+                    let index = start + frame.index_of(cell);
+                    if self.table.texels[index] == open
+                        && find_outline(obstacles, cell, &edges, &mut self.values)
+                    {
+                        let [low, high] = split(self.table.texels.len());
+                        self.table.texels[index] = [FILLING_PART, low, high, 0].map(word);
+                        extend_narrowed(&mut self.table.texels, &self.values);
+                    }
                 }
             }
-        });
+        }
         let (walls, width) = (
             &mut self.table.texels[start..][..frame.area() as usize],
             frame.size().x as usize,
@@ -238,28 +245,57 @@ impl Cells {
     }
 }
 
+/// An edge of a polygon, with the polygon and its bounds.
+type ShapeEdge<'a> = (CellRect, &'a Placed, ExactEdge);
+
+/// Replaces `edges` with those that the polygons at `row` have at its height, so that a cell does not
+/// cost all the edges of a large polygon. Gives the part of the row that the polygons reach.
+fn find_edges_of_row<'a>(
+    obstacles: &'a Obstacles,
+    row: CellRect,
+    edges: &mut Vec<ShapeEdge<'a>>,
+) -> CellRect {
+    let (top, mut reached) = (row.min.y * UNIT, CellRect::EMPTY);
+    edges.clear();
+    obstacles.each_shape(row, |bounds, shape| {
+        for edge in shape.exact_edges().filter(|_| shape.outline.is_closed()) {
+            if edge.start.y.min(edge.end.y) < top + UNIT && edge.start.y.max(edge.end.y) > top {
+                edges.push((bounds, shape, edge));
+                reached = reached.union(bounds);
+            }
+        }
+    });
+    reached.intersection(row)
+}
+
 /// Replaces `outline` with what tells whether a point of `cell` is inside a polygon: the winding
 /// number of one point, and the edges that the way from there can cross. Tells whether any point is.
-fn find_outline(obstacles: &Obstacles, cell: IVec2, outline: &mut Vec<Vec4>) -> bool {
+fn find_outline(
+    obstacles: &Obstacles,
+    cell: IVec2,
+    edges: &[ShapeEdge],
+    outline: &mut Vec<Vec4>,
+) -> bool {
     const START: Vec2 = Vec2::new(OUTLINE_START_X, OUTLINE_START_Y);
     let local = |point: IVec2| (point - cell * UNIT).as_vec2() / UNIT as f32;
     let (square, mut winding) = (CellRect::of_cell(cell), 0.0);
     outline.clear();
     outline.push(Vec4::ZERO);
-    obstacles.each_shape(square, |_, shape| {
-        for edge in shape.exact_edges().filter(|_| shape.outline.is_closed()) {
-            let (start, end) = (local(edge.start), local(edge.end));
-            let side = (end - start).perp_dot(START - start).signum();
-            if (start.y <= START.y) != (end.y <= START.y) && side == (end.y - start.y).signum() {
-                winding += side;
-            }
-            if (start.min(end).cmplt(Vec2::ONE) & start.max(end).cmpgt(Vec2::ZERO)).all() {
-                // Half floats are exact only near the cell.
-                let near = edge.clipped(square.grown(1));
-                outline.extend(near.map(|it| pair(local(it.start), local(it.end))));
-            }
+    for &(bounds, shape, edge) in edges {
+        if !bounds.contains(cell) || obstacles.is_cut_out(shape, cell) {
+            continue;
         }
-    });
+        let (start, end) = (local(edge.start), local(edge.end));
+        let side = (end - start).perp_dot(START - start).signum();
+        if (start.y <= START.y) != (end.y <= START.y) && side == (end.y - start.y).signum() {
+            winding += side;
+        }
+        if (start.min(end).cmplt(Vec2::ONE) & start.max(end).cmpgt(Vec2::ZERO)).all() {
+            // Half floats are exact only near the cell.
+            let near = edge.clipped(square.grown(1));
+            outline.extend(near.map(|it| pair(local(it.start), local(it.end))));
+        }
+    }
     outline[0] = Vec4::new(winding, wide_word(outline.len() - 1), 0.0, 0.0);
     winding != 0.0 || outline.len() > 1
 }

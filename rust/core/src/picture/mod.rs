@@ -188,7 +188,7 @@ impl Picture {
     }
 
     fn list_for_cells(&mut self, scene: &mut Scene, area: CellRect) {
-        scene.lights.cast_footprints(&mut scene.sightlines);
+        scene.lights.cast_footprints(area, &mut scene.sightlines);
         let all = self
             .lights
             .iter()

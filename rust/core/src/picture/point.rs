@@ -1,7 +1,7 @@
 //! The light at one point, as a picture draws it.
 
+use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
-use fearless_simd::{Level, dispatch};
 use glam::{DVec2, Vec2, Vec3, Vec3A, Vec4};
 
 use super::smooth::blended_light;
@@ -11,6 +11,7 @@ use crate::grid::{CellRect, Points, cell_at};
 use crate::light::{Light, LightId, Purpose, Shades, Shadows};
 use crate::obstacles::Obstacles;
 use crate::scene::Scene;
+use crate::simd;
 
 /// The last steps before light is shown. `view.gdshaderinc` has the same.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -90,7 +91,7 @@ impl Sampler {
         let (eye, shadows) =
             (scene.fog.eyes).shadows_on(viewer.0, cell, Purpose::Query, &mut scene.sightlines);
         let (nothing, obstacles) = (Shades::default(), &scene.sightlines.obstacles);
-        let seen = dispatch!(Level::new(), simd => strength_at(simd, eye, shadows, &nothing, obstacles, position));
+        let seen = dispatch!(simd::level(), simd => strength_at(simd, eye, shadows, &nothing, obstacles, position));
         seen.x > 0.5
             && (it.min_brightness == 0.0
                 || (scene.ambient() + self.pixel_light(scene, position)).max_element()
@@ -111,7 +112,7 @@ impl Sampler {
             let (light, shadows) = lights.shadows_on(id, cell, Purpose::Query, sightlines);
             self.shades.find_for_pixels(light, cell, sightlines);
             let (shades, obstacles) = (&self.shades, &sightlines.obstacles);
-            let strength = dispatch!(Level::new(), simd => strength_at(simd, light, shadows, shades, obstacles, position));
+            let strength = dispatch!(simd::level(), simd => strength_at(simd, light, shadows, shades, obstacles, position));
             sum = (light.overlap(overlap)).combine_colors(sum, (light.color * strength).into());
         }
         sum.into()

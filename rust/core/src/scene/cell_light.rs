@@ -3,7 +3,7 @@
 use glam::{IVec2, Vec3};
 
 use super::Scene;
-
+use crate::flood::Sky;
 use crate::grid::{CHUNK_SIDE, CellRect, chunk_of, within_chunk};
 use crate::light::{Overlap, Planes};
 
@@ -92,9 +92,44 @@ impl Scene {
         self.snapshots.any_reaching(area)
     }
 
-    /// Whether any light reaches as far as `area`.
-    pub(crate) fn may_be_lit(&self, area: CellRect) -> bool {
-        self.lights.any_reaching(area) || self.has_snapshots(area) || self.has_spread_light(area)
+    /// Gives `read` what the lights add at the middle of each of `blocks`, which are `side` cells wide.
+    /// Blocks that have just the open sky, or no light, come many at a time and cost no chunk.
+    pub(crate) fn sample_added_light(
+        &mut self,
+        blocks: CellRect,
+        side: i32,
+        read: &mut impl FnMut(CellRect, Vec3),
+    ) {
+        let middle = |block: IVec2| block * side + side / 2;
+        let sampled = CellRect::new(middle(blocks.min), middle(blocks.max - 1) + 1);
+        if let Some(light) = self.even_light(sampled) {
+            return read(blocks, light);
+        }
+        if sampled.blocks(CHUNK_SIDE).area() == 1 {
+            return (blocks.cells())
+                .for_each(|it| read(CellRect::of_cell(it), self.added_light(middle(it))));
+        }
+        // A cut at the roundest number falls on the side of a chunk.
+        let axis = sampled.blocks(CHUNK_SIDE).size().max_position();
+        let (first, last) = (blocks.min[axis], blocks.max[axis] - 1);
+        let step = (first ^ last).cast_unsigned().ilog2().min(30);
+        let (mut before, mut after) = (blocks, blocks);
+        (before.max[axis], after.min[axis]) = (last >> step << step, last >> step << step);
+        self.sample_added_light(before, side, read);
+        self.sample_added_light(after, side, read);
+    }
+
+    /// What the lights add to every cell of `area`, if that is plainly the same for all.
+    fn even_light(&self, area: CellRect) -> Option<Vec3> {
+        let sets = [&self.lights, &self.snapshots, &self.glows];
+        if sets.iter().any(|it| it.any_reaching(area)) || self.flood.has_lamp_reaching(area) {
+            return None;
+        }
+        match self.flood.sky_on(area) {
+            Sky::Open => Some(Planes::rounded(self.sky_color, self.overlap)),
+            Sky::Hidden => Some(Vec3::ZERO),
+            Sky::Uneven => None,
+        }
     }
 
     /// Gives `read` what the lights add to the ambient light of `area`, as runs of a row with their

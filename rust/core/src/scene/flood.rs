@@ -72,11 +72,17 @@ impl Scene {
         levels.with_w(sky).max_element()
     }
 
-    /// Adds to `areas` the cells whose obstacles decide the sky on `area`, from the row `top` down.
-    pub fn find_sky_shading(&mut self, area: CellRect, top: i32, areas: &mut Vec<CellRect>) {
+    /// Adds to `areas` the cells whose obstacles decide the sky on `area`, if none is above `walled`.
+    /// Outside the columns of that, it adds more than is needed.
+    pub fn find_sky_shading(
+        &mut self,
+        area: CellRect,
+        walled: CellRect,
+        areas: &mut Vec<CellRect>,
+    ) {
         if self.sky_color != Vec3::ZERO {
             self.follow_obstacles();
-            self.flood.find_sky_shading(area, top, areas);
+            self.flood.find_sky_shading(area, walled, areas);
         }
     }
 

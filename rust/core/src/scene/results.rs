@@ -1,11 +1,12 @@
 //! What is known of the light, and what of it has changed.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::dispatch;
 use glam::{IVec2, Vec3};
 use rustc_hash::FxHashMap;
 
 use crate::grid::{CHUNK_SIDE, CellRect};
 use crate::light::Planes;
+use crate::simd;
 
 const SIDE: usize = CHUNK_SIDE as usize;
 /// About 25 MB, or a view of two million cells.
@@ -54,7 +55,7 @@ impl Results {
         let light = self.chunks.entry(chunk).or_insert_with(|| {
             (self.spare.pop()).unwrap_or_else(|| Box::new([[Vec3::ZERO; SIDE]; SIDE]))
         });
-        dispatch!(Level::new(), _ => for (row, y) in light.iter_mut().zip(0..) {
+        dispatch!(simd::level(), _ => for (row, y) in light.iter_mut().zip(0..) {
             let from = planes.row(chunk * CHUNK_SIDE + IVec2::Y * y);
             row.iter_mut().zip(from).for_each(|(to, from)| *to = from);
         });

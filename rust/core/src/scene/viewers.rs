@@ -1,14 +1,15 @@
 //! A scene's viewers and its fog of war.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::dispatch;
 use glam::{DVec2, IVec2, Vec3};
 
 use super::{EVERYWHERE, Scene};
-use crate::fog::{Seen, Sight, Viewer, ViewerId, Visibility};
+use crate::fog::{Fog, Seen, Sight, Viewer, ViewerId, Visibility};
 use crate::grid::{CHUNK_SIDE, CellRect, ChunkBits, ChunkSet, bits_around, cell_at, set_bits};
 use crate::light::{Light, LightId};
 use crate::limits::{MAX_EXPLORED_CHUNKS, OutOfRange};
 use crate::sight::Reach;
+use crate::simd;
 
 impl Scene {
     /// Adds a viewer.
@@ -114,30 +115,42 @@ impl Scene {
         self.fog.sights.get(id).map(|sight| &sight.seen)
     }
 
-    /// What the viewers that reveal fog know of `cell`.
+    /// The fog as [`Self::update_fog`] last left it.
+    #[inline]
+    pub fn fog(&self) -> &Fog {
+        &self.fog
+    }
+
+    /// Updates the fog, and gives [`Fog::visibility`].
     #[inline]
     pub fn visibility(&mut self, cell: IVec2) -> Visibility {
         self.update_fog();
-        if self.fog.visible.contains(cell) {
-            Visibility::Visible
-        } else if self.fog.explored.contains(cell) {
-            Visibility::Remembered
-        } else {
-            Visibility::Unseen
-        }
+        self.fog.visibility(cell)
     }
 
-    /// A number that changes whenever the visibility of a cell does.
+    /// Updates the fog, and gives [`Fog::version`].
     pub fn fog_version(&mut self) -> u64 {
-        if !self.fog.sights.is_empty() || !self.fog.unjoined.is_empty() {
-            self.update_fog();
-        }
-        self.fog.version
+        self.update_fog();
+        self.fog.version()
     }
 
-    /// Has the viewers that reveal fog look, which explores what they see.
+    /// Updates the fog, and gives [`Fog::explored`].
+    pub fn explored(&mut self) -> &ChunkSet {
+        self.update_fog();
+        self.fog.explored()
+    }
+
+    /// Has the viewers that reveal fog look, and explore what they see.
     #[inline]
     pub fn update_fog(&mut self) {
+        self.preview_fog();
+        self.fog.explore_in_sight();
+    }
+
+    /// Has the viewers that reveal fog look, just for the pictures. Nothing is explored, so they may
+    /// stand where only a frame draws them.
+    #[inline]
+    pub fn preview_fog(&mut self) {
         self.follow_light();
         while let Some(id) = self.fog.stale.pop() {
             self.look_again(id);
@@ -147,21 +160,9 @@ impl Scene {
         }
     }
 
-    /// The cells that are remembered or visible.
-    pub fn explored(&mut self) -> &ChunkSet {
-        self.update_fog();
-        &self.fog.explored
-    }
-
-    /// Replaces the explored cells. Those that are visible stay explored.
+    /// Replaces the explored cells. The next [`Self::update_fog`] adds those that are visible then.
     pub fn set_explored(&mut self, explored: ChunkSet) {
-        self.update_fog();
-        let before = std::mem::replace(&mut self.fog.explored, explored);
-        for (chunk, rows) in self.fog.visible.clone().chunks() {
-            self.fog.explore(chunk, rows);
-        }
-        if before != self.fog.explored {
-            self.fog.version += 1;
+        if self.fog.set_explored(explored) {
             self.results.repaint(EVERYWHERE, true);
         }
     }
@@ -237,7 +238,7 @@ impl Scene {
         self.sightlines.casts += 1;
         let (before, least) = (seen.area(), viewer.min_brightness);
         let in_sight = (self.sightlines).look(viewer.position, Reach::disc(viewer.radius));
-        dispatch!(Level::new(), _ => seen.fill(in_sight));
+        dispatch!(simd::level(), _ => seen.fill(in_sight));
         viewer.keep_cone(seen);
         let after = seen.area();
         if least > 0.0 {

@@ -80,6 +80,14 @@ impl Reach {
         CellRect::new(source - self.half_size, source + self.half_size + 1)
     }
 
+    /// No further on either axis than the cells of `area`, which counts from the source.
+    pub(crate) fn cut_to(self, area: CellRect) -> Self {
+        Self {
+            half_size: self.half_size.min(area.min.abs().max((area.max - 1).abs())),
+            ..self
+        }
+    }
+
     /// Whether it fits a chunk-sized square, where a cast is several times as quick.
     #[inline]
     pub(crate) fn is_near(self) -> bool {
@@ -104,12 +112,12 @@ pub struct Caster {
 
 impl Default for Caster {
     fn default() -> Self {
-        Self::with_level(Level::new())
+        Self::with_level(crate::simd::level())
     }
 }
 
 impl Caster {
-    /// A caster on the given instruction set. The default is the best that the CPU has.
+    /// A caster on the given instruction set. The default is [`crate::simd::level`].
     pub fn with_level(level: Level) -> Self {
         Self {
             level,

@@ -2,11 +2,16 @@
 
 #![allow(dead_code, reason = "each test file uses a part")]
 
+use std::fmt::Debug;
+
 use fastrand::Rng;
-use tile_lighter_core::glam::IVec2;
+use proptest::prelude::*;
+use proptest::test_runner::{RngSeed, TestRunner};
+use tile_lighter_core::glam::{DVec2, IVec2};
 use tile_lighter_core::grid::{BitGrid, CellRect};
 use tile_lighter_core::picture::{Detail, Framing};
 use tile_lighter_core::sight::SightRules;
+use tile_lighter_core::simd::{self, Level};
 
 /// The sight rule: tests every obstacle in the box of the two cells.
 pub fn in_sight(obstacles: &[IVec2], from: IVec2, to: IVec2, diagonal_gaps: bool) -> bool {
@@ -66,6 +71,58 @@ pub fn random_rules(rng: &mut Rng) -> SightRules {
         diagonal_gaps: rng.bool(),
         light_walls: rng.bool(),
     }
+}
+
+/// Each vector width that this CPU can run, as the width decides where bands of cells meet.
+pub fn levels() -> Vec<Level> {
+    let best = Level::new();
+    #[cfg(target_arch = "x86_64")]
+    let between = [
+        best.as_avx2().map(Level::Avx2),
+        best.as_sse4_2().map(Level::Sse4_2),
+    ];
+    #[cfg(not(target_arch = "x86_64"))]
+    let between = [None];
+    let levels = between.into_iter().flatten();
+    levels.chain([best, Level::baseline()]).collect()
+}
+
+/// Runs `test` on this many seeded `cases` at each vector width. A case that fails is shrunk.
+pub fn check_at_every_width<T: Debug>(
+    cases: u32,
+    strategy: impl Strategy<Value = T>,
+    test: impl Fn(T),
+) {
+    for (level, seed) in levels().into_iter().zip(0..) {
+        let mut runner = TestRunner::new(ProptestConfig {
+            cases,
+            rng_seed: RngSeed::Fixed(seed),
+            max_shrink_iters: 4096,
+            failure_persistence: None,
+            ..ProptestConfig::default()
+        });
+        let result = runner.run(&strategy, |case| {
+            simd::with_level(level, || test(case));
+            Ok(())
+        });
+        result.unwrap_or_else(|failure| panic!("on {level:?}: {failure}"));
+    }
+}
+
+pub fn any_cell(within: CellRect) -> impl Strategy<Value = IVec2> + Clone {
+    (within.min.x..within.max.x, within.min.y..within.max.y).prop_map_into()
+}
+
+pub fn any_position(within: CellRect) -> impl Strategy<Value = DVec2> + Clone {
+    (any_cell(within), [0.0..1.0, 0.0..1.0])
+        .prop_map(|(cell, it)| cell.as_dvec2() + DVec2::from(it))
+}
+
+pub fn any_rules() -> impl Strategy<Value = SightRules> {
+    any::<[bool; 2]>().prop_map(|[diagonal_gaps, light_walls]| SightRules {
+        diagonal_gaps,
+        light_walls,
+    })
 }
 
 /// A near view with no fog and no normal maps, on the smallest device.

@@ -104,7 +104,8 @@ impl World {
                 .glow_radius()
                 .map(|radius| area.grown(radius + 1)),
         );
-        self.scene.find_sky_shading(area, self.tiles.top(), areas);
+        let walled = CellRect::new(area.min.with_y(self.tiles.top()), area.max);
+        self.scene.find_sky_shading(area, walled, areas);
         self.check_areas();
     }
 

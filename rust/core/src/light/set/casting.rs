@@ -1,11 +1,12 @@
 //! Casts the sight of a set's lights, and frees the casts that are out of use.
 
-use fearless_simd::{Level, dispatch};
+use fearless_simd::dispatch;
 
 use super::{Entry, Holds, LastUse, LightSet};
-use crate::grid::{BitGrid, cell_at};
-use crate::light::{Footprint, Light, Sightlines};
-use crate::sight::{Caster, CellSet, SightRules};
+use crate::grid::{BitGrid, CellRect};
+use crate::light::{Footprint, Sightlines};
+use crate::sight::{Caster, CellSet, Reach, SightRules};
+use crate::simd;
 use crate::workers;
 
 /// The far casts that take long enough to pay for a thread. A near one takes less time than handing
@@ -14,6 +15,12 @@ const CASTS_A_THREAD: usize = 256;
 
 /// After this many lights have cast for the first time, those no longer in use free their casts.
 const CASTS_A_SWEEP: usize = 2048;
+
+/// The footprints that reach one area hold about this many cells together, which is 16 MB. Past
+/// that, each wide light casts only for a window around what is asked.
+const MOST_FOOTPRINT_CELLS: usize = 1 << 27;
+/// How far a window reaches past what is asked, as a view pans.
+const SPARE_CELLS: i32 = 32;
 
 impl LightSet {
     /// Frees the casts that were not used since the last sweep.
@@ -35,7 +42,9 @@ impl LightSet {
         }
     }
 
-    pub(super) fn cast_stale(&mut self, sightlines: &mut Sightlines) {
+    /// Casts, for `area`, the footprints of the lights that were just found there.
+    pub fn cast_footprints(&mut self, area: CellRect, sightlines: &mut Sightlines) {
+        let most_cells = (MOST_FOOTPRINT_CELLS / self.found.len().max(1)) as u64;
         let Sightlines {
             obstacles,
             rules,
@@ -49,27 +58,24 @@ impl LightSet {
         for &id in &self.stale {
             let entry = &mut self.entries[id];
             *casts += 1;
-            let Entry {
-                light,
-                cell,
-                footprint,
-                holds,
-                ..
-            } = entry;
-            if obstacles.varies_within(*cell) {
-                *holds = Holds::AtThisPosition;
-                obstacles.as_seen_from(light.position, |it| {
-                    cast(light, it, *rules, caster, seen, footprint)
+            entry.choose_window(area, most_cells);
+            let mut footprint = std::mem::take(&mut entry.footprint);
+            if obstacles.varies_within(entry.cell) {
+                entry.holds = Holds::AtThisPosition;
+                let in_reach = entry.reach().bounds(entry.cell);
+                obstacles.as_seen_from(entry.light.position, in_reach, |it| {
+                    entry.cast(it, *rules, caster, seen, &mut footprint);
                 });
             } else {
-                *holds = Holds::InThisCell;
-                if light.reach().is_near() {
-                    cast(light, obstacles.cells(), *rules, caster, seen, footprint);
+                entry.holds = Holds::InThisCell;
+                if !entry.reach().is_near() {
+                    self.waiting.push(id);
+                    self.recast.push(footprint);
                     continue;
                 }
-                self.waiting.push(id);
-                self.recast.push(std::mem::take(footprint));
+                entry.cast(obstacles.cells(), *rules, caster, seen, &mut footprint);
             }
+            entry.footprint = footprint;
         }
         let count = workers.count_for(self.waiting.len(), CASTS_A_THREAD);
         let share = self.waiting.len().div_ceil(count).max(1);
@@ -86,14 +92,7 @@ impl LightSet {
                 (caster, seen)
             });
             for (&id, footprint) in ids.iter().zip(footprints) {
-                cast(
-                    &self.entries[id].light,
-                    obstacles.cells(),
-                    *rules,
-                    caster,
-                    seen,
-                    footprint,
-                );
+                self.entries[id].cast(obstacles.cells(), *rules, caster, seen, footprint);
             }
         });
         for (&id, footprint) in self.waiting.iter().zip(self.recast.drain(..)) {
@@ -102,25 +101,48 @@ impl LightSet {
     }
 }
 
-fn cast(
-    light: &Light,
-    obstacles: &BitGrid,
-    rules: SightRules,
-    caster: &mut Caster,
-    seen: &mut CellSet,
-    footprint: &mut Footprint,
-) {
-    let (cell, reach, nothing) = (cell_at(light.position), light.reach(), BitGrid::default());
-    caster.cast(
-        if light.casts_shadows {
+impl Entry {
+    /// Whether its footprint is right on `area` and on the cells that blend with that.
+    #[inline]
+    pub(super) fn is_cast_for(&self, area: CellRect) -> bool {
+        let wanted = || area.grown(1).intersection(self.light.bounds());
+        self.holds != Holds::NoLonger
+            && (self.window.as_ref()).is_none_or(|it| it.encloses(wanted()))
+    }
+
+    fn choose_window(&mut self, area: CellRect, most_cells: u64) {
+        let (bounds, before) = (self.light.bounds(), self.window.take());
+        if bounds.size().x > 2 * SPARE_CELLS && bounds.area() > most_cells {
+            let wanted = area.grown(SPARE_CELLS).intersection(bounds);
+            // It keeps the cells that it served, for a second view or the next query.
+            let joined = before.map(|it| it.union(wanted));
+            let joined = joined.filter(|it| it.area() <= most_cells);
+            self.window = Some(Box::new(joined.unwrap_or(wanted)));
+        }
+    }
+
+    #[inline]
+    fn reach(&self) -> Reach {
+        let whole = self.light.reach();
+        (self.window.as_ref()).map_or(whole, |it| whole.cut_to(it.moved(-self.cell)))
+    }
+
+    fn cast(
+        &self,
+        obstacles: &BitGrid,
+        rules: SightRules,
+        caster: &mut Caster,
+        seen: &mut CellSet,
+        footprint: &mut Footprint,
+    ) {
+        let (reach, nothing) = (self.reach(), BitGrid::default());
+        let obstacles = if self.light.casts_shadows {
             obstacles
         } else {
             &nothing
-        },
-        cell,
-        reach,
-        rules,
-        seen,
-    );
-    dispatch!(Level::new(), _ => footprint.fill(seen, cell, reach.bounds(cell)));
+        };
+        caster.cast(obstacles, self.cell, reach, rules, seen);
+        let kept = (self.window.as_deref().copied()).unwrap_or_else(|| reach.bounds(self.cell));
+        dispatch!(simd::level(), _ => footprint.fill(seen, self.cell, kept));
+    }
 }

@@ -3,7 +3,7 @@ mod shining;
 
 use glam::{DVec2, IVec2, Vec3};
 
-use super::{Batch, Footprint, Light, Overlap, Purpose, Shadows, Sightlines};
+use super::{Footprint, Light, Overlap, Purpose, Shadows, Sightlines};
 use crate::grid::{AreaMap, CellRect, cell_at};
 
 slotmap::new_key_type! {
@@ -32,6 +32,8 @@ struct Entry {
     light: Light,
     cell: IVec2,
     footprint: Footprint,
+    /// The cells for which the footprint was cast, if those are not all that the light reaches.
+    window: Option<Box<CellRect>>,
     holds: Holds,
     last_use: LastUse,
     /// By [`Purpose::slot_for`].
@@ -44,9 +46,6 @@ pub struct LightSet {
     entries: AreaMap<LightId, Entry>,
     first_uses: usize,
     found: Vec<LightId>,
-    /// Those of `found` that the batch cannot take.
-    unplain: Vec<LightId>,
-    batch: Batch,
     /// Those of `found` that must cast.
     stale: Vec<LightId>,
     waiting: Vec<LightId>,
@@ -162,11 +161,6 @@ impl LightSet {
         ids.clone_from(&self.found);
     }
 
-    /// Casts the footprints of the lights that were just listed.
-    pub fn cast_footprints(&mut self, sightlines: &mut Sightlines) {
-        self.cast_stale(sightlines);
-    }
-
     /// A light, with the cells that it saw when it was last cast.
     pub fn with_footprint(&self, id: LightId) -> (&Light, &Footprint) {
         (&self.entries[id].light, &self.entries[id].footprint)
@@ -204,8 +198,7 @@ impl LightSet {
         self.stale.clear();
         self.entries.find(area, &mut self.found, |id, entry| {
             self.first_uses += entry.note_use();
-            self.stale
-                .extend((entry.holds == Holds::NoLonger).then_some(id));
+            self.stale.extend((!entry.is_cast_for(area)).then_some(id));
         });
         if overlap != Overlap::Add {
             // Products round, so only a fixed order gives one result.
@@ -228,6 +221,7 @@ impl Entry {
             cell: cell_at(light.position),
             light,
             footprint,
+            window: None,
             holds,
             last_use: LastUse::Never,
             shadows: Box::default(),

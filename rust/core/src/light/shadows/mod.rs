@@ -223,7 +223,7 @@ fn enclosing(light: &Light, obstacles: &Obstacles) -> Option<Enclosing> {
     let mut found = None;
     obstacles.each_shape(CellRect::of_cell(cell_at(light.position)), |_, shape| {
         let names: &mut Enclosing = found.get_or_insert_default();
-        if shape.contains(light.position) {
+        if obstacles.is_inside(shape, light.position) {
             names.push((shape.anchor, Arc::as_ptr(&shape.outline).addr()));
         }
     });
