@@ -5,13 +5,6 @@ const Options = preload("res://support/options.gd")
 const TileSets = preload("res://support/tile_sets.gd")
 const BUDGET = ["a 60 Hz frame", 1e9 / 60]
 
-var _drawing_since
-var _drawing_time
-
-
-func _init():
-	RenderingServer.frame_pre_draw.connect(func(): _drawing_since = Time.get_ticks_usec())
-
 
 func wants(case_name):
 	return Options.read("only") == "" or Options.read("only") in case_name
@@ -117,15 +110,23 @@ func frame_time(before_frame, frames, warm_up = 3):
 	return median(times.slice(warm_up))
 
 
-## What each frame costs the CPU, from the script's first call to the lighter's last upload.
-## `step` makes a frame's calls, and gives the time that they took.
+## What each frame costs the CPU: the script's calls, and then all from their end to the lighter's
+## last upload. `step` makes a frame's calls, and gives the time that they took.
 func lighter_times(step, frames):
-	var after_lighter = func(): _drawing_time = 1000.0 * (Time.get_ticks_usec() - _drawing_since)
+	var uploads = []
+	var after_lighter = func(): uploads.append(Time.get_ticks_usec())
 	RenderingServer.frame_pre_draw.connect(after_lighter)
 	var times = []
 	for frame in frames:
 		var calls = step.call(frame)
+		var since = Time.get_ticks_usec()
 		await process_frame
-		times.append(calls + _drawing_time)
+		times.append(calls + 1000.0 * (uploads[-1] - since))
 	RenderingServer.frame_pre_draw.disconnect(after_lighter)
 	return times
+
+
+## 0 where the system does not tell.
+func resident_bytes():
+	var status = FileAccess.open("/proc/self/statm", FileAccess.READ)
+	return 4096.0 * status.get_line().get_slice(" ", 1).to_int() if status else 0.0

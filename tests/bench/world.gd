@@ -86,14 +86,14 @@ func _time_panning(side):
 	var lighter = TileLighter.new()
 	root.add_child(lighter)
 	var copies = range(side * side >> 16).map(func(it): return Vector2i(it % 16, it / 16) * 256)
-	var memory = [_resident_bytes()]
+	var memory = [resident_bytes()]
 	for copy in copies:
 		lighter.add_obstacles(walls.map(func(cell): return cell + copy))
-	memory.append(_resident_bytes())
+	memory.append(resident_bytes())
 	for copy in copies:
 		for home in homes:
 			lighter.create_light(home + Vector2(copy * 16), 8)
-	memory.append(_resident_bytes())
+	memory.append(resident_bytes())
 	if side > 256 and memory[0] > 0:
 		var lights = copies.size() * homes.size()
 		var figures = [(memory[1] - memory[0]) / (side * side), (memory[2] - memory[1]) / lights]
@@ -122,9 +122,3 @@ func _time_tiles(side):
 	var result = [await _lighter_time(func(_frame): return 0), await _lighter_time(move)]
 	level.free()
 	return result
-
-
-## 0 where the system does not tell.
-func _resident_bytes():
-	var status = FileAccess.open("/proc/self/statm", FileAccess.READ)
-	return 4096.0 * status.get_line().get_slice(" ", 1).to_int() if status else 0.0

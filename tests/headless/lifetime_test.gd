@@ -74,3 +74,35 @@ func test_a_layer_may_be_freed_while_its_lighter_is_outside_the_tree():
 		layer.free()
 		check(lighter.has_line_of_sight(Vector2i.ZERO, Vector2i(40, 0)))
 		level.free()
+
+
+func test_each_of_many_lighters_has_just_its_own_lights():
+	var lighters = []
+	for index in 12:
+		var level = SubViewport.new() if index % 2 else Node2D.new()
+		var room = Node2D.new()
+		level.add_child(room)
+		add_light(Vector2i.ZERO, 8, Color(index + 1, 0, 0), room)
+		lighters.append(add_lighter(level))
+		add_child(level)
+		if index % 3 == 0:
+			brightness(0, 0)
+	var read = func():
+		return lighters.map(func(it): return int(it.get_cell_brightness(Vector2i.ZERO)))
+	equal(read.call(), range(1, 13))
+	lighters.pop_at(4).free()
+	lighters[2].hide()
+	equal(read.call(), [9, 2, 0, 4, 6, 7, 8, 9, 10, 11, 12], "the first on the canvas takes them")
+
+
+func test_a_light_falls_back_on_the_nearest_lighter_when_its_own_is_freed():
+	var far = SubViewport.new()
+	add_child(far)
+	var chosen = add_lighter(far)
+	add_lighter()
+	add_light(Vector2i.ZERO).lighter = chosen
+	equal([chosen.get_cell_brightness(Vector2i.ZERO), brightness(0, 0)], [1.0, 0.0])
+	far.remove_child(chosen)
+	equal(brightness(0, 0), 0.0)
+	chosen.free()
+	equal(brightness(0, 0), 1.0)

@@ -11,18 +11,6 @@ class Herd:
 			light.energy = 2
 
 
-class MoveCounter:
-	extends TileLight
-
-	var moves = 0
-
-	func _init():
-		set_notify_local_transform(true)
-
-	func _notification(what):
-		moves += int(what == NOTIFICATION_LOCAL_TRANSFORM_CHANGED)
-
-
 func test_a_light_without_a_node():
 	add_lighter()
 	var id = lighter.create_light(centre(Vector2i.ZERO), 8)
@@ -35,6 +23,17 @@ func test_a_light_without_a_node():
 	equal(brightness(0, 0), 2.0, "it keeps its global position")
 	lighter.free_light(id)
 	equal(brightness(0, 0), 0.0)
+
+
+func test_a_light_that_its_grid_carries_past_the_limits_is_off():
+	add_lighter()
+	var id = lighter.create_light(centre(Vector2i.ZERO), 8)
+	equal(brightness(4, 0), 0.5)
+	lighter.position.x = 16 * 1000100
+	equal(brightness(4, 0), 0.0)
+	lighter.set_light_radius(id, 16)
+	lighter.position.x = 0
+	equal(brightness(4, 0), 0.75)
 
 
 func test_a_freed_or_foreign_id_reaches_no_light():
@@ -168,8 +167,8 @@ func test_a_lava_field_glows_in_its_own_colour():
 	await next_frame()
 	equal(brightness(63, 0), 0.0)
 	TileSets.data(tile_set, TileSets.FLOOR).set_custom_data("light_radius", 5000)
-	await next_frame()
 	expect_error("light_radius is 5000")
+	await next_frame()
 	warns("light_emission is ignored")
 
 
@@ -197,19 +196,6 @@ func test_every_move_of_a_crowd_of_nodes_shows_in_the_next_query():
 			equal(lights[row].lighter.get_cell_brightness(Vector2i(step, 20 * row)), 1.0, step)
 		if randi() % 3 == 0:
 			await next_frame()
-
-
-func test_a_script_hears_its_own_moves_in_a_crowd():
-	add_lighter()
-	var lights = range(100).map(func(row): return add_light(Vector2i(0, row)))
-	var counter = MoveCounter.new()
-	add_child(counter)
-	for frame in 3:
-		await next_frame()
-		brightness(0, 0)
-		for light in lights + [counter]:
-			light.position.x += 1
-	equal(counter.moves, 3)
 
 
 func test_crowds_may_move_in_process_thread_groups():

@@ -30,35 +30,41 @@ func test_lit_and_unlit_come_once_with_no_chatter():
 	equal(await events_of_a_frame(), ["unlit"])
 
 
-func test_an_enemy_with_a_torch_is_hidden_until_it_is_in_sight():
+func test_an_unseen_enemy_keeps_its_torch_until_the_game_hides_it():
 	add_lighter()
 	lighter.add_obstacle(Vector2i(2, 0))
 	var viewer = add_viewer(Vector2i.ZERO)
-	var enemy = Node2D.new()
-	var sensor = TileSensor.new()
+	var sensor = add_sensor(Vector2i(4, 0))
+	var enemy = sensor.get_parent()
 	sensor.hide_parent_when_unseen = true
-	enemy.position = centre(Vector2i(4, 0))
-	enemy.add_child(sensor)
 	add_light(Vector2(-0.5, -0.5), 8, Color.WHITE, enemy)
-	add_child(enemy)
 	record(sensor, ["seen", "unseen"])
 	record(viewer, ["sensor_entered", "sensor_exited"])
-	equal([enemy.visible, await events_of_a_frame(), brightness(4, 4)], [false, [], 0.5])
-	enemy.position.y += 64
-	equal([await events_of_a_frame(), enemy.visible], [["seen", "sensor_entered"], true])
+	equal([await events_of_a_frame(), enemy.visible, brightness(4, 4)], [[], true, 0.5])
 	enemy.hide()
-	enemy.position.y -= 64
-	equal([await events_of_a_frame(), brightness(4, 4)], [["unseen", "sensor_exited"], 0.0])
+	equal(brightness(4, 4), 0.0)
 	enemy.position.y += 64
-	await next_frame()
-	check(not enemy.visible, "the game hid it")
-	enemy.show()
-	viewer.enabled = false
-	await next_frame()
-	check(not enemy.visible)
+	equal([await events_of_a_frame(), enemy.visible], [["seen", "sensor_entered"], false])
 	lighter.free()
-	await next_frame()
-	check(enemy.visible, "with no lighter")
+	equal(await events_of_a_frame(), ["unseen", "sensor_exited"], "with no lighter")
+
+
+func test_a_sensor_at_the_centre_of_a_visible_cell_is_seen_in_every_style():
+	add_level(["", "...#.#", "", "#..L..^"])
+	var viewer = add_viewer(Vector2i(4, 1))
+	var area = cells(Rect2i(-1, 0, 10, 7))
+	var sensors = area.map(add_sensor)
+	for offset in [Vector2.ZERO, Vector2(-5, -6)]:
+		viewer.position += offset
+		for style in 3:
+			lighter.style = style
+			await next_frame()
+			for index in area.size():
+				check(
+					sensors[index].is_seen() or not viewer.sees_cell(area[index]),
+					[style, area[index]]
+				)
+	check(viewer.sees_cell(Vector2i(3, 2)) and not sensors[area.find(Vector2i(0, 1))].is_seen())
 
 
 func test_a_guard_signals_without_the_sensor_being_seen():
@@ -104,45 +110,3 @@ func test_it_can_ignore_its_own_lights():
 	sensor.ignore_own_lights = true
 	near(sensor.get_brightness(), 0.25)
 	near(brightness(0, 0), 0.7)
-
-
-func test_a_copy_of_a_hidden_enemy_shows_and_the_game_can_still_put_out_its_torch():
-	add_lighter()
-	var sensor = add_sensor(Vector2i(20, 0))
-	var enemy = sensor.get_parent()
-	var hand = Node2D.new()
-	sensor.hide_parent_when_unseen = true
-	enemy.add_child(hand)
-	add_light(Vector2(-0.5, -0.5), 4, Color.WHITE, hand)
-	for frame in 2:
-		await next_frame()
-	for holder in [self, hand]:
-		for is_shown in [false, true]:
-			holder.visible = is_shown
-			await next_frame()
-			equal([enemy.visible, brightness(20, 0)], [false, float(is_shown)])
-	var copy = enemy.duplicate()
-	add_child(copy)
-	equal(brightness(20, 0), 2.0)
-	add_viewer(Vector2i(18, 0))
-	for frame in 2:
-		await next_frame()
-	check(enemy.visible and copy.visible)
-
-
-func test_two_sensors_share_their_parent():
-	add_lighter()
-	var head = add_sensor(Vector2i(20, 0))
-	var enemy = head.get_parent()
-	head.hide_parent_when_unseen = true
-	add_light(Vector2(-0.5, -0.5), 4, Color.WHITE, enemy)
-	await next_frame()
-	var tail = head.duplicate()
-	tail.position.x = 64
-	enemy.add_child(tail)
-	var eyes = add_viewer(Vector2i(18, 0), 3)
-	for radius in [3, 8]:
-		eyes.radius = radius
-		for frame in 2:
-			await next_frame()
-		equal([enemy.visible, brightness(20, 0)], [radius == 8, 1.0])

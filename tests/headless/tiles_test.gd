@@ -18,18 +18,32 @@ func test_shapes_become_cells():
 
 
 func test_flips_turn_a_shape_as_godot_does():
-	var tile_set = TileSets.occluding()
-	var reaching_out = corners(Rect2(2, 1, 1, 1))
-	TileSets.add_occluder(tile_set, TileSets.FLOOR, reaching_out)
-	add_level([], tile_set)
-	for flips in 8:
-		layer.set_cell(FIRST, 0, TileSets.FLOOR, flips << 12)
-		await next_frame()
-		var data = TileSets.data(tile_set, TileSets.FLOOR)
-		var points = data.get_occluder_polygon(0, 0, flips & 1, flips & 2, flips & 4).polygon
-		var expected = Vector2i(((points[0] + points[2]) / 32).round())
-		check(lighter.is_obstacle(expected), flips)
-		equal(lighter.get_obstacles(), [expected])
+	for size in [Vector2i(16, 16), Vector2i(48, 16)]:
+		var tile_set = TileSets.occluding(size)
+		TileSets.add_occluder(tile_set, TileSets.FLOOR, corners(Rect2(1.9, 2.7, 1.2, 4.1)))
+		add_level([], tile_set)
+		for flips in 8:
+			layer.set_cell(FIRST, 0, TileSets.FLOOR, flips << 12)
+			await next_frame()
+			var data = TileSets.data(tile_set, TileSets.FLOOR)
+			var points = data.get_occluder_polygon(0, 0, flips & 1, flips & 2, flips & 4).polygon
+			var is_covered = func(cell):
+				return Geometry2D.is_point_in_polygon(Vector2(cell * size), points)
+			var expected = cells(Rect2i(-12, -12, 25, 25)).filter(is_covered)
+			check(lighter.is_obstacle(expected[0]), flips)
+			equal(lighter.get_obstacles(), expected, [size, flips])
+		layer.free()
+
+
+func test_a_tiles_polygon_is_edited_in_place():
+	add_level(["#"])
+	await next_frame()
+	equal(lighter.get_obstacles(), [FIRST])
+	TileSets.data(layer.tile_set, TileSets.WALL).get_occluder_polygon(0, 0).polygon = corners(
+		Rect2(8, -8, 16, 16)
+	)
+	await next_frame()
+	equal(lighter.get_obstacles(), [SECOND])
 
 
 func test_sources():
@@ -108,18 +122,57 @@ func test_refresh_tiles():
 	equal(lighter.get_obstacles(), [FIRST, SECOND])
 
 
-func test_edits_far_from_a_large_layer_and_past_the_budget_are_found():
-	add_level(range(400).map(func(_y): return ".".repeat(400)))
+func test_an_edit_far_from_a_large_layer_is_found():
+	add_level(range(200).map(func(_y): return ".".repeat(200)))
 	check(not lighter.is_obstacle(FIRST))
 	layer.set_cell(Vector2i(-5000, 9), 0, TileSets.WALL)
-	layer.set_cell(Vector2i(390, 390), 0, TileSets.WALL)
 	await next_frame()
 	check(lighter.is_obstacle(Vector2i(-5000, 9)))
-	for frame in 4:
+
+
+func test_a_wide_light_or_viewer_never_uses_a_tile_that_is_out_of_date():
+	add_level(range(600).map(func(_y): return ".".repeat(600)))
+	await next_frame()
+	check(not lighter.is_obstacle(FIRST))
+	for x in 600:
+		layer.set_cell(Vector2i(x, 205), 0, TileSets.WALL)
+		layer.set_cell(Vector2i(x, 480), 0, TileSets.WALL)
+	await next_frame()
+	add_light(Vector2i(450, 450), 140)
+	equal([brightness(450, 478), brightness(450, 500)].map(signf), [1.0, 0.0])
+	var viewer = add_viewer(Vector2i(140, 200), 130)
+	await next_frame()
+	equal(lighter.get_explored_cells()[-1].y, 205)
+	layer.set_cell(Vector2i(260, 200), 0, TileSets.WALL)
+	await next_frame()
+	check(not viewer.sees_cell(Vector2i(265, 200)), "nor one that changes while it stays")
+
+
+func test_the_sky_stops_at_a_new_roof_under_one_that_is_gone():
+	add_level(range(300).map(func(y): return ("#" if y == 0 else ".").repeat(200)))
+	lighter.sky_color = Color.WHITE
+	await next_frame()
+	equal(brightness(100, 280), 0.0)
+	for x in 200:
+		layer.erase_cell(Vector2i(x, 0))
+		layer.set_cell(Vector2i(x, 100), 0, TileSets.WALL)
+	await next_frame()
+	equal(brightness(100, 280), 0.0)
+
+
+func test_tiles_past_sixteen_bits_keep_their_places():
+	add_level([])
+	var walls = [Vector2i(9, -999999), Vector2i(-32769, 0), Vector2i(3, 0), Vector2i(65539, 0)]
+	for cell in walls + [Vector2i(2000000, 0)]:
+		layer.set_cell(cell, 0, TileSets.WALL)
+	add_light(Vector2i(65535, 0))
+	equal([lighter.get_obstacles(), brightness(65537, 0), brightness(65541, 0)], [walls, 0.75, 0.0])
+	while walls:
+		layer.erase_cell(walls.pop_back())
+		lighter.force_update()
+		equal(lighter.get_obstacles(), walls)
 		await next_frame()
-		lighter.clear_obstacles_canvas()
-		lighter.add_circle_lighter(Vector2i(200, 200), 400)
-	equal(brightness(395, 395), 0.0)
+		equal(brightness(65541, 0), 0.25)
 
 
 func test_light_stays_on_a_layer_that_moves_turns_scales_or_hides():

@@ -99,3 +99,22 @@ func test_darkness_hides_and_paint_is_veiled():
 	lighter.blend_mode = TileLighter.BLEND_OVER
 	var image = await picture()
 	equal([5, 14].map(func(x): return drawn(image, centre(Vector2i(x, 7))).r), [0.0, 1.0])
+
+
+func test_a_gliding_viewer_lifts_the_fog_where_it_is_drawn_and_explores_nothing_there():
+	add_fogged_level([])
+	lighter.ambient_color = Color.WHITE
+	get_tree().physics_interpolation = true
+	Engine.physics_ticks_per_second = 10
+	var viewer = add_viewer(Vector2i(1, 2), 1)
+	for tick in 2:
+		await get_tree().physics_frame
+	viewer.position = centre(Vector2i(18, 2))
+	var was_drawn_between = false
+	for frame in 8:
+		var image = await picture()
+		for x in range(5, 15):
+			was_drawn_between = was_drawn_between or drawn(image, centre(Vector2i(x, 2))).r > 0.9
+	get_tree().physics_interpolation = false
+	Engine.physics_ticks_per_second = 60
+	equal([was_drawn_between, lighter.get_explored_cells().size()], [true, 10])

@@ -97,3 +97,19 @@ func test_views_past_the_limit_get_a_warning_and_show_nothing_unseen():
 	warns("More than 16 viewports")
 	for index in 16:
 		equal(views[index].get_texture().get_image().get_pixel(32, 32).r, float(index < 15), index)
+
+
+func test_a_far_view_of_a_huge_layer_shows_in_its_first_frame_what_changed_out_of_view():
+	add_level(range(460).map(func(_y): return ".".repeat(460)))
+	layer.self_modulate.a = 0
+	ground.scale *= 2
+	viewport.canvas_transform = Transform2D(0, Vector2(9000, 0))
+	await picture()
+	for y in 460:
+		layer.set_cell(Vector2i(300, y), 0, TileSets.WALL)
+	await picture()
+	add_light(Vector2i(20, 120), 900)
+	viewport.canvas_transform = Transform2D().scaled(Vector2.ONE / 16)
+	var image = await picture()
+	for y in range(0, 240, 20):
+		equal([image.get_pixel(290, y).r > 0.5, image.get_pixel(310, y).r], [true, 0.0], y)

@@ -287,3 +287,19 @@ func test_every_pixel_of_crowded_random_levels():
 					wrong.append(Vector2i(x, y))
 		# A hard edge that passes right through a pixel's centre can round either way.
 		check(wrong.size() <= 16, [level, wrong.size(), wrong.slice(0, 4)])
+
+
+func test_an_opened_cell_of_a_long_occluder_lets_light_through():
+	add_lighter().style = TileLighter.STYLE_PIXELS
+	lighter.light_scale = 1
+	add_occluder(corners(Rect2(-400, 109, 1200, 14)))
+	add_light(Vector2(9.2, 3), 14)
+	for is_open in [false, true, false]:
+		lighter.set_cell_open(Vector2i(9, 7), is_open)
+		var image = await picture()
+		equal(
+			[brightness(9, 10) > 0.4, drawn(image, centre(Vector2i(9, 10))).r > 0.4],
+			[is_open, is_open]
+		)
+		near(drawn(image, centre(Vector2i(14, 10))), Color.BLACK, LEVEL)
+		shows_light_at(image)

@@ -24,11 +24,22 @@ pub struct Changes {
 
 impl Changes {
     pub fn of<T: Inherits<Resource>>(resource: &Gd<T>) -> Self {
-        let flag = ChangeFlag::new_gd();
-        (resource.clone().upcast::<Resource>()).connect("changed", &flag.callable("raise"));
-        Self {
+        let changes = Self {
             resource: resource.instance_id(),
-            flag,
+            flag: ChangeFlag::new_gd(),
+        };
+        changes.include(resource);
+        changes
+    }
+
+    /// Counts the changes of a `part` of the resource as its own, for a part that it does not relay.
+    pub fn include<T: Inherits<Resource>>(&self, part: &Gd<T>) {
+        let (mut part, raise) = (
+            part.clone().upcast::<Resource>(),
+            self.flag.callable("raise"),
+        );
+        if !part.is_connected("changed", &raise) {
+            part.connect("changed", &raise);
         }
     }
 

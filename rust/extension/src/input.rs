@@ -8,15 +8,21 @@ use tile_lighter_core::limits;
 /// A value, or the text that says what is wrong with it and what is allowed.
 pub type Checked<T> = Result<T, Box<dyn std::error::Error>>;
 
-/// Runs the body of a public method, and logs its refusal under the method's name.
+pub const OFF_MAIN_THREAD: &str =
+    "in the tree, only queries work on another thread. Use call_deferred or set_deferred";
+
+/// The check of a value that cannot be wrong.
+pub const ANY_VALUE: Checked<()> = Ok(());
+
+/// Runs the body of a method or a setter of the class `C`, and logs its refusal under that `name`.
 #[inline]
-pub fn guarded<T>(method: &str, body: impl FnOnce() -> Checked<T>) -> Option<T> {
-    body().map_err(|refusal| refuse(method, refusal)).ok()
+pub fn guarded<C: GodotClass, T>(name: &str, body: impl FnOnce() -> Checked<T>) -> Option<T> {
+    body().map_err(|refusal| refuse::<C>(name, refusal)).ok()
 }
 
 #[cold]
-fn refuse(method: &str, refusal: Box<dyn std::error::Error>) {
-    godot_error!("{method}: {refusal}.");
+fn refuse<C: GodotClass>(name: &str, refusal: Box<dyn std::error::Error>) {
+    godot_error!("{}.{name}: {refusal}.", C::class_id());
 }
 
 /// The part of `rect` that is within the limits.

@@ -1,4 +1,7 @@
 //! The Godot classes. They convert, validate and draw; the lighting itself is in the core crate.
+//!
+//! Each module uses only those before it: `input`, `change_flag`, `lattice`, `tree`, `tiles`, `material`,
+//! `draw`, `monitors`, `world`, `lighter`, `nodes`, `editor`.
 
 #![allow(
     clippy::needless_pass_by_value,
@@ -9,7 +12,6 @@
     reason = "doc comments are also Godot's help, which names its classes bare"
 )]
 
-mod cell_arrays;
 mod change_flag;
 mod draw;
 #[cfg(feature = "editor")]
@@ -23,6 +25,8 @@ mod nodes;
 mod tiles;
 mod tree;
 mod world;
+
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use godot::prelude::*;
 
@@ -40,3 +44,8 @@ unsafe impl ExtensionLibrary for TileLighterExtension {
 
 /// A list that is short in nearly every scene, so that a steady frame allocates nothing for it.
 type Few<T> = smallvec::SmallVec<[T; 8]>;
+
+/// The bindings turn a panic into an error in Godot's log, and the game goes on. So must what was locked.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,10 +1,12 @@
 //! The material for normal-mapped light.
+//!
+//! It gets its shader from the first lighter that finds it, and draws unlit until then in any case. So it
+//! can load on any thread, where the bindings do not let `init` reach the base of a resource.
 
 use godot::classes::{IShaderMaterial, ShaderMaterial};
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 
-use crate::draw::shader;
 use crate::input::{check_signed, guarded};
 
 /// Gives a sprite or a tile layer normal-mapped light from a TileLighter.
@@ -13,7 +15,7 @@ use crate::input::{check_signed, guarded};
 /// `BLEND_MATERIAL`, only items with this material or its shader include are lit. One material can
 /// serve any number of items, but only one lighter at a time.
 #[derive(GodotClass)]
-#[class(tool, base = ShaderMaterial)]
+#[class(init, tool, base = ShaderMaterial)]
 pub struct TileLitMaterial {
     /// Lights each column of a tall item by the light at its feet, so that a shadow on the floor
     /// behind it does not cut off its head. It needs `BLEND_MATERIAL`.
@@ -40,7 +42,7 @@ impl TileLitMaterial {
 
     #[func]
     fn set_feet_offset(&mut self, offset: f64) {
-        if guarded("TileLitMaterial.feet_offset", || {
+        if guarded::<Self, _>("feet_offset", || {
             check_signed("the offset", offset, 65536.0)
         })
         .is_some()
@@ -53,16 +55,6 @@ impl TileLitMaterial {
 
 #[godot_api]
 impl IShaderMaterial for TileLitMaterial {
-    fn init(base: Base<ShaderMaterial>) -> Self {
-        base.to_init_gd()
-            .set_shader(&shader::get(shader::Kind::Lit, &[]));
-        Self {
-            light_at_feet: false,
-            feet_offset: 0.0,
-            base,
-        }
-    }
-
     /// A scene that stored the shader would keep it when the addon is upgraded.
     fn on_validate_property(&self, property: &mut PropertyInfo) {
         let name = property.property_name.to_string();

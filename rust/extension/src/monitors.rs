@@ -1,6 +1,6 @@
 //! The graphs in Godot's debugger. Each shows the last frame, summed over every lighter.
 
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use godot::classes::{Engine, Performance};
@@ -8,6 +8,7 @@ use godot::prelude::*;
 use tile_lighter_core::scene::Work;
 
 use crate::draw::gpu_milliseconds;
+use crate::lock;
 
 const NAMES: [&str; 4] = [
     "TileLighter/Lights cast",
@@ -21,7 +22,7 @@ const GPU_TIME: &str = "TileLighter/GPU time (ms)";
 static TOTALS: Mutex<(u64, [f64; 4])> = Mutex::new((0, [0.0; 4]));
 
 fn totals() -> MutexGuard<'static, (u64, [f64; 4])> {
-    TOTALS.lock().unwrap_or_else(PoisonError::into_inner)
+    lock(&TOTALS)
 }
 
 pub fn add() {

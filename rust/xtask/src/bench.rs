@@ -50,6 +50,8 @@ enum Bench {
     Calls,
     /// The mean and the worst frame of each feature and style, on awkward maps and at awkward moments.
     Scenes,
+    /// Huge skies, occluders and glows, and many lighters, each beside a small one.
+    Extremes,
 }
 
 pub fn run(options: &Options) -> Result<()> {
@@ -74,6 +76,7 @@ pub fn run(options: &Options) -> Result<()> {
         Bench::Play => in_godot("play", &["--headless"])?,
         Bench::Calls => in_core("calls", &[])? + &in_godot("calls", &["--headless"])?,
         Bench::Scenes => in_godot("scenes", &["--rendering-method", RENDERERS[0]])?,
+        Bench::Extremes => in_godot("extremes", &["--rendering-method", RENDERERS[0]])?,
     };
     let report = Report::read(&log, &options.only)?;
     report.print();

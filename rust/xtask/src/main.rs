@@ -1,6 +1,7 @@
 //! The project's commands. Run `cargo xtask --help`.
 
 mod addon;
+mod agreement;
 mod bench;
 mod debian;
 mod demos;

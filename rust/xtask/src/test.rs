@@ -6,7 +6,7 @@ use anyhow::{Context, Result};
 
 use crate::addon::{self, Library, cargo};
 use crate::godot::{GLES, Godot, RENDERERS};
-use crate::{demos, lint, paths, shipping};
+use crate::{agreement, demos, lint, paths, shipping};
 
 const SCRIPTED: [&str; 4] = ["--fixed-fps", "60", "--script", "res://run_tests.gd"];
 
@@ -16,6 +16,7 @@ enum Part {
     Rust,
     Headless,
     Pictures,
+    Agreement,
     Editor,
     Demos,
     Package,
@@ -45,9 +46,9 @@ pub fn run(options: &Options) -> Result<()> {
     }
     addon::build(Library::Debug)?;
     let stage = addon::stage_tests()?;
-    let mut passed = 0;
+    let (mut passed, filter) = (0, format!("--filter={}", options.filter));
     let mut run_suite = |suite, mode: &[&str]| {
-        run_suite(&godot, &stage, suite, mode, &options.filter).map(|count| passed += count)
+        run_suite(&godot, &stage, suite, mode, &[&filter]).map(|(count, _)| passed += count)
     };
     if wants(Part::Headless) {
         run_suite("headless", &[&SCRIPTED[..], &["--headless"]].concat())?;
@@ -65,6 +66,9 @@ pub fn run(options: &Options) -> Result<()> {
     if wants(Part::Editor) {
         godot.import(&stage)?;
         run_suite("editor", &["--editor", "--rendering-method", RENDERERS[0]])?;
+    }
+    if wants(Part::Agreement) {
+        passed += agreement::test(&godot, &stage, &filter)?;
     }
     if wants(Part::Lint) || wants(Part::Demos) {
         godot.import(&paths::demo_project())?;
@@ -93,29 +97,21 @@ pub fn root_option() -> String {
     format!("--root={}", paths::root().display())
 }
 
-/// Gives the number of tests that passed.
-fn run_suite(
+/// `options` go to the suite's scripts. Gives the number of tests that passed, and the log.
+pub fn run_suite(
     godot: &Godot,
     project: &Path,
     suite: &str,
     mode: &[&str],
-    filter: &str,
-) -> Result<u32> {
+    options: &[&str],
+) -> Result<(u32, String)> {
     println!("\n{suite}: {}", mode[mode.len() - 1]);
-    let (suite, filter) = (format!("--suite={suite}"), format!("--filter={filter}"));
-    let arguments = [
-        "--quit-after",
-        "100000",
-        "--",
-        &suite,
-        &filter,
-        &root_option(),
-    ];
-    let log = godot.run_checked(project, &[mode, &arguments].concat())?;
-    let count = log
-        .lines()
-        .find_map(|it| it.strip_prefix("tests run: ")?.parse().ok());
-    count
+    let suite = format!("--suite={suite}");
+    let arguments = ["--quit-after", "100000", "--", &suite, &root_option()];
+    let log = godot.run_checked(project, &[mode, &arguments, options].concat())?;
+    let count = (log.lines())
+        .find_map(|it| it.strip_prefix("tests run: ")?.parse().ok())
         .filter(|&it| it > 0)
-        .context("the tests did not run to their end, or there were none")
+        .context("the tests did not run to their end, or there were none")?;
+    Ok((count, log))
 }

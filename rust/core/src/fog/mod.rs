@@ -86,6 +86,11 @@ impl Fog {
         self.version
     }
 
+    /// Whether any cell is visible.
+    pub fn has_visible(&self) -> bool {
+        self.visible.chunks().len() > 0
+    }
+
     /// Makes what is in sight visible and explored.
     #[inline]
     pub(crate) fn explore_in_sight(&mut self) {

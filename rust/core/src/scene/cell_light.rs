@@ -43,6 +43,14 @@ impl Scene {
         (self.ambient + self.added_light(cell)).max(Vec3::ZERO)
     }
 
+    /// [`Self::cell_light`], if that is worked out already and so takes no time.
+    #[inline]
+    pub fn known_cell_light(&mut self, cell: IVec2) -> Option<Vec3> {
+        self.follow_edits();
+        let ((x, y), added) = (within_chunk(cell), self.results.get(chunk_of(cell))?);
+        Some((self.ambient + added[y][x]).max(Vec3::ZERO))
+    }
+
     /// What the lights add to the ambient light of `cell`.
     #[inline]
     pub(crate) fn added_light(&mut self, cell: IVec2) -> Vec3 {

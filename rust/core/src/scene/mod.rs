@@ -235,18 +235,14 @@ impl Scene {
 
     /// Adds to `patches` the cells whose obstacles decide the light of `area`, the sky aside.
     pub fn find_shading_cells(&self, area: CellRect, patches: &mut Patches) {
-        let mut covered = CellRect::EMPTY;
-        for set in [&self.lights, &self.glows] {
-            set.each_reaching(area, |bounds, _| {
-                let source = CellRect::of_cell((bounds.min + bounds.max) >> 1);
-                let between = area.intersection(bounds).union(source).grown(2);
-                if !covered.encloses(between) {
-                    patches.add(between);
-                    covered = between;
-                }
-            });
-        }
+        self.lights.find_crossed_cells(area, patches);
+        self.glows.find_crossed_cells(area, patches);
         self.flood.find_shading_cells(area, patches);
+    }
+
+    /// Adds to `patches` the cells whose obstacles decide what the viewers have in sight of `area`.
+    pub fn find_sight_cells(&self, area: CellRect, patches: &mut Patches) {
+        self.fog.eyes.find_crossed_cells(area, patches);
     }
 
     /// About how many pairs there are of a cell of `area` and a light or viewer that may reach it.

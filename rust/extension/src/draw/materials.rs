@@ -1,14 +1,17 @@
 //! Finds the materials that use a lighter's light, and gives them its textures.
 
 use std::collections::BTreeMap;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 use godot::classes::{CanvasItem, Material, RenderingServer, ShaderMaterial};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use tile_lighter_core::picture::layout::DATA_VIEWS;
 
+use super::shader;
 use crate::change_flag::Changes;
+use crate::lock;
+use crate::material::TileLitMaterial;
 
 /// Godot does not signal that an item was given a material. This many are looked at in each frame,
 /// besides those that are new.
@@ -19,7 +22,7 @@ const ITEMS_A_FRAME: usize = 512;
 static WRITERS: Mutex<BTreeMap<InstanceId, InstanceId>> = Mutex::new(BTreeMap::new());
 
 fn writers() -> MutexGuard<'static, BTreeMap<InstanceId, InstanceId>> {
-    WRITERS.lock().unwrap_or_else(PoisonError::into_inner)
+    lock(&WRITERS)
 }
 
 /// Why a lighter holds a material.
@@ -107,6 +110,11 @@ impl Materials {
         if let Some(known) = self.lit.get_mut(&id) {
             *known = (known.0.max(hold), true);
             return true;
+        }
+        if let Ok(mut ours) = material.clone().try_cast::<TileLitMaterial>()
+            && ours.get_shader().is_none()
+        {
+            ours.set_shader(&shader::get(shader::Kind::Lit, &[]));
         }
         let lit = material
             .try_cast::<ShaderMaterial>()

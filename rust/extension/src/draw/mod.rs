@@ -9,7 +9,7 @@ mod look;
 mod materials;
 mod overlay;
 mod passes;
-pub mod shader;
+mod shader;
 mod target;
 mod texture;
 mod uniform;

@@ -1,11 +1,13 @@
 //! The shaders. Their source is built in, so the addon works from any folder and in any export.
 
 use std::collections::BTreeMap;
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
 
 use godot::classes::Shader;
 use godot::prelude::*;
 use tile_lighter_core::picture::layout;
+
+use crate::lock;
 
 macro_rules! source {
     ($path:literal) => {
@@ -28,10 +30,7 @@ pub enum Kind {
 /// The shader with each of the `switches` that is on defined.
 pub fn get(kind: Kind, switches: &[(&'static str, bool)]) -> Gd<Shader> {
     let defined: Vec<_> = switches.iter().filter(|it| it.1).map(|it| it.0).collect();
-    let (key, mut living) = (
-        (kind, defined),
-        LIVING.lock().unwrap_or_else(PoisonError::into_inner),
-    );
+    let (key, mut living) = ((kind, defined), lock(&LIVING));
     if let Some(shader) = living
         .get(&key)
         .and_then(|&id| Gd::try_from_instance_id(id).ok())

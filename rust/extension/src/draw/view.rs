@@ -23,10 +23,10 @@ pub struct Views {
 }
 
 impl Views {
-    /// `viewports` are all in the tree, and `grid_node` is the node that `lattice` moves with.
+    /// `viewports` are all in the tree, each with the canvas of its world, and `grid_node` is the node that `lattice` moves with.
     pub fn of(
         lighter: &Gd<Node2D>,
-        viewports: Few<Gd<Viewport>>,
+        viewports: &[(Rid, Gd<Viewport>)],
         grid_node: &Gd<CanvasItem>,
         lattice: &Lattice,
     ) -> Self {
@@ -62,7 +62,7 @@ impl Views {
 fn showing(
     lighter: &Gd<Node2D>,
     layer: Option<&Gd<CanvasLayer>>,
-    mut viewports: Few<Gd<Viewport>>,
+    viewports: &[(Rid, Gd<Viewport>)],
 ) -> Few<Gd<Viewport>> {
     if let Some(layer) = layer {
         let custom = layer
@@ -74,12 +74,8 @@ fn showing(
             .collect();
     }
     let canvas = lighter.get_canvas();
-    viewports.retain(|it| {
-        it.find_world_2d()
-            .is_some_and(|world| world.get_canvas() == canvas)
-    });
-    viewports.sort_by_key(|it| it.instance_id().to_i64());
-    viewports
+    let showing = viewports.iter().filter(|it| it.0 == canvas);
+    showing.map(|it| it.1.clone()).collect()
 }
 
 /// 1 for the root, and one more for each viewport around it. `None` in a hidden window, where Godot

@@ -40,10 +40,9 @@ fn draw_cells(
     to_overlay: DAffine2,
     overlay: &mut Gd<Control>,
 ) -> Option<Gd<CanvasTexture>> {
-    let grid = Some(Lattice::new(
-        to_overlay * lighter.lattice().cells_to_global(),
-    ))
-    .filter(Lattice::is_usable)?;
+    let mut reader = lighter.read();
+    let grid = Some(Lattice::new(to_overlay * reader.grid().cells_to_global()))
+        .filter(Lattice::is_usable)?;
     let half = dvec2(overlay.get_size()) / 2.0;
     let (centre, reach) = (
         grid.position_of(half),
@@ -57,7 +56,7 @@ fn draw_cells(
     let side = ((area.size().max_element() / MOST_TEXELS + 1) as u32).next_power_of_two() as i32;
     let blocks = area.blocks(side);
 
-    let obstacles = lighter.obstacle_cells(if side == 1 { area } else { CellRect::EMPTY });
+    let obstacles = reader.obstacles_in(if side == 1 { area } else { CellRect::EMPTY });
     let texel = |block: IVec2| {
         SHADES[(block.element_sum() & 1) as usize]
             .map(|it| it * u8::from(obstacles.contains(block * side)))

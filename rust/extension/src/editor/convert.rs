@@ -73,9 +73,10 @@ impl Action<'_> {
         let has_darkness = nodes.iter().any(|it| it.is_class("CanvasModulate"));
         let layers = in_scene::<TileMapLayer>();
         let found = in_scene::<TileLighter>().into_iter().next();
-        let lattice = found
-            .clone()
-            .map_or_else(|| lattice_of(&layers), |mut it| *it.bind_mut().lattice());
+        let lattice = found.clone().map_or_else(
+            || lattice_of(&layers),
+            |mut it| *it.bind_mut().read().grid(),
+        );
         // A torch's own scene gets no lighter.
         let lighter =
             found.or_else(|| (has_darkness || !layers.is_empty()).then(|| self.add_lighter()));
@@ -176,7 +177,7 @@ impl Action<'_> {
 fn lattice_of(layers: &[Gd<TileMapLayer>]) -> Lattice {
     let mut probe = TileLighter::new_alloc();
     probe.set("tile_layers", &Array::from(layers).to_variant());
-    let lattice = *probe.bind_mut().lattice();
+    let lattice = *probe.bind_mut().read().grid();
     probe.free();
     lattice
 }

@@ -14,8 +14,7 @@ use super::canvas_to_overlay;
 use crate::input::{dvec2, vector2};
 use crate::lattice::Lattice;
 use crate::lighter::DEFAULT_CELL_SIZE;
-use crate::nodes::{TileLight, TileRoundOccluder, TileViewer};
-use crate::tree::Member;
+use crate::nodes::{Member, TileLight, TileRoundOccluder, TileViewer};
 
 const CONE: &str = "cone_angle";
 /// The cone's handle stands this far out, so that it never hides the radius's.
@@ -206,5 +205,5 @@ impl Figure {
 fn lattice_of<T: Member>(id: InstanceId) -> Option<Lattice> {
     let lighter = Gd::<T>::try_from_instance_id(id).ok()?.bind().lighter();
     let usual = Lattice::new(DAffine2::from_scale(DVec2::splat(DEFAULT_CELL_SIZE.into())));
-    Some(lighter.map_or(usual, |mut it| *it.bind_mut().lattice()))
+    Some(lighter.map_or(usual, |mut it| *it.bind_mut().read().grid()))
 }

@@ -68,6 +68,13 @@ impl Lattice {
         vector2i(self.layout.tile_of(cell))
     }
 
+    /// What a script calls each of `cells`, of which there are `count`.
+    pub fn tiles(&self, cells: impl Iterator<Item = IVec2>, count: usize) -> Array<Vector2i> {
+        let mut tiles = Vec::with_capacity(count);
+        cells.for_each(|it| tiles.push(self.tile(it)));
+        Array::from(&tiles[..])
+    }
+
     /// What a script calls each of `cells`, row by row.
     pub fn sorted_tiles(&self, cells: impl Iterator<Item = IVec2>) -> Array<Vector2i> {
         let mut tiles: Vec<_> = cells.map(|it| self.tile(it)).collect();
@@ -136,15 +143,17 @@ impl Lattice {
     /// The number here of the cell `(0, 0)` of `other`, if the two are one grid.
     pub fn offset_of(&self, other: &Self) -> Option<IVec2> {
         let relative = self.to_cells * other.to_global;
-        let whole = relative.translation.round();
-        // Godot's transforms are `f32`, so the error grows with the distance.
-        let slack = 0.01 + 2e-7 * whole.abs().max_element();
-        (relative
-            .matrix2
-            .abs_diff_eq(DAffine2::IDENTITY.matrix2, 1e-4)
-            && relative.translation.abs_diff_eq(whole, slack))
-        .then_some(whole.as_ivec2())
+        whole_cells(relative.translation)
+            .filter(|_| (relative.matrix2).abs_diff_eq(DAffine2::IDENTITY.matrix2, 1e-4))
     }
+}
+
+/// A `shift` in cells, if it is whole but for rounding.
+pub fn whole_cells(shift: DVec2) -> Option<IVec2> {
+    let whole = shift.round();
+    // Godot's transforms are `f32`, so the error grows with the distance.
+    let slack = 0.01 + 2e-7 * whole.abs().max_element();
+    shift.abs_diff_eq(whole, slack).then_some(whole.as_ivec2())
 }
 
 pub fn affine(transform: Transform2D) -> DAffine2 {

@@ -2,11 +2,10 @@
 
 use godot::global::Error;
 use godot::prelude::*;
-use tile_lighter_core::fog::{BadExplored, Visibility, load_explored, save_explored};
-use tile_lighter_core::grid::ChunkSet;
+use tile_lighter_core::fog::{BadExplored, ExploredMap, Visibility};
 
 use super::TileLighter;
-use crate::input::{Checked, check_rect, guarded};
+use crate::input::{Checked, check_rect};
 
 /// The most cells that one call takes one by one. As an array they fill 400 MB.
 const MOST_CELLS: usize = 1 << 24;
@@ -17,83 +16,71 @@ impl TileLighter {
     /// whether or not `fog_of_war` draws it.
     #[func]
     fn get_cell_visibility(&mut self, cell: Vector2i) -> i64 {
-        let cell = guarded("TileLighter.get_cell_visibility", || self.synced_cell(cell));
-        self.world.check_tiles_of_fog();
-        match cell.map(|it| self.world.scene.visibility(it)) {
-            Some(Visibility::Visible) => Self::CELL_VISIBLE,
-            Some(Visibility::Remembered) => Self::CELL_REMEMBERED,
-            _ => Self::CELL_UNSEEN,
-        }
+        self.ask_cell("get_cell_visibility", cell, |reader, cell| {
+            match reader.fog().visibility(cell) {
+                Visibility::Visible => Self::CELL_VISIBLE,
+                Visibility::Remembered => Self::CELL_REMEMBERED,
+                Visibility::Unseen => Self::CELL_UNSEEN,
+            }
+        })
     }
 
     /// The cells that are remembered or visible, row by row. More than 16,777,216 are an error.
     #[func]
     fn get_explored_cells(&mut self) -> Array<Vector2i> {
-        guarded("TileLighter.get_explored_cells", || {
-            self.synced().check_tiles_of_fog();
-            let (lattice, explored) = (*self.world.lattice(), self.world.scene.explored());
+        self.ask("get_explored_cells", |reader| {
+            let (lattice, explored) = (*reader.lattice(), reader.fog().explored());
             check_count("the explored map", explored.count() as u64)?;
             Ok(lattice.sorted_tiles(explored.cells()))
         })
-        .unwrap_or_default()
     }
 
     /// Makes the cells of `rect` remembered, as a map does.
     #[func]
     fn reveal(&mut self, rect: Rect2i) {
-        guarded("TileLighter.reveal", || {
-            let (tiles, layout) = (check_rect(rect)?, self.synced().lattice().layout);
+        self.edit("reveal", |editor| {
+            let (tiles, layout) = (check_rect(rect)?, editor.lattice().layout);
             if layout.is_plain() {
-                return Ok(self.edited().reveal(tiles)?);
+                return Ok(editor.scene().reveal(tiles)?);
             }
             check_count("rect", tiles.area())?;
-            Ok(self
-                .edited()
-                .reveal_cells(&tiles.cells().map(|it| layout.cell_of(it)).collect())?)
+            let cells = tiles.cells().map(|it| layout.cell_of(it)).collect();
+            Ok(editor.scene().reveal_cells(&cells)?)
         });
     }
 
-    /// Forgets every cell that is not visible now.
+    /// Forgets every cell. The viewers explore anew from where the step, or the next question about
+    /// the fog, finds them.
     #[func]
     fn clear_explored(&mut self) {
-        self.synced().check_tiles_of_fog();
-        self.edited().set_explored(ChunkSet::default());
+        self.edit("clear_explored", |editor| {
+            editor.set_explored(ExploredMap::default());
+            Ok(())
+        });
     }
 
     /// The explored cells as compact bytes for `load_explored`, the same on every platform.
     #[func]
     fn save_explored(&mut self) -> PackedByteArray {
-        self.synced().check_tiles_of_fog();
-        let (layout, cells) = (self.world.lattice().layout, self.world.scene.explored());
-        // The bytes hold the layer's own numbers, so they can be loaded before the layer is there.
-        let tiles = (!layout.is_plain()).then(|| cells.mapped(|it| layout.tile_of(it)));
-        save_explored(tiles.as_ref().unwrap_or(cells)).into()
+        self.world.read().explored_map().save().into()
     }
 
     /// Replaces the explored cells with those from `save_explored`. Bytes that are cut, corrupt,
     /// too large or from a later release give an error, and change nothing.
     #[func]
     fn load_explored(&mut self, bytes: PackedByteArray) -> Error {
-        let tiles = match load_explored(bytes.as_slice()) {
-            Ok(tiles) => tiles,
-            Err(fault) => {
-                godot_error!("TileLighter.load_explored: {fault}.");
-                return match fault {
-                    BadExplored::Foreign | BadExplored::Newer(_) => Error::ERR_FILE_UNRECOGNIZED,
-                    BadExplored::Corrupt => Error::ERR_FILE_CORRUPT,
-                    BadExplored::Oversized => Error::ERR_INVALID_DATA,
-                };
-            }
+        let map = ExploredMap::load(bytes.as_slice());
+        let code = match map {
+            Ok(_) => Error::ERR_UNAVAILABLE,
+            Err(BadExplored::Foreign | BadExplored::Newer(_)) => Error::ERR_FILE_UNRECOGNIZED,
+            Err(BadExplored::Corrupt) => Error::ERR_FILE_CORRUPT,
+            Err(BadExplored::Oversized) => Error::ERR_INVALID_DATA,
         };
-        self.synced().check_tiles_of_fog();
-        let layout = self.world.lattice().layout;
-        let cells = if layout.is_plain() {
-            tiles
-        } else {
-            tiles.mapped(|it| layout.cell_of(it))
-        };
-        self.edited().set_explored(cells);
-        Error::OK
+        let loaded = self.edit("load_explored", |editor| {
+            editor.set_explored(map?);
+            Ok(())
+        });
+        loaded.map_or(code, |()| Error::OK)
     }
 }
 

@@ -1,73 +1,62 @@
-//! Entering and leaving the tree, and what happens in each frame.
+//! Entering and leaving the tree, and the engine's steps and frames.
 
 use godot::classes::notify::CanvasItemNotification;
-use godot::init::is_editor_hint;
 use godot::prelude::*;
-use tile_lighter_core::scene::Scene;
 
 use super::TileLighter;
 use crate::monitors;
-use crate::world::World;
+use crate::tree::{self, Event, Step};
 
 impl TileLighter {
-    pub fn begin_tick(&mut self) {
-        self.world.begin_tick(&self.node());
-    }
-
-    pub fn begin_frame(&mut self) {
-        self.world.expect_step();
-        self.world.meter.report(self.world.scene.work());
-    }
-
-    fn process(&mut self) {
-        self.world.time += self.base().get_process_delta_time();
-        if self.world.is_animated {
-            self.world.outdate();
-            self.request_frame();
+    fn on_event(lighter: InstanceId, event: &Event) {
+        let Ok(mut this) = Gd::<Self>::try_from_instance_id(lighter) else {
+            return;
+        };
+        match *event {
+            Event::StepBegan(step) => this.bind_mut().world.begin_step(step),
+            Event::StepEnded {
+                step: Step::Physics,
+                ..
+            } => {
+                let world = &mut this.bind_mut().world;
+                world.end_step(Step::Physics);
+                world.leave_step();
+            }
+            Event::StepEnded {
+                has_new_top_level, ..
+            } => Self::end_process_step(this, has_new_top_level),
+            Event::Frame(viewports) => this.bind_mut().draw_light(viewports),
         }
-        self.world.await_processed();
     }
 
-    pub(super) fn node(&self) -> Gd<Node2D> {
-        self.base().clone()
-    }
+    /// Looks around, and then signals with nothing borrowed, as the handlers may do anything.
+    fn end_process_step(mut this: Gd<Self>, has_new_top_level: bool) {
+        let mut lighter = this.bind_mut();
+        let (look, mut senses) = (lighter.look(), std::mem::take(&mut lighter.senses));
+        let start = lighter.world.meter.start();
+        lighter.world.end_step(Step::Process);
+        let mut reader = lighter.world.read();
+        reader.read_sensors(&mut senses, &look, has_new_top_level);
+        let version = reader.last_fog_version();
+        lighter.world.meter.stop(start);
+        let has_fog_changed = std::mem::replace(&mut lighter.signalled_fog, version) != version;
+        drop(lighter);
 
-    /// The world, up to date with the tree.
-    #[inline]
-    pub(super) fn synced(&mut self) -> &mut World {
-        if !self.world.is_synced() {
-            self.world.sync(&self.node());
+        if has_fog_changed {
+            this.signals().fog_changed().emit();
         }
-        &mut self.world
-    }
-
-    /// The scene, for a change that shows in the picture.
-    #[inline]
-    pub(super) fn edited(&mut self) -> &mut Scene {
-        self.world.lights_changed();
-        self.request_frame();
-        &mut self.world.scene
-    }
-
-    /// In the editor and in low-processor mode, a frame is drawn only if something asks for one.
-    #[inline]
-    pub(super) fn request_frame(&mut self) {
-        if !std::mem::replace(&mut self.has_requested_frame, true) {
-            self.base_mut().queue_redraw();
+        senses.deliver();
+        if this.is_instance_valid() {
+            let mut lighter = this.bind_mut();
+            lighter.senses = senses;
+            lighter.world.leave_step();
         }
     }
 
     fn start_watching(&mut self) {
         self.base_mut().set_notify_local_transform(true);
-        self.base_mut().set_process_internal(!is_editor_hint());
-        self.has_requested_frame = false;
         monitors::add();
-        let node = self.node();
-        let parent = node.get_parent().map(|it| it.instance_id());
-        if std::mem::replace(&mut self.last_parent, parent) != parent {
-            self.world.tiles.forget_grid();
-        }
-        self.world.enter_tree(&node);
+        self.world.enter_tree(Self::on_event);
     }
 }
 
@@ -75,22 +64,31 @@ impl TileLighter {
 impl INode2D for TileLighter {
     fn on_notification(&mut self, what: CanvasItemNotification) {
         match what {
-            CanvasItemNotification::ENTER_TREE
-            | CanvasItemNotification::EXTENSION_RELOADED
-            | CanvasItemNotification::WORLD_2D_CHANGED
+            CanvasItemNotification::ENTER_TREE | CanvasItemNotification::EXTENSION_RELOADED
                 if self.base().is_inside_tree() =>
             {
                 self.start_watching();
+            }
+            CanvasItemNotification::WORLD_2D_CHANGED if self.base().is_inside_tree() => {
+                self.start_watching();
+                if let Some((watch, viewport)) = self.world.watch().zip(self.base().get_viewport())
+                {
+                    watch.relist(viewport);
+                }
             }
             CanvasItemNotification::EXIT_TREE => {
                 self.world.exit_tree();
                 self.hide_light();
             }
-            CanvasItemNotification::INTERNAL_PROCESS => self.process(),
-            CanvasItemNotification::VISIBILITY_CHANGED => self.world.stir_members(),
+            CanvasItemNotification::PREDELETE => {
+                tree::reassign_members_of(self.base().instance_id())
+            }
+            CanvasItemNotification::VISIBILITY_CHANGED => {
+                _ = self.world.watch().inspect(|it| it.reassign_members())
+            }
             CanvasItemNotification::LOCAL_TRANSFORM_CHANGED
             | CanvasItemNotification::PARENTED
-            | CanvasItemNotification::UNPARENTED => self.world.outdate(),
+            | CanvasItemNotification::UNPARENTED => self.world.invalidate(),
             CanvasItemNotification::RESET_PHYSICS_INTERPOLATION => self.world.reset_interpolation(),
             _ => {}
         }

@@ -5,6 +5,7 @@ use godot::prelude::*;
 
 use super::TileLighter;
 use crate::input::guarded;
+use crate::tree::Role;
 
 #[godot_api(secondary)]
 impl TileLighter {
@@ -12,7 +13,8 @@ impl TileLighter {
     /// such as one given straight to the RenderingServer. The others are found with no call.
     #[func]
     fn add_lit_material(&mut self, material: Option<Gd<Material>>) {
-        guarded("TileLighter.add_lit_material", || {
+        guarded::<Self, _>("add_lit_material", || {
+            self.world.edit()?;
             let is_lit = material.is_some_and(|it| self.materials.pin(it));
             let refusal = "material must be a TileLitMaterial, or have a shader that includes tile_lit.gdshaderinc";
             is_lit.then_some(()).ok_or(refusal.into())
@@ -21,13 +23,21 @@ impl TileLighter {
 }
 
 impl TileLighter {
-    pub(super) fn search_materials(&mut self) {
-        let (lighter, world) = (self.base().instance_id(), &self.world);
-        let of_tiles = world.tiles.materials().cloned();
+    /// `has_missed_frames` if items may have come while it was not searching.
+    pub(super) fn search_materials(&mut self, has_missed_frames: bool) {
+        let (lighter, of_tiles) = (
+            self.base().instance_id(),
+            self.world.read().tile_materials(),
+        );
+        let (watch, mut new) = (self.world.watch(), Vec::new());
+        match watch {
+            Some(watch) if has_missed_frames => watch.list(Role::Item, &mut new),
+            Some(watch) => watch.list_new(&mut new),
+            None => {}
+        }
         self.materials
-            .search(lighter, &world.new_items, of_tiles, |all| {
-                world.list_items(all)
+            .search(lighter, &new, of_tiles.into_iter(), |all| {
+                watch.inspect(|it| it.list(Role::Item, all));
             });
-        self.world.new_items.clear();
     }
 }

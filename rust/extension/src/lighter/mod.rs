@@ -1,6 +1,7 @@
 //! The `TileLighter` node's properties, which the bindings need in one file. Its methods have a file
 //! for each topic.
 
+mod access;
 mod drawing;
 mod flood;
 mod fog;
@@ -10,11 +11,9 @@ mod lifecycle;
 mod lights;
 mod materials;
 mod queries;
-mod senses;
 mod snapshots;
 mod warnings;
 
-use std::fmt::Display;
 use std::num::NonZero;
 
 use godot::classes::TileMapLayer;
@@ -22,14 +21,13 @@ use godot::prelude::*;
 use tile_lighter_core::flood::FloodRules;
 use tile_lighter_core::light::Overlap;
 use tile_lighter_core::limits::check_number;
-use tile_lighter_core::picture::{Detail, MAX_BRIGHTNESS, Sampler};
+use tile_lighter_core::picture::{Detail, MAX_BRIGHTNESS};
 use tile_lighter_core::sight::SightRules;
 
-use crate::cell_arrays::CellArrays;
 use crate::draw::{Blend, Fills, Materials};
-use crate::input::{check_choice, check_color, check_integer, rgb};
+use crate::input::{ANY_VALUE, check_choice, check_color, check_integer, rgb};
 use crate::tiles::ShapeSource;
-use crate::world::World;
+use crate::world::{Senses, World};
 
 const DEFAULT_AMBIENT: Color = Color::from_rgb(0.15, 0.15, 0.15);
 pub const DEFAULT_CELL_SIZE: i32 = 16;
@@ -181,27 +179,16 @@ pub struct TileLighter {
     #[var(set)]
     light_scale: f64,
 
-    #[init(val = new_world())]
+    #[init(val = World::new(base.to_init_gd(), rgb(DEFAULT_AMBIENT), DEFAULT_CELL_SIZE))]
     world: World,
     fills: Fills,
-    sampler: Sampler,
-    senses: senses::Senses,
-    cell_arrays: CellArrays,
+    senses: Senses,
     materials: Materials,
     drawing: Option<drawing::Drawing>,
-    last_parent: Option<InstanceId>,
-    has_requested_frame: bool,
     /// The version of the fog that `fog_changed` has told of.
     signalled_fog: u64,
     shown_warnings: PackedStringArray,
     base: Base<Node2D>,
-}
-
-fn new_world() -> World {
-    let mut world = World::default();
-    (world.cell_size, world.follows_tiles) = (DEFAULT_CELL_SIZE, true);
-    world.scene.set_ambient(rgb(DEFAULT_AMBIENT));
-    world
 }
 
 impl TileLighter {
@@ -215,22 +202,6 @@ impl TileLighter {
         ("BLEND_MATERIAL", Blend::Material),
         ("BLEND_OVER", Blend::Over),
     ];
-
-    /// The body of a setter. `set` is given the value that passed the check.
-    fn set_checked<T>(
-        &mut self,
-        property: &str,
-        check: Result<T, impl Display>,
-        set: impl FnOnce(&mut Self, T),
-    ) {
-        match check {
-            Ok(value) => {
-                set(self, value);
-                self.request_frame();
-            }
-            Err(refusal) => godot_error!("TileLighter.{property}: {refusal}."),
-        }
-    }
 }
 
 #[godot_api]
@@ -288,36 +259,42 @@ impl TileLighter {
     #[constant]
     const CELL_VISIBLE: i64 = 2;
 
-    /// The visibility of some cell has changed. It comes at most once a frame, after `_process`.
+    /// The visibility of some cell has changed. It comes at most once a frame, after `_process`, timers and
+    /// tweens, and also while the lighter is paused.
     #[signal]
     fn fog_changed();
 
     #[func]
     fn set_ambient_color(&mut self, color: Color) {
-        self.set_checked("ambient_color", check_color(color), |it, ambient| {
-            it.ambient_color = color;
-            it.world.scene.set_ambient(ambient);
-        });
+        let check = check_color(color);
+        if self.accepts("ambient_color", check, |it, ambient| {
+            it.scene().set_ambient(ambient)
+        }) {
+            self.ambient_color = color;
+        }
     }
 
     #[func]
     fn set_style(&mut self, style: i64) {
-        self.set_checked("style", check_choice(style, &Self::STYLES), |it, _| {
-            it.style = style
-        });
+        let check = check_choice(style, &Self::STYLES);
+        if self.accepts_look("style", check) {
+            self.style = style;
+        }
     }
 
     #[func]
     fn set_preview(&mut self, preview: bool) {
-        self.preview = preview;
-        self.request_frame();
+        if self.accepts_look("preview", ANY_VALUE) {
+            self.preview = preview;
+        }
     }
 
     #[func]
     fn set_blend_mode(&mut self, mode: i64) {
-        self.set_checked("blend_mode", check_choice(mode, &Self::BLENDS), |it, _| {
-            it.blend_mode = mode
-        });
+        let check = check_choice(mode, &Self::BLENDS);
+        if self.accepts_look("blend_mode", check) {
+            self.blend_mode = mode;
+        }
     }
 
     #[func]
@@ -327,128 +304,128 @@ impl TileLighter {
             ("OVERLAP_SCREEN", Overlap::Screen),
             ("OVERLAP_MAX", Overlap::Max),
         ];
-        self.set_checked("overlap", check_choice(overlap, &options), |it, chosen| {
-            it.overlap = overlap;
-            it.world.scene.set_overlap(chosen);
-        });
+        let check = check_choice(overlap, &options);
+        if self.accepts("overlap", check, |it, chosen| {
+            it.scene().set_overlap(chosen)
+        }) {
+            self.overlap = overlap;
+        }
     }
 
     #[func]
     fn set_overlay_z_index(&mut self, z_index: i64) {
         let check = check_integer("the value", z_index, -4096, 4096);
-        self.set_checked("overlay_z_index", check, |it, _| {
-            it.overlay_z_index = z_index
-        });
+        if self.accepts_look("overlay_z_index", check) {
+            self.overlay_z_index = z_index;
+        }
     }
 
     #[func]
     fn set_max_brightness(&mut self, brightness: f64) {
         let check = check_number("the value", brightness, MAX_BRIGHTNESS);
-        self.set_checked("max_brightness", check, |it, _| {
-            it.max_brightness = brightness
-        });
+        if self.accepts_look("max_brightness", check) {
+            self.max_brightness = brightness;
+        }
     }
 
     #[func]
     fn set_texel_size(&mut self, size: f64) {
-        self.set_checked(
-            "texel_size",
-            check_number("the size", size, 1024.0),
-            |it, _| it.texel_size = size,
-        );
+        let check = check_number("the size", size, 1024.0);
+        if self.accepts_look("texel_size", check) {
+            self.texel_size = size;
+        }
     }
 
     #[func]
     fn set_bands(&mut self, bands: i64) {
-        self.set_checked(
-            "bands",
-            check_integer("the value", bands, 0, 256),
-            |it, _| it.bands = bands,
-        );
+        let check = check_integer("the value", bands, 0, 256);
+        if self.accepts_look("bands", check) {
+            self.bands = bands;
+        }
     }
 
     #[func]
     fn set_flood_levels(&mut self, levels: i64) {
-        self.set_checked(
-            "flood_levels",
-            check_integer("the value", levels, 1, 255),
-            |it, _| {
-                it.flood_levels = levels;
-                it.apply_rules();
-            },
-        );
+        let check = check_integer("the value", levels, 1, 255).map(|it| FloodRules {
+            levels: it as u8,
+            ..self.flood_rules()
+        });
+        if self.accepts("flood_levels", check, |it, rules| {
+            it.scene().set_flood_rules(rules)
+        }) {
+            self.flood_levels = levels;
+        }
     }
 
     #[func]
     fn set_flood_wall_cost(&mut self, cost: i64) {
-        self.set_checked(
-            "flood_wall_cost",
-            check_integer("the cost", cost, 0, 255),
-            |it, _| {
-                it.flood_wall_cost = cost;
-                it.apply_rules();
-            },
-        );
+        let check = check_integer("the cost", cost, 0, 255).map(|it| FloodRules {
+            wall_cost: it as u8,
+            ..self.flood_rules()
+        });
+        if self.accepts("flood_wall_cost", check, |it, rules| {
+            it.scene().set_flood_rules(rules)
+        }) {
+            self.flood_wall_cost = cost;
+        }
     }
 
     #[func]
     fn set_sky_color(&mut self, color: Color) {
-        self.set_checked("sky_color", check_color(color), |it, sky| {
-            it.sky_color = color;
-            it.edited().set_sky_color(sky);
-        });
+        let check = check_color(color);
+        if self.accepts("sky_color", check, |it, sky| it.scene().set_sky_color(sky)) {
+            self.sky_color = color;
+        }
     }
 
     #[func]
     fn set_fog_of_war(&mut self, is_on: bool) {
-        self.fog_of_war = is_on;
-        self.request_frame();
+        if self.accepts_look("fog_of_war", ANY_VALUE) {
+            self.fog_of_war = is_on;
+        }
     }
 
     #[func]
     fn set_remembered_color(&mut self, color: Color) {
-        self.set_checked("remembered_color", check_color(color), |it, _| {
-            it.remembered_color = color
-        });
+        let check = check_color(color);
+        if self.accepts_look("remembered_color", check) {
+            self.remembered_color = color;
+        }
     }
 
     #[func]
     fn set_preview_fog(&mut self, is_on: bool) {
-        self.preview_fog = is_on;
-        self.request_frame();
+        if self.accepts_look("preview_fog", ANY_VALUE) {
+            self.preview_fog = is_on;
+        }
     }
 
     #[func]
     fn set_max_threads(&mut self, count: i64) {
-        self.set_checked(
-            "max_threads",
-            check_integer("the count", count, 0, 64),
-            |it, checked| {
-                it.max_threads = count;
-                it.world.scene.set_threads(NonZero::new(checked as usize));
-            },
-        );
+        let check = check_integer("the count", count, 0, 64).map(|it| NonZero::new(it as usize));
+        if self.accepts("max_threads", check, |it, most| {
+            it.scene().set_threads(most)
+        }) {
+            self.max_threads = count;
+        }
     }
 
     #[func]
     fn set_light_scale(&mut self, scale: f64) {
-        self.set_checked(
-            "light_scale",
-            check_number("the scale", scale, 1.0),
-            |it, _| it.light_scale = scale,
-        );
+        let check = check_number("the scale", scale, 1.0);
+        if self.accepts_look("light_scale", check) {
+            self.light_scale = scale;
+        }
     }
 
     #[func]
     fn get_tile_layers(&self) -> Array<Option<Gd<TileMapLayer>>> {
-        self.world.tiles.listed.clone()
+        self.world.listed_layers()
     }
 
     #[func]
     fn set_tile_layers(&mut self, layers: Array<Option<Gd<TileMapLayer>>>) {
-        self.world.tiles.listed = layers;
-        self.world.tiles.forget_grid();
-        self.layers_changed();
+        self.accepts("tile_layers", ANY_VALUE, |it, ()| it.set_layers(layers));
     }
 
     #[func]
@@ -459,59 +436,63 @@ impl TileLighter {
             ("SOURCE_COLLISION", ShapeSource::Collision),
             ("SOURCE_ANY_TILE", ShapeSource::AnyTile),
         ];
-        self.set_checked(
-            "obstacle_source",
-            check_choice(source, &options),
-            |it, chosen| {
-                it.obstacle_source = source;
-                it.world.tiles.set_source(chosen);
-                it.world.outdate();
-            },
-        );
+        let check = check_choice(source, &options);
+        if self.accepts("obstacle_source", check, |it, chosen| {
+            it.set_shape_source(chosen)
+        }) {
+            self.obstacle_source = source;
+        }
     }
 
     #[func]
     fn set_follow_tiles(&mut self, follow: bool) {
-        self.follow_tiles = follow;
-        self.world.follows_tiles = follow;
-        self.layers_changed();
+        if self.accepts("follow_tiles", ANY_VALUE, |it, ()| {
+            it.set_follows_tiles(follow)
+        }) {
+            self.follow_tiles = follow;
+        }
     }
 
     #[func]
     fn set_cell_size(&mut self, size: i64) {
-        self.set_checked(
-            "cell_size",
-            check_integer("the size", size, 1, 1 << 16),
-            |it, checked| {
-                it.cell_size = size;
-                it.world.cell_size = checked;
-                it.world.tiles.grid.forget_absent_layer();
-                it.world.outdate();
-            },
-        );
+        let check = check_integer("the size", size, 1, 1 << 16);
+        if self.accepts("cell_size", check, |it, pixels| {
+            it.set_cell_size(pixels);
+        }) {
+            self.cell_size = size;
+        }
     }
 
     #[func]
     fn set_light_walls(&mut self, light_walls: bool) {
-        self.light_walls = light_walls;
-        self.apply_rules();
+        let rules = SightRules {
+            light_walls,
+            diagonal_gaps: self.diagonal_gaps,
+        };
+        if self.accepts("light_walls", ANY_VALUE, |it, ()| {
+            it.scene().set_rules(rules)
+        }) {
+            self.light_walls = light_walls;
+        }
     }
 
     #[func]
     fn set_diagonal_gaps(&mut self, diagonal_gaps: bool) {
-        self.diagonal_gaps = diagonal_gaps;
-        self.apply_rules();
+        let rules = SightRules {
+            diagonal_gaps,
+            light_walls: self.light_walls,
+        };
+        if self.accepts("diagonal_gaps", ANY_VALUE, |it, ()| {
+            it.scene().set_rules(rules)
+        }) {
+            self.diagonal_gaps = diagonal_gaps;
+        }
     }
 
-    fn apply_rules(&mut self) {
-        let (diagonal_gaps, light_walls) = (self.diagonal_gaps, self.light_walls);
-        self.edited().set_rules(SightRules {
-            diagonal_gaps,
-            light_walls,
-        });
-        let (levels, wall_cost) = (self.flood_levels as u8, self.flood_wall_cost as u8);
-        self.world
-            .scene
-            .set_flood_rules(FloodRules { levels, wall_cost });
+    fn flood_rules(&self) -> FloodRules {
+        FloodRules {
+            levels: self.flood_levels as u8,
+            wall_cost: self.flood_wall_cost as u8,
+        }
     }
 }

@@ -20,11 +20,11 @@ impl TileLighter {
         distance: f64,
         #[opt(default = Color::WHITE)] color: Color,
     ) {
-        guarded("TileLighter.add_circle_lighter", || {
-            let (cell, color) = (self.synced_cell(cell)?, check_color(color)?);
+        self.edit("add_circle_lighter", |editor| {
+            let (cell, color) = (editor.cell(cell)?, check_color(color)?);
             let radius = check_length("distance", distance)?;
-            self.world.check_tiles(Reach::disc(radius).bounds(cell));
-            self.edited().add_circle_snapshot(cell, radius, color);
+            let scene = editor.scene_with_obstacles(Reach::disc(radius).bounds(cell));
+            scene.add_circle_snapshot(cell, radius, color);
             Ok(())
         });
     }
@@ -41,7 +41,7 @@ impl TileLighter {
         row_width: Callable,
         #[opt(default = Color::WHITE)] color: Color,
     ) {
-        guarded("TileLighter.add_shaped_lighter", || {
+        guarded::<Self, _>("add_shaped_lighter", || {
             let color = check_color(color)?;
             // The lighter is not borrowed yet, so `row_width` may call it.
             let rows = 0..=check_length("distance", distance)? as i32;
@@ -50,10 +50,10 @@ impl TileLighter {
                 .collect::<Checked<Vec<_>>>()?;
             if this.is_instance_valid() {
                 let mut this = this.bind_mut();
-                let cell = this.synced_cell(cell)?;
-                this.world
-                    .check_tiles(Reach::of_widths(&widths).bounds(cell));
-                this.edited().add_shaped_snapshot(cell, &widths, color);
+                let mut editor = this.world.edit()?;
+                let cell = editor.cell(cell)?;
+                let scene = editor.scene_with_obstacles(Reach::of_widths(&widths).bounds(cell));
+                scene.add_shaped_snapshot(cell, &widths, color);
             }
             Ok(())
         });
@@ -62,12 +62,13 @@ impl TileLighter {
     /// Adds a snapshot of white light on just `cell`.
     #[func]
     fn light_cell(&mut self, cell: Vector2i, brightness: f64) {
-        guarded("TileLighter.light_cell", || {
+        self.edit("light_cell", |editor| {
             let (cell, brightness) = (
-                self.synced_cell(cell)?,
+                editor.cell(cell)?,
                 check_number("brightness", brightness, MAX_INTENSITY)?,
             );
-            self.edited()
+            editor
+                .scene()
                 .add_cell_snapshot(cell, Vec3::splat(brightness));
             Ok(())
         });
@@ -76,22 +77,24 @@ impl TileLighter {
     /// Draws `cell` as a plain rectangle above the light. It is not light, so queries ignore it.
     #[func]
     fn fill_cell(&mut self, cell: Vector2i, color: Color) {
-        guarded("TileLighter.fill_cell", || {
-            let (cell, rgb) = (self.synced_cell(cell)?, check_color(color)?);
-            self.fills.add(
+        let fill = self.edit("fill_cell", |editor| {
+            let (cell, rgb) = (editor.cell(cell)?, check_color(color)?);
+            Ok((
                 cell,
                 rgb.extend(check_number("alpha", color.a.into(), 1.0)?),
-            );
-            self.request_frame();
-            Ok(())
+            ))
         });
+        fill.inspect(|&(cell, color)| self.fills.add(cell, color));
     }
 
     /// Erases every snapshot and filled cell. Obstacles and lights stay.
     #[func]
     fn clear_obstacles_canvas(&mut self) {
-        self.fills.clear();
-        self.edited().clear_snapshots();
+        let cleared = self.edit("clear_obstacles_canvas", |editor| {
+            editor.scene().clear_snapshots();
+            Ok(())
+        });
+        cleared.inspect(|()| self.fills.clear());
     }
 }
 

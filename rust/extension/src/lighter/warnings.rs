@@ -1,52 +1,55 @@
 //! Set-up mistakes, each with its fix.
 
-use godot::classes::Light2D;
+use godot::classes::{Light2D, Viewport};
 use godot::prelude::*;
 use tile_lighter_core::picture::layout::MAX_VIEWS;
 
 use super::TileLighter;
-use crate::tree::Role;
+use crate::tree::{self, Role};
 
 #[godot_api(secondary)]
 impl TileLighter {
     /// The set-up mistakes that the editor shows beside the node, for a game or a test to read.
     #[func]
     fn get_setup_warnings(&mut self) -> PackedStringArray {
-        self.world.outdate();
-        self.synced();
-        self.search_materials();
-        self.warnings()
+        let is_allowed = self.edit("get_setup_warnings", |editor| {
+            editor.invalidate();
+            Ok(())
+        });
+        is_allowed.map_or_else(PackedStringArray::new, |()| {
+            self.search_materials(true);
+            self.warnings(&tree::viewports())
+        })
     }
 }
 
 impl TileLighter {
-    pub(super) fn show_warnings(&mut self) {
-        let warnings = self.warnings();
+    pub(super) fn show_warnings(&mut self, viewports: &[(Rid, Gd<Viewport>)]) {
+        let warnings = self.warnings(viewports);
         if warnings != self.shown_warnings {
             self.shown_warnings = warnings;
             self.base_mut().update_configuration_warnings();
         }
     }
 
-    fn warnings(&self) -> PackedStringArray {
-        let mut warnings = self.world.tiles.faults().to_vec();
-        warnings.extend(self.world.tiles.advice().map(String::from));
-        warnings.extend(self.world.occluders().warnings());
-        if self.blend_mode == Self::BLEND_MULTIPLY {
-            let built_in = self.world.present::<Node2D>(Role::BuiltInLighting);
-            warnings.extend(
-                built_in
-                    .into_iter()
-                    .filter_map(|it| self.warning_of_built_in(it)),
-            );
+    fn warnings(&mut self, viewports: &[(Rid, Gd<Viewport>)]) -> PackedStringArray {
+        let mut warnings = self.world.read().obstacle_warnings();
+        if let Some(watch) = self
+            .world
+            .watch()
+            .filter(|_| self.blend_mode == Self::BLEND_MULTIPLY)
+        {
+            let mut built_in = Vec::new();
+            watch.list(Role::BuiltInLighting, &mut built_in);
+            warnings.extend(built_in.into_iter().filter_map(Self::warning_of_built_in));
         }
         if self.blend_mode != Self::BLEND_MATERIAL && self.materials.has_tall() {
             warnings.push("A material has Light At Feet on, which does nothing here. Set Blend Mode to Material.".into());
         }
-        if self.fog_of_war && self.world.scene.viewers().all(|it| !it.reveals_fog) {
+        if self.fog_of_war && !self.world.read().reveals_fog() {
             warnings.push("Fog Of War hides everything until there is a TileViewer that reveals fog. Give the player one.".into());
         }
-        if self.base().is_inside_tree() && self.views().left_out > 0 {
+        if self.base().is_inside_tree() && self.views(viewports).left_out > 0 {
             warnings.push(format!("More than {MAX_VIEWS} viewports show this canvas, and the newest are left dark. Give those that do not need it a World2D of their own."));
         }
         warnings.sort();
@@ -54,10 +57,10 @@ impl TileLighter {
         warnings.iter().map(GString::from).collect()
     }
 
-    fn warning_of_built_in(&self, node: Gd<Node2D>) -> Option<String> {
-        if !node.is_visible_in_tree() || node.get_canvas() != self.base().get_canvas() {
-            return None;
-        }
+    fn warning_of_built_in(node: InstanceId) -> Option<String> {
+        let node = Gd::<Node2D>::try_from_instance_id(node)
+            .ok()
+            .filter(|it| it.is_visible_in_tree())?;
         let name = node.get_name();
         match node.try_cast::<Light2D>() {
             Ok(light) => light.is_enabled().then(|| {

@@ -1,28 +1,20 @@
 use godot::classes::notify::CanvasItemNotification;
 use godot::classes::{Curve, Texture2D};
 use godot::prelude::*;
-use tile_lighter_core::flood::{Lamp, LampId};
-use tile_lighter_core::glam::{DVec2, Vec3};
-use tile_lighter_core::light::{self, Cone, Falloff, Light, LightId, Shape};
+use tile_lighter_core::glam::DVec2;
+use tile_lighter_core::light::{self, Cone, Falloff, Light, Shape};
 use tile_lighter_core::limits::{MAX_INTENSITY, check_length, check_number};
-use tile_lighter_core::scene::Scene;
 
+use super::Member;
 use crate::input::{check_choice, check_color, check_integer, check_signed, rgb};
 use crate::lighter::TileLighter;
-use crate::tree::{Link, Member, Pose, Role, Stage, Tint, is_shown};
+use crate::tree::{Description, Flicker, LightLook, Link};
 
 const SHAPES: [(&str, Shape); 3] = [
     ("SHAPE_CIRCLE", Shape::Circle),
     ("SHAPE_SQUARE", Shape::Square),
     ("SHAPE_DIAMOND", Shape::Diamond),
 ];
-
-/// What a light node has in its lighter's scene.
-#[derive(Clone, Copy)]
-pub enum Placed {
-    Direct(LightId),
-    Flood(LampId),
-}
 
 /// A point light that casts shadows among tiles.
 ///
@@ -145,7 +137,6 @@ pub struct TileLight {
 
     sampled_curve: Option<light::Curve>,
     path_hash: u32,
-    #[init(val = Link::new(Role::Light))]
     link: Link,
     base: Base<Node2D>,
 }
@@ -185,24 +176,18 @@ impl TileLight {
 
     #[func]
     fn set_enabled(&mut self, enabled: bool) {
-        self.enabled = enabled;
-        self.switched();
+        self.set_any("enabled", |it| it.enabled = enabled);
     }
 
     #[func]
     fn set_color(&mut self, color: Color) {
-        if Self::accepts("color", check_color(color)) {
-            self.color = color;
-            self.tint_changed();
-        }
+        self.set_checked("color", check_color(color), |it| it.color = color);
     }
 
     #[func]
     fn set_energy(&mut self, energy: f64) {
-        if Self::accepts("energy", check_signed("energy", energy, MAX_INTENSITY)) {
-            self.energy = energy;
-            self.tint_changed();
-        }
+        let check = check_signed("energy", energy, MAX_INTENSITY);
+        self.set_checked("energy", check, |it| it.energy = energy);
     }
 
     #[func]
@@ -222,8 +207,7 @@ impl TileLight {
 
     #[func]
     fn set_shadow_enabled(&mut self, enabled: bool) {
-        self.shadow_enabled = enabled;
-        self.changed();
+        self.set_any("shadow_enabled", |it| it.shadow_enabled = enabled);
     }
 
     #[func]
@@ -245,8 +229,7 @@ impl TileLight {
 
     #[func]
     fn set_texture(&mut self, texture: Option<Gd<Texture2D>>) {
-        self.texture = texture;
-        self.changed();
+        self.set_any("texture", |it| it.texture = texture);
     }
 
     #[func]
@@ -290,19 +273,7 @@ impl TileLight {
 
     #[func]
     fn set_falloff_curve(&mut self, curve: Option<Gd<Curve>>) {
-        let on_change = self.base().callable("_sample_curve");
-        if let Some(mut before) = std::mem::replace(&mut self.falloff_curve, curve) {
-            before.disconnect("changed", &on_change);
-        }
-        // A hot reload keeps connections, and sets the property again.
-        if let Some(curve) = self
-            .falloff_curve
-            .as_mut()
-            .filter(|it| !it.is_connected("changed", &on_change))
-        {
-            curve.connect("changed", &on_change);
-        }
-        self.sample_curve();
+        self.set_any("falloff_curve", |it| it.follow_curve(curve));
     }
 
     #[func]
@@ -320,13 +291,12 @@ impl TileLight {
 
     #[func]
     fn get_lighter(&self) -> Option<Gd<TileLighter>> {
-        self.link.chosen()
+        self.chosen_lighter()
     }
 
     #[func]
     fn set_lighter(&mut self, lighter: Option<Gd<TileLighter>>) {
-        self.link.choose(lighter);
-        self.switched();
+        self.choose_lighter(lighter);
     }
 
     #[func(rename = _sample_curve)]
@@ -368,8 +338,6 @@ impl INode2D for TileLight {
 }
 
 impl Member for TileLight {
-    type Id = Placed;
-
     fn link(&self) -> &Link {
         &self.link
     }
@@ -378,70 +346,31 @@ impl Member for TileLight {
         &mut self.link
     }
 
-    fn is_on(&self) -> bool {
-        self.enabled && is_shown(&self.base())
-    }
-
-    fn is_polled(&self) -> bool {
-        self.texture.is_some()
-    }
-
-    fn tint(&self) -> Option<Tint> {
-        Some(self.own_tint())
-    }
-
-    fn recolor(scene: &mut Scene, id: Placed, color: Vec3) -> bool {
-        matches!(id, Placed::Direct(id) if scene.recolor_light(id, color))
-    }
-
-    fn put(&self, stage: &mut Stage, id: Option<Placed>, pose: Pose) -> Placed {
-        let mut light = self.light(stage, pose);
-        let (scene, lamp) = (
-            &mut *stage.scene,
-            Lamp::new(light.position, light.radius, light.color),
-        );
-        match (id, self.propagation == Self::PROPAGATION_FLOOD) {
-            (Some(Placed::Flood(id)), true) => {
-                scene.replace_lamp(id, lamp);
-                Placed::Flood(id)
-            }
-            (Some(Placed::Direct(id)), false) => {
-                if scene.light(id) != Some(&light) {
-                    scene.edit_light(id, |it| std::mem::swap(it, &mut light));
-                }
-                stage.beams.spare = light.beam.or(stage.beams.spare.take());
-                Placed::Direct(id)
-            }
-            (other, floods) => {
-                other.inspect(|&it| Self::remove(scene, it));
-                if floods {
-                    Placed::Flood(scene.add_lamp(lamp))
-                } else {
-                    Placed::Direct(scene.add_light(light))
-                }
-            }
-        }
-    }
-
-    fn shift(scene: &mut Scene, id: Placed, position: DVec2) -> bool {
-        matches!(id, Placed::Direct(id) if scene.light(id).is_some_and(|it| it.beam.is_none()) && scene.move_light(id, position))
-    }
-
-    fn remove(scene: &mut Scene, id: Placed) {
-        match id {
-            Placed::Direct(light) => _ = scene.remove_light(light),
-            Placed::Flood(lamp) => scene.remove_lamp(lamp),
-        }
+    fn describe(&self) -> Option<Description> {
+        (self.enabled && self.link.is_visible).then(|| {
+            Description::Light(LightLook {
+                light: self.light(),
+                floods: self.propagation == Self::PROPAGATION_FLOOD,
+                cone: Cone::new(self.cone_angle as f32, self.cone_softness as f32),
+                texture: self.texture.as_ref().map(Gd::instance_id),
+                flicker: (self.flicker > 0.0).then_some(Flicker {
+                    depth: self.flicker as f32,
+                    turns_a_second: self.flicker_speed,
+                    seed: match self.flicker_seed {
+                        0 => self.path_hash.into(),
+                        seed => seed as u64,
+                    },
+                }),
+            })
+        })
     }
 }
 
 impl TileLight {
-    fn light(&self, stage: &mut Stage, pose: Pose) -> Light {
-        let cone = Cone::new(self.cone_angle as f32, self.cone_softness as f32);
-
+    fn light(&self) -> Light {
         Light {
-            position: pose.position,
-            color: self.own_tint().at(stage.time),
+            position: DVec2::ZERO,
+            color: rgb(self.color) * self.energy as f32,
             radius: self.radius as f32,
             falloff: match (self.falloff, &self.sampled_curve) {
                 (Self::FALLOFF_SMOOTH, _) => Falloff::Smooth {
@@ -455,24 +384,23 @@ impl TileLight {
             height: self.height as f32,
             source_radius: self.source_radius as f32,
             casts_shadows: self.shadow_enabled,
-            beam: (stage.beams).make(
-                || stage.lattice.turn_to(pose.global),
-                cone,
-                self.texture.as_ref(),
-            ),
+            beam: None,
         }
     }
 
-    fn own_tint(&self) -> Tint {
-        Tint {
-            color: rgb(self.color) * self.energy as f32,
-            flicker: self.flicker as f32,
-            flicker_speed: self.flicker_speed,
-            flicker_seed: if self.flicker_seed == 0 {
-                self.path_hash.into()
-            } else {
-                self.flicker_seed as u64
-            },
+    fn follow_curve(&mut self, curve: Option<Gd<Curve>>) {
+        let on_change = self.base().callable("_sample_curve");
+        if let Some(mut before) = std::mem::replace(&mut self.falloff_curve, curve) {
+            before.disconnect("changed", &on_change);
         }
+        // A hot reload keeps connections, and sets the property again.
+        if let Some(curve) = self
+            .falloff_curve
+            .as_mut()
+            .filter(|it| !it.is_connected("changed", &on_change))
+        {
+            curve.connect("changed", &on_change);
+        }
+        self.sample_curve();
     }
 }

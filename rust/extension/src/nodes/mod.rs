@@ -1,11 +1,12 @@
-//! The nodes that belong to a lighter.
+//! The nodes that belong to a lighter. Each describes itself to it, and may ask it.
 
 mod light;
+mod member;
 mod round_occluder;
 mod sensor;
 mod viewer;
 
-pub use light::{Placed, TileLight};
-pub use round_occluder::TileRoundOccluder;
-pub use sensor::{Reading, TileSensor};
-pub use viewer::TileViewer;
+pub use member::Member;
+use sensor::TileSensor;
+#[cfg(feature = "editor")]
+pub use {light::TileLight, round_occluder::TileRoundOccluder, viewer::TileViewer};

@@ -1,12 +1,10 @@
 use godot::classes::notify::CanvasItemNotification;
 use godot::prelude::*;
-use tile_lighter_core::glam::DVec2;
-use tile_lighter_core::light::{Round, RoundId};
-use tile_lighter_core::limits::{MAX_RADIUS, check_number};
-use tile_lighter_core::scene::Scene;
+use tile_lighter_core::limits::check_number;
 
+use super::Member;
 use crate::lighter::TileLighter;
-use crate::tree::{Link, Member, Pose, Role, Stage};
+use crate::tree::{Description, Link, RoundBody};
 
 /// A round body that casts a shadow and is not itself shaded.
 ///
@@ -38,7 +36,6 @@ pub struct TileRoundOccluder {
     #[var(get, set)]
     lighter: PhantomVar<Option<Gd<TileLighter>>>,
 
-    #[init(val = Link::new(Role::Round))]
     link: Link,
     base: Base<Node2D>,
 }
@@ -68,13 +65,12 @@ impl TileRoundOccluder {
 
     #[func]
     fn get_lighter(&self) -> Option<Gd<TileLighter>> {
-        self.link.chosen()
+        self.chosen_lighter()
     }
 
     #[func]
     fn set_lighter(&mut self, lighter: Option<Gd<TileLighter>>) {
-        self.link.choose(lighter);
-        self.switched();
+        self.choose_lighter(lighter);
     }
 }
 
@@ -90,8 +86,6 @@ impl INode2D for TileRoundOccluder {
 }
 
 impl Member for TileRoundOccluder {
-    type Id = RoundId;
-
     fn link(&self) -> &Link {
         &self.link
     }
@@ -100,25 +94,13 @@ impl Member for TileRoundOccluder {
         &mut self.link
     }
 
-    fn put(&self, stage: &mut Stage, id: Option<RoundId>, pose: Pose) -> RoundId {
-        let Stage { scene, lattice, .. } = stage;
-        let round = Round {
-            position: pose.position,
-            radius: (self.radius_pixels / lattice.cell_size().x).min(MAX_RADIUS.into()) as f32,
-            opacity: self.opacity as f32,
-            smoothness: self.smoothness as f32,
-        };
-        id.inspect(|&id| scene.set_round(id, round))
-            .unwrap_or_else(|| scene.add_round(round))
-    }
-
-    fn shift(scene: &mut Scene, id: RoundId, position: DVec2) -> bool {
-        (scene.round(id).copied())
-            .map(|it| scene.set_round(id, Round { position, ..it }))
-            .is_some()
-    }
-
-    fn remove(scene: &mut Scene, id: RoundId) {
-        scene.remove_round(id);
+    fn describe(&self) -> Option<Description> {
+        self.link
+            .is_visible
+            .then_some(Description::Round(RoundBody {
+                radius_pixels: self.radius_pixels,
+                opacity: self.opacity as f32,
+                smoothness: self.smoothness as f32,
+            }))
     }
 }

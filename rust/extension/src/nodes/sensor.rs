@@ -2,28 +2,17 @@ use godot::classes::CanvasItem;
 use godot::classes::notify::CanvasItemNotification;
 use godot::init::is_editor_hint;
 use godot::prelude::*;
-use tile_lighter_core::glam::DVec2;
 use tile_lighter_core::limits::{MAX_INTENSITY, check_number};
-use tile_lighter_core::scene::Scene;
 
+use super::Member;
 use crate::lighter::TileLighter;
-use crate::tree::{Hiding, Link, Member, Pose, Role, Stage};
-
-/// What a lighter finds where a sensor stands.
-#[derive(Default)]
-pub struct Reading {
-    /// `None` outside the limits.
-    pub brightness: Option<f32>,
-    /// Whether a viewer that reveals fog sees it.
-    pub is_seen: bool,
-    pub viewers: crate::Few<InstanceId>,
-}
+use crate::tree::{Description, Hiding, Link, SensorReading};
 
 /// A point that knows how brightly it is lit and whether it is seen.
 ///
 /// It finds its lighter as a TileLight does, and also works while it is hidden. It starts unlit and
-/// unseen. Its signals come once for each change, after `_process`, and their handlers may call the
-/// lighter or free the node.
+/// unseen. Its signals come once for each change, after `_process`, and wait while it is paused. Their
+/// handlers may call the lighter or free the node.
 #[derive(GodotClass)]
 #[class(init, tool, base = Node2D)]
 #[allow(clippy::struct_excessive_bools, reason = "two are properties")]
@@ -42,11 +31,13 @@ pub struct TileSensor {
 
     /// Whether it is blind to the TileLight nodes at and under its parent, such as a thief's own lantern.
     #[export]
+    #[var(set)]
     ignore_own_lights: bool,
 
-    /// Whether it hides its parent while no viewer that reveals fog sees it. The parent's lights,
-    /// occluders and viewers stay on. It does not show a parent that something else hid.
+    /// Whether it hides its parent while no viewer that reveals fog sees it, also while it is paused.
+    /// It leaves the parent's `visible` alone, so its lights, occluders and viewers stay on.
     #[export]
+    #[var(set)]
     hide_parent_when_unseen: bool,
 
     /// The lighter to read, if not the nearest.
@@ -54,17 +45,15 @@ pub struct TileSensor {
     #[var(get, set)]
     lighter: PhantomVar<Option<Gd<TileLighter>>>,
 
-    // Stored, so that a copy or a saved game shows the parent again.
+    // In a game that 0.1.0 saved, this marks a parent whose `visible` the sensor had turned off.
     #[var(get = is_hiding, set = set_hiding, usage_flags = [STORAGE])]
     _is_hiding_parent: PhantomVar<bool>,
 
-    /// Whether the sensor that this is a copy of had hidden its parent.
-    inherits_hiding: bool,
+    must_show_parent: bool,
     is_lit: bool,
     is_seen: bool,
     seen_by: Vec<InstanceId>,
     hiding: Option<Hiding>,
-    #[init(val = Link::new(Role::Sensor))]
     link: Link,
     base: Base<Node2D>,
 }
@@ -90,8 +79,8 @@ impl TileSensor {
     /// The largest channel of the lighter's `get_light_at`, where it stands now.
     #[func]
     fn get_brightness(&self) -> f32 {
-        self.ask("TileSensor.get_brightness", |lighter, _| {
-            lighter.sensed_brightness(self.base().get_global_position(), self.ignored())
+        self.ask("get_brightness", |reader, look, id| {
+            Ok(reader.sensed_brightness(id, look).unwrap_or_default())
         })
     }
 
@@ -122,124 +111,127 @@ impl TileSensor {
 
     #[func]
     fn get_lighter(&self) -> Option<Gd<TileLighter>> {
-        self.link.chosen()
+        self.chosen_lighter()
     }
 
     #[func]
     fn set_lighter(&mut self, lighter: Option<Gd<TileLighter>>) {
-        self.link.choose(lighter);
-        self.switched();
+        self.choose_lighter(lighter);
+    }
+
+    #[func]
+    fn set_ignore_own_lights(&mut self, ignores: bool) {
+        self.set_any("ignore_own_lights", |it| it.ignore_own_lights = ignores);
+    }
+
+    #[func]
+    fn set_hide_parent_when_unseen(&mut self, hides: bool) {
+        self.set_any("hide_parent_when_unseen", |it| {
+            it.hide_parent_when_unseen = hides
+        });
     }
 
     #[func(rename = _is_hiding)]
     fn is_hiding(&self) -> bool {
-        self.hiding.is_some() || self.inherits_hiding
+        self.must_show_parent
     }
 
     #[func(rename = _set_hiding)]
     fn set_hiding(&mut self, is_hiding: bool) {
-        self.inherits_hiding = is_hiding;
+        self.must_show_parent = is_hiding;
     }
 
     // With no lighter left to read it, it must not stay lit or keep its parent hidden.
     #[func(gd_self, rename = _follow_lighter)]
     fn follow_lighter(this: Gd<Self>) {
         if this.bind().lighter().is_none() {
-            Self::take(this.instance_id(), &Reading::default());
+            Self::take(this.instance_id(), &SensorReading::default());
         }
     }
 }
 
 impl TileSensor {
-    /// The node whose lights it does not count.
-    pub fn ignored(&self) -> Option<Gd<Node>> {
-        self.ignore_own_lights.then(|| self.base().get_parent())?
-    }
-
-    /// Takes in a reading one change at a time, as each handler may free the sensor or move it.
-    pub fn take(id: InstanceId, reading: &Reading) {
+    /// Takes in a reading one signal at a time, as each handler may free the sensor or move it.
+    fn take(id: InstanceId, reading: &SensorReading) {
         // Each thing changes once, unless a handler keeps undoing it.
-        for _ in 0..1024 + reading.viewers.len() {
-            let Some(mut this) = Gd::<Self>::try_from_instance_id(id)
-                .ok()
-                .filter(|it| it.is_inside_tree())
+        for turn in 0..1024 + reading.viewers.len() {
+            let Ok(mut this) = Gd::<Self>::try_from_instance_id(id) else {
+                return;
+            };
+            let mut sensor = this.bind_mut();
+            if !sensor.link.is_in_tree() {
+                return;
+            }
+            if turn == 0 {
+                let is_unseen = reading.brightness.is_some() && !reading.is_seen;
+                sensor.hide_parent(is_unseen, reading.has_new_top_level);
+            }
+            let Some(signal) = sensor
+                .next_own_signal(reading)
+                .or_else(|| sensor.next_viewer_signal(reading))
             else {
                 return;
             };
-            let Some(change) = this.bind_mut().next_change(reading) else {
-                return;
-            };
-            change.apply(&this);
+            drop(sensor);
+            signal.emit(&this);
         }
     }
 
-    fn next_change(&mut self, reading: &Reading) -> Option<Change> {
-        let least = self.threshold
-            * if self.is_lit {
-                1.0 - self.hysteresis
-            } else {
-                1.0
-            };
+    fn next_own_signal(&mut self, reading: &SensorReading) -> Option<Signal> {
+        let least = self.threshold * (1.0 - self.hysteresis * f64::from(self.is_lit));
         let is_lit = reading.brightness.is_some_and(|it| it >= least as f32);
-        if let Some(change) = self.next_hiding(reading.brightness.is_some() && !reading.is_seen) {
-            Some(change)
-        } else if std::mem::replace(&mut self.is_lit, is_lit) != is_lit {
-            Some(Change::Signal(if is_lit { "lit" } else { "unlit" }))
-        } else if std::mem::replace(&mut self.is_seen, reading.is_seen) != reading.is_seen {
-            Some(Change::Signal(if reading.is_seen {
-                "seen"
-            } else {
-                "unseen"
-            }))
-        } else if let Some(index) = self
-            .seen_by
-            .iter()
-            .position(|it| !reading.viewers.contains(it))
-        {
-            Some(Change::OfViewer(
+        if (is_lit, reading.is_seen) == (self.is_lit, self.is_seen) || !self.base().can_process() {
+            return None;
+        }
+        if std::mem::replace(&mut self.is_lit, is_lit) != is_lit {
+            return Some(Signal::Own(if is_lit { "lit" } else { "unlit" }));
+        }
+        self.is_seen = reading.is_seen;
+        Some(Signal::Own(if self.is_seen { "seen" } else { "unseen" }))
+    }
+
+    fn next_viewer_signal(&mut self, reading: &SensorReading) -> Option<Signal> {
+        let is_paused = |viewer: InstanceId| {
+            Gd::<Node>::try_from_instance_id(viewer)
+                .is_ok_and(|it| it.is_inside_tree() && !it.can_process())
+        };
+        let lost =
+            (self.seen_by.iter()).position(|it| !reading.viewers.contains(it) && !is_paused(*it));
+        if let Some(index) = lost {
+            return Some(Signal::OfViewer(
                 self.seen_by.remove(index),
                 "sensor_exited",
-            ))
-        } else {
-            let &new = reading
-                .viewers
-                .iter()
-                .find(|it| !self.seen_by.contains(it))?;
-            self.seen_by.push(new);
-            Some(Change::OfViewer(new, "sensor_entered"))
+            ));
         }
+        let &new =
+            (reading.viewers.iter()).find(|it| !self.seen_by.contains(it) && !is_paused(**it))?;
+        self.seen_by.push(new);
+        Some(Signal::OfViewer(new, "sensor_entered"))
     }
 
     fn parent(&self) -> Option<Gd<CanvasItem>> {
         self.base().get_parent()?.try_cast().ok()
     }
 
-    fn next_hiding(&mut self, is_unseen: bool) -> Option<Change> {
+    /// With `looks_again`, a parent that is hidden already is searched for new `top_level` items.
+    fn hide_parent(&mut self, is_unseen: bool, looks_again: bool) {
         if !(self.hide_parent_when_unseen && is_unseen) {
-            return self.hiding.take().map(Change::Show);
+            self.hiding = None;
+        } else if self.hiding.is_none() || looks_again {
+            self.hiding = self.parent().as_ref().map(Hiding::new);
         }
-        let parent = self
-            .parent()
-            .filter(|it| it.is_visible() || Hiding::is_any_on(it.instance_id()))?;
-        self.hiding.get_or_insert_with(|| Hiding::new(&parent));
-        parent.is_visible().then_some(Change::Hide(parent))
     }
 }
 
-/// Something that runs the game's own code.
-enum Change {
-    Hide(Gd<CanvasItem>),
-    Show(Hiding),
-    Signal(&'static str),
+enum Signal {
+    Own(&'static str),
     OfViewer(InstanceId, &'static str),
 }
 
-impl Change {
-    fn apply(self, sensor: &Gd<TileSensor>) {
+impl Signal {
+    fn emit(self, sensor: &Gd<TileSensor>) {
         match self {
-            Self::Hide(mut parent) => parent.hide(),
-            Self::Show(hiding) => hiding.end(),
-            Self::Signal(name) => _ = sensor.clone().upcast::<Object>().emit_signal(name, &[]),
+            Self::Own(name) => _ = sensor.clone().upcast::<Object>().emit_signal(name, &[]),
             Self::OfViewer(viewer, name) => {
                 if let Ok(mut viewer) = Gd::<Object>::try_from_instance_id(viewer) {
                     viewer.emit_signal(name, &[sensor.to_variant()]);
@@ -253,28 +245,27 @@ impl Change {
 impl INode2D for TileSensor {
     fn on_notification(&mut self, what: CanvasItemNotification) {
         self.notice(what);
-        let changes: Vec<_> = match what {
-            CanvasItemNotification::READY if !is_editor_hint() => {
-                if std::mem::take(&mut self.inherits_hiding) {
-                    self.hiding = self.parent().as_ref().map(Hiding::new);
-                }
+        match what {
+            CanvasItemNotification::POST_ENTER_TREE if !is_editor_hint() => {
                 // So that a new enemy is never drawn before it is looked for.
-                self.next_hiding(self.lighter().is_some())
-                    .into_iter()
-                    .collect()
+                let has_lighter = self.hide_parent_when_unseen && self.lighter().is_some();
+                self.hide_parent(has_lighter, false);
+                if std::mem::take(&mut self.must_show_parent)
+                    && let Some(mut parent) = self.parent()
+                {
+                    let _open_to_calls = self.base_mut();
+                    parent.show();
+                }
             }
             CanvasItemNotification::EXIT_TREE => {
-                let exits = std::mem::take(&mut self.seen_by)
-                    .into_iter()
-                    .map(|it| Change::OfViewer(it, "sensor_exited"));
-                self.next_hiding(false).into_iter().chain(exits).collect()
+                self.hiding = None;
+                let (this, viewers) = (self.to_gd(), std::mem::take(&mut self.seen_by));
+                let _open_to_calls = self.base_mut();
+                for viewer in viewers {
+                    Signal::OfViewer(viewer, "sensor_exited").emit(&this);
+                }
             }
-            _ => return,
-        };
-        let this = self.to_gd();
-        let _open_to_calls = self.base_mut();
-        for change in changes {
-            change.apply(&this);
+            _ => {}
         }
     }
 
@@ -284,8 +275,6 @@ impl INode2D for TileSensor {
 }
 
 impl Member for TileSensor {
-    type Id = ();
-
     fn link(&self) -> &Link {
         &self.link
     }
@@ -294,15 +283,10 @@ impl Member for TileSensor {
         &mut self.link
     }
 
-    fn is_on(&self) -> bool {
-        true
+    fn describe(&self) -> Option<Description> {
+        Some(Description::Sensor {
+            ignores_own_lights: self.ignore_own_lights,
+            deliver: Self::take,
+        })
     }
-
-    fn put(&self, _: &mut Stage, _: Option<()>, _: Pose) {}
-
-    fn shift(_: &mut Scene, (): (), _: DVec2) -> bool {
-        true
-    }
-
-    fn remove(_: &mut Scene, (): ()) {}
 }

@@ -1,19 +1,16 @@
 use godot::classes::notify::CanvasItemNotification;
 use godot::prelude::*;
-use tile_lighter_core::fog::{Viewer, ViewerId};
-use tile_lighter_core::glam::DVec2;
 use tile_lighter_core::light::Cone;
 use tile_lighter_core::limits::{MAX_INTENSITY, check_length, check_number};
-use tile_lighter_core::scene::Scene;
 
-use super::TileSensor;
-
+use super::{Member, TileSensor};
 use crate::lighter::TileLighter;
-use crate::tree::{Link, Member, Pose, Role, Stage, is_shown};
+use crate::tree::{Description, Link, ViewerEyes};
 
 /// A pair of eyes: the player's, which lift the fog of war, or a guard's.
 ///
-/// It finds its lighter as a TileLight does. A hidden viewer sees nothing, unless a sensor hid it.
+/// It finds its lighter as a TileLight does. A viewer that the game has hidden sees nothing. Its signals
+/// wait while it is paused.
 #[derive(GodotClass)]
 #[class(init, tool, base = Node2D)]
 pub struct TileViewer {
@@ -51,7 +48,6 @@ pub struct TileViewer {
     #[var(get, set)]
     lighter: PhantomVar<Option<Gd<TileLighter>>>,
 
-    #[init(val = Link::new(Role::Viewer))]
     link: Link,
     base: Base<Node2D>,
 }
@@ -69,8 +65,9 @@ impl TileViewer {
     /// Whether it sees `cell`.
     #[func]
     fn sees_cell(&self, cell: Vector2i) -> bool {
-        self.ask("TileViewer.sees_cell", |lighter, id| {
-            lighter.viewer_sees_cell(id, cell)
+        self.ask("sees_cell", |reader, _, id| {
+            let cell = reader.cell(cell)?;
+            Ok(reader.seen_by(id).is_some_and(|it| it.contains(cell)))
         })
     }
 
@@ -78,23 +75,24 @@ impl TileViewer {
     /// fog's edge does. In the other styles it is whether it sees that cell.
     #[func]
     fn sees_position(&self, position: Vector2) -> bool {
-        self.ask("TileViewer.sees_position", |lighter, id| {
-            lighter.viewer_sees_position(id, position)
+        self.ask("sees_position", |reader, look, id| {
+            let position = reader.lattice().position(position)?;
+            Ok(reader.is_seen_by(id, position, look))
         })
     }
 
     /// The cells that it sees, in no set order.
     #[func]
     fn get_visible_cells(&self) -> Array<Vector2i> {
-        self.ask("TileViewer.get_visible_cells", |lighter, id| {
-            Ok(lighter.viewer_cells(id))
+        self.ask("get_visible_cells", |reader, _, id| {
+            let (lattice, seen) = (*reader.lattice(), reader.seen_by(id));
+            Ok(seen.map_or_else(Array::new, |it| lattice.tiles(it.cells(), it.count())))
         })
     }
 
     #[func]
     fn set_enabled(&mut self, enabled: bool) {
-        self.enabled = enabled;
-        self.switched();
+        self.set_any("enabled", |it| it.enabled = enabled);
     }
 
     #[func]
@@ -112,8 +110,7 @@ impl TileViewer {
 
     #[func]
     fn set_reveals_fog(&mut self, reveals: bool) {
-        self.reveals_fog = reveals;
-        self.changed();
+        self.set_any("reveals_fog", |it| it.reveals_fog = reveals);
     }
 
     #[func]
@@ -124,13 +121,12 @@ impl TileViewer {
 
     #[func]
     fn get_lighter(&self) -> Option<Gd<TileLighter>> {
-        self.link.chosen()
+        self.chosen_lighter()
     }
 
     #[func]
     fn set_lighter(&mut self, lighter: Option<Gd<TileLighter>>) {
-        self.link.choose(lighter);
-        self.switched();
+        self.choose_lighter(lighter);
     }
 }
 
@@ -146,8 +142,6 @@ impl INode2D for TileViewer {
 }
 
 impl Member for TileViewer {
-    type Id = ViewerId;
-
     fn link(&self) -> &Link {
         &self.link
     }
@@ -156,32 +150,14 @@ impl Member for TileViewer {
         &mut self.link
     }
 
-    fn is_on(&self) -> bool {
-        self.enabled && is_shown(&self.base())
-    }
-
-    fn put(&self, stage: &mut Stage, id: Option<ViewerId>, pose: Pose) -> ViewerId {
-        let cone = Cone::new(self.cone_angle as f32, 0.0);
-        let viewer = Viewer {
-            position: pose.position,
-            radius: self.radius as f32,
-            cone: cone.map(|it| (stage.lattice.turn_to(pose.global).row(0), it)),
-            reveals_fog: self.reveals_fog,
-            min_brightness: self.min_brightness as f32,
-        };
-        id.inspect(|&id| stage.scene.set_viewer(id, viewer))
-            .unwrap_or_else(|| stage.scene.add_viewer(viewer))
-    }
-
-    fn shift(scene: &mut Scene, id: ViewerId, position: DVec2) -> bool {
-        let has_no_cone = scene.viewer(id).is_some_and(|it| it.cone.is_none());
-        if has_no_cone {
-            scene.move_viewer(id, position);
-        }
-        has_no_cone
-    }
-
-    fn remove(scene: &mut Scene, id: ViewerId) {
-        scene.remove_viewer(id);
+    fn describe(&self) -> Option<Description> {
+        (self.enabled && self.link.is_visible).then(|| {
+            Description::Viewer(ViewerEyes {
+                radius: self.radius as f32,
+                cone: Cone::new(self.cone_angle as f32, 0.0),
+                reveals_fog: self.reveals_fog,
+                min_brightness: self.min_brightness as f32,
+            })
+        })
     }
 }

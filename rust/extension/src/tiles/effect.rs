@@ -9,6 +9,7 @@ use tile_lighter_core::obstacles::{BadOutline, Outline};
 use tile_lighter_core::scene::{Glow, Scene};
 
 use super::ShapeSource;
+use crate::change_flag::Changes;
 
 /// Points, and whether they are closed.
 pub type Polygon = (Vec<Vec2>, bool);
@@ -79,13 +80,20 @@ impl Description {
     }
 }
 
-/// The polygons of a tile in widths and heights of a tile from its centre.
-pub fn polygons_of(shapes: ShapeSource, tile_set: &TileSet, data: &TileData) -> Vec<Polygon> {
+/// The polygons of a tile, in pixels from its centre. `changes` follows them from now on, as a TileSet
+/// does not relay an edit of one.
+pub fn polygons_of(
+    shapes: ShapeSource,
+    tile_set: &TileSet,
+    data: &TileData,
+    changes: &Changes,
+) -> Vec<Polygon> {
     let mut polygons = Vec::new();
     if shapes == ShapeSource::Occlusion {
         for layer in 0..tile_set.get_occlusion_layers_count() {
             let all = (0..data.get_occluder_polygons_count(layer))
-                .filter_map(|index| data.get_occluder_polygon(layer, index));
+                .filter_map(|index| data.get_occluder_polygon(layer, index))
+                .inspect(|it| changes.include(it));
             polygons.extend(all.map(|it| (it.get_polygon(), it.is_closed())));
         }
     } else if shapes == ShapeSource::Collision {
@@ -95,15 +103,19 @@ pub fn polygons_of(shapes: ShapeSource, tile_set: &TileSet, data: &TileData) -> 
             polygons.extend(solid.map(|it| (data.get_collision_polygon_points(layer, it), true)));
         }
     }
-    let size = tile_set.get_tile_size().to_vector2();
-    let in_tiles = |point: &Vector2| Vec2::new(point.x / size.x, point.y / size.y);
+    let vec2 = |point: &Vector2| Vec2::new(point.x, point.y);
     (polygons.iter().filter(|(points, _)| points.len() > 1))
-        .map(|(points, closed)| (points.as_slice().iter().map(in_tiles).collect(), *closed))
+        .map(|(points, closed)| (points.as_slice().iter().map(vec2).collect(), *closed))
         .collect()
 }
 
 /// Flips polygons from [`polygons_of`] as Godot flips the tile's picture, and lays them on its cell.
-pub fn in_cell(polygons: &[Polygon], flips: u16, tiles_to_cells: Mat2) -> Vec<Polygon> {
+pub fn in_cell(
+    polygons: &[Polygon],
+    flips: u16,
+    tile_size: Vec2,
+    tiles_to_cells: Mat2,
+) -> Vec<Polygon> {
     let sign = |bit: u16| if flips & bit == 0 { 1.0 } else { -1.0 };
     let place = |&point: &Vec2| {
         let point = if flips & 4 == 0 {
@@ -111,7 +123,7 @@ pub fn in_cell(polygons: &[Polygon], flips: u16, tiles_to_cells: Mat2) -> Vec<Po
         } else {
             Vec2::new(point.y, point.x)
         };
-        tiles_to_cells * (point * Vec2::new(sign(1), sign(2))) + 0.5
+        tiles_to_cells * (point * Vec2::new(sign(1), sign(2)) / tile_size) + 0.5
     };
     (polygons
         .iter()

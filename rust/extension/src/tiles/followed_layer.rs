@@ -1,8 +1,8 @@
 //! Keeps a scene's tiles equal to one layer's tiles.
 //!
 //! Godot does not signal tile edits. So a layer is read whole once, and after that a part of it is
-//! checked the first time in each step that something depends on it. If that is much of the layer,
-//! all its records are compared with the last step's instead.
+//! checked the first time in each round that something depends on it. If that is much of the layer,
+//! all its records are compared with the last ones instead.
 
 use std::rc::Rc;
 
@@ -10,7 +10,8 @@ use godot::classes::TileMapLayer;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use tile_lighter_core::glam::IVec2;
-use tile_lighter_core::grid::{CHUNK_SIDE, CellRect, chunk_of, within_chunk};
+use tile_lighter_core::grid::{CHUNK_SIDE, CellRect, WORLD, chunk_of, within_chunk};
+use tile_lighter_core::limits::MAX_CELL;
 use tile_lighter_core::scene::Scene;
 
 use super::records::Records;
@@ -18,12 +19,12 @@ use super::tile_table::{Kind, NO_EFFECT, Tile, TileTable};
 use crate::input::{ivec2, vector2i};
 use crate::lattice::Layout;
 
-/// The cells that a TileMapLayer can store.
-pub const LAYER_CELLS: CellRect =
-    CellRect::new(IVec2::splat(i16::MIN as i32), IVec2::splat(1 << 15));
-/// The most cells that one check reads whole.
-const BUDGET: u64 = 1 << 16;
-/// The unchanged cells that it reads if more are wanted. What is left goes first the next time.
+/// The tiles that are read. Under any layout and offset, they hold all that lie within the limits.
+const LAYER_CELLS: CellRect =
+    CellRect::new(IVec2::splat(-4 * MAX_CELL), IVec2::splat(4 * MAX_CELL));
+/// The most cells that a frame checks again if it showed them in the last frame too.
+const FRAME_BUDGET: u64 = 1 << 16;
+/// How many of those it checks if there are more. What is left goes first in the next frame.
 const ROTATION_BUDGET: u64 = 1 << 14;
 /// Reading one cell costs about as much as the records of this many.
 const RECORDS_A_READ: u64 = 3;
@@ -37,9 +38,31 @@ type ChunkKinds = [[Kind; CHUNK_SIDE as usize]; CHUNK_SIDE as usize];
 #[derive(Default)]
 struct Chunk {
     kinds: Option<Box<ChunkKinds>>,
-    /// The cells that were read in the step `checked_in`.
+    /// The cells that were read in the round `checked_in`.
     checked: CellRect,
     checked_in: u64,
+    /// The cells that the frame numbered `drawn_in` depended on.
+    drawn: CellRect,
+    drawn_in: u64,
+}
+
+/// Whom a check is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Thoroughness {
+    /// Every tile is checked, however many there are.
+    Answer,
+    /// In a far view of a huge layer, the tiles that stay in view take turns. A frame `is_still` if the
+    /// engine has seen no change since the last.
+    Frame { is_still: bool },
+}
+
+/// A part of a chunk that waits to be checked.
+struct Due {
+    chunk: IVec2,
+    part: CellRect,
+    checked_in: u64,
+    /// Whether it may be left to a later frame.
+    can_wait: bool,
 }
 
 /// How a layer's tiles go into the scene.
@@ -56,8 +79,10 @@ pub struct Reading {
 impl Reading {
     fn swap(&self, tile: IVec2, before: Kind, after: Kind, scene: &mut Scene) {
         let cell = self.layout.cell_of(tile) + self.offset;
-        self.table.effect(after).place(cell, self.blocks, scene);
-        self.table.effect(before).lift(cell, self.blocks, scene);
+        if WORLD.contains(cell) {
+            self.table.effect(after).place(cell, self.blocks, scene);
+            self.table.effect(before).lift(cell, self.blocks, scene);
+        }
     }
 
     fn tiles_at(&self, area: CellRect) -> CellRect {
@@ -85,14 +110,19 @@ pub struct FollowedLayer {
     bounds_read_in: u64,
     /// About how many tiles the layer has.
     size: usize,
-    /// Whether a check has ever run out of its full budget.
+    /// Whether a frame has ever left some of its tiles to a later one.
     is_behind: bool,
-    due: Vec<(u64, IVec2, CellRect)>,
-    /// Just what the scene has, if the layer is small enough to compare.
+    due: Vec<Due>,
+    /// Just what the scene has, if comparing them has been the cheaper way or is likely to be.
     records: Option<Records>,
+    /// The last round in which the whole layer was read.
     compared_in: u64,
-    /// The last step that wanted cells, and how many it and the one before it wanted.
-    demand: (u64, [u64; 2]),
+    /// The last round that wanted cells, and how many it has wanted.
+    demand: (u64, u64),
+    /// The round of the last frame that checked tiles, and how many such frames there have been.
+    frames: (u64, u64),
+    /// Counts the edits found, and the times that `bounds` grew.
+    news: u64,
 }
 
 impl FollowedLayer {
@@ -108,7 +138,9 @@ impl FollowedLayer {
             due: Vec::new(),
             records: None,
             compared_in: 0,
-            demand: (0, [0; 2]),
+            demand: (0, 0),
+            frames: (0, 1),
+            news: 0,
         };
         layer.read_all(scene);
         layer
@@ -119,9 +151,9 @@ impl FollowedLayer {
         Rc::ptr_eq(&self.reading.table, &other.table) && place(&self.reading) == place(other)
     }
 
-    /// The first row of the grid in which a tile has been seen.
-    pub fn top(&self) -> i32 {
-        self.reading.layout.cells_around(self.bounds).min.y + self.reading.offset.y
+    /// The cells of the grid among which tiles have been seen.
+    pub fn extent(&self) -> CellRect {
+        (self.reading.layout.cells_around(self.bounds)).moved(self.reading.offset)
     }
 
     /// Takes the layer's tiles out of `scene`.
@@ -129,25 +161,10 @@ impl FollowedLayer {
         self.replace_all(FxHashMap::default(), scene);
     }
 
-    pub fn read_all(&mut self, scene: &mut Scene) {
-        let records = Records::of(&self.node);
-        let mut chunks = FxHashMap::<_, Box<ChunkKinds>>::default();
-        for (cell, tile) in records.tiles() {
-            self.bounds = self.bounds.union(CellRect::of_cell(cell));
-            let kind = self.reading.table.kind_of(tile.atlas, || tile);
-            if kind != NO_EFFECT {
-                let (x, y) = within_chunk(cell);
-                chunks.entry(chunk_of(cell)).or_default()[y][x] = kind;
-            }
-        }
-        self.replace_all(chunks, scene);
-        self.keep(records);
-    }
-
     /// Reads the tiles of `area` now, however lately they were checked.
     pub fn refresh(&mut self, area: CellRect, scene: &mut Scene) {
         let area = self.reading.tiles_at(area);
-        if area.area() > BUDGET {
+        if area.area() > FRAME_BUDGET {
             return self.read_all(scene);
         }
         for (chunk, part) in area.by_chunk() {
@@ -155,91 +172,151 @@ impl FollowedLayer {
         }
     }
 
-    /// Reads the tiles that can block `areas` and that were not yet read in this `step`. If the
-    /// picture `is_still`, nothing that can be seen has changed since they were last read.
+    /// Reads the tiles that can block `areas` and that were not yet read in this `round`. Tells whether
+    /// it found an edit, or tiles further out than it knew of.
     pub fn check(
         &mut self,
-        areas: impl Iterator<Item = CellRect>,
-        step: u64,
-        is_still: bool,
+        areas: &[CellRect],
+        round: u64,
+        thoroughness: Thoroughness,
         scene: &mut Scene,
-    ) {
+    ) -> bool {
         // An edit to a layer that is shown would have had the frame drawn again.
-        if self.compared_in == step || is_still && !self.is_behind && self.node.is_visible_in_tree()
+        let is_still = thoroughness == Thoroughness::Frame { is_still: true };
+        if self.compared_in == round
+            || is_still && !self.is_behind && self.node.is_visible_in_tree()
         {
-            return;
+            return false;
         }
-        let mut due = std::mem::take(&mut self.due);
-        for area in areas {
-            let tiles = self.reading.tiles_that_can_block(area);
-            for (chunk, part) in self.where_tiles_may_be(tiles, step).by_chunk() {
-                match self.chunks.get(&chunk) {
-                    Some(known) if known.checked_in == step && known.checked.encloses(part) => {}
-                    known => due.push((known.map_or(0, |it| it.checked_in), chunk, part)),
-                }
-            }
+        let (news, mut due) = (self.news, std::mem::take(&mut self.due));
+        self.list_due(areas, round, &mut due);
+        if thoroughness != Thoroughness::Answer {
+            self.note_frame(round, &mut due);
         }
-        due.sort_unstable_by_key(|&(checked_in, chunk, _)| (checked_in, chunk.y, chunk.x));
-        due.dedup_by(|later, first| {
-            let is_same = later.1 == first.1;
-            if is_same {
-                first.2 = first.2.union(later.2);
-            }
-            is_same
-        });
-        let wanted = due.iter().map(|it| it.2.area()).sum();
-        if self.is_much(wanted, step) {
+        let cells = |can_wait| -> u64 {
+            due.iter()
+                .filter(|it| it.can_wait == can_wait)
+                .map(|it| it.part.area())
+                .sum()
+        };
+        let takes_turns = cells(true) > FRAME_BUDGET;
+        if self.is_much(cells(false) + cells(true).min(FRAME_BUDGET), round) {
             due.clear();
-            self.compared_in = step;
+            self.compared_in = round;
             self.compare_records(scene);
         }
         let mut spent = 0;
-        for (_, chunk, part) in due.drain(..) {
-            if wanted > BUDGET && spent > ROTATION_BUDGET {
+        for Due {
+            chunk,
+            part,
+            can_wait,
+            ..
+        } in due.drain(..)
+        {
+            if can_wait && takes_turns && spent > ROTATION_BUDGET {
                 self.is_behind = true;
-                break;
+                continue;
             }
             let known = self.chunks.entry(chunk).or_default();
-            let done = if known.checked_in == step {
+            let done = if known.checked_in == round {
                 known.checked
             } else {
                 CellRect::EMPTY
             };
             let wanted = done.union(part);
-            (known.checked, known.checked_in) = (wanted, step);
+            (known.checked, known.checked_in) = (wanted, round);
             // Edits are paid for by whoever made them, so a new map shows whole.
-            if !self.read(chunk, wanted, done, scene) {
+            if !self.read(chunk, wanted, done, scene) && can_wait {
                 spent += wanted.area() - done.area();
             }
         }
         self.due = due;
+        self.news != news
+    }
+
+    /// Lists each chunk once, from the one that has waited longest.
+    fn list_due(&mut self, areas: &[CellRect], round: u64, due: &mut Vec<Due>) {
+        for &area in areas.iter().filter(|it| !it.is_empty()) {
+            let tiles = self.reading.tiles_that_can_block(area);
+            for (chunk, part) in self.where_tiles_may_be(tiles, round).by_chunk() {
+                match self.chunks.get(&chunk) {
+                    Some(known) if known.checked_in == round && known.checked.encloses(part) => {}
+                    known => due.push(Due {
+                        chunk,
+                        part,
+                        checked_in: known.map_or(0, |it| it.checked_in),
+                        can_wait: false,
+                    }),
+                }
+            }
+        }
+        due.sort_unstable_by_key(|it| (it.checked_in, it.chunk.y, it.chunk.x));
+        due.dedup_by(|later, first| {
+            let is_same = later.chunk == first.chunk;
+            if is_same {
+                first.part = first.part.union(later.part);
+            }
+            is_same
+        });
+    }
+
+    /// Lets those parts wait that the last frame depended on too. The others are about to be first used.
+    fn note_frame(&mut self, round: u64, due: &mut [Due]) {
+        let (last_round, frame) = &mut self.frames;
+        *frame += u64::from(std::mem::replace(last_round, round) != round);
+        for due in due {
+            let known = self.chunks.entry(due.chunk).or_default();
+            due.can_wait = known.drawn_in + 1 >= *frame && known.drawn.encloses(due.part);
+            (known.drawn, known.drawn_in) = (due.part, *frame);
+        }
     }
 
     /// Counts some `cells` that are wanted, and tells whether comparing records is the cheaper way.
-    fn is_much(&mut self, cells: u64, step: u64) -> bool {
-        let (counted_in, [now, before]) = &mut self.demand;
-        if std::mem::replace(counted_in, step) != step {
-            *before = std::mem::take(now);
+    fn is_much(&mut self, cells: u64, round: u64) -> bool {
+        if self.demand.0 != round {
+            self.demand = (round, 0);
         }
-        *now += cells;
-        cells > 0 && (*now).max(*before).min(BUDGET) * RECORDS_A_READ > self.size as u64
+        self.demand.1 += cells;
+        cells > 0 && self.demand.1 * RECORDS_A_READ > self.size as u64
+    }
+
+    fn read_all(&mut self, scene: &mut Scene) {
+        let records = Records::of(&self.node);
+        self.replace_by(&records, scene);
+        self.records = ((self.size as u64) < FRAME_BUDGET * RECORDS_A_READ).then_some(records);
     }
 
     fn compare_records(&mut self, scene: &mut Scene) {
-        let Some(before) = self.records.take() else {
-            return self.read_all(scene);
-        };
         let records = Records::of(&self.node);
-        records.each_edit(&before, |cell, tile| {
-            let kind = tile.map_or(NO_EFFECT, |it| self.reading.table.kind_of(it.atlas, || it));
-            self.set(cell, kind, scene);
-        });
-        self.keep(records);
+        match self
+            .records
+            .take()
+            .filter(|it| records.can_compare_with(it))
+        {
+            Some(before) => records.each_edit(&before, |cell, tile| {
+                let kind = tile.map_or(NO_EFFECT, |it| self.reading.table.kind_of(it.atlas, || it));
+                self.set(cell, kind, scene);
+            }),
+            None => self.replace_by(&records, scene),
+        }
+        (self.size, self.records) = (records.len(), Some(records));
     }
 
-    fn keep(&mut self, records: Records) {
-        self.size = records.tiles().len();
-        self.records = ((self.size as u64) < BUDGET * RECORDS_A_READ).then_some(records);
+    fn replace_by(&mut self, records: &Records, scene: &mut Scene) {
+        let mut chunks = FxHashMap::<_, Box<ChunkKinds>>::default();
+        records.each_tile(&self.node, |cell, tile| {
+            if !LAYER_CELLS.contains(cell) {
+                return;
+            }
+            self.bounds = self.bounds.union(CellRect::of_cell(cell));
+            let kind = self.reading.table.kind_of(tile.atlas, || tile);
+            if kind != NO_EFFECT {
+                let (x, y) = within_chunk(cell);
+                chunks.entry(chunk_of(cell)).or_default()[y][x] = kind;
+            }
+        });
+        self.replace_all(chunks, scene);
+        (self.size, self.news) = (records.len(), self.news + 1);
     }
 
     fn set(&mut self, cell: IVec2, kind: Kind, scene: &mut Scene) {
@@ -253,22 +330,24 @@ impl FollowedLayer {
             self.reading.swap(cell, before, kind, scene);
             self.bounds = self.bounds.union(CellRect::of_cell(cell));
             self.size += usize::from(before == NO_EFFECT);
-            self.records = None;
+            (self.records, self.news) = (None, self.news + 1);
         }
     }
 
-    fn where_tiles_may_be(&mut self, area: CellRect, step: u64) -> CellRect {
+    fn where_tiles_may_be(&mut self, area: CellRect, round: u64) -> CellRect {
         let margin = if self.size > SMALL_LAYER { MARGIN } else { 0 };
         if self.bounds.grown(margin).encloses(area) {
             return area;
         }
-        if std::mem::replace(&mut self.bounds_read_in, step) != step {
+        if std::mem::replace(&mut self.bounds_read_in, round) != round {
             let used = self.node.get_used_rect();
             let used = CellRect::new(
                 ivec2(used.position),
                 ivec2(used.position).saturating_add(ivec2(used.size)),
             );
-            self.bounds = self.bounds.union(used.intersection(LAYER_CELLS));
+            let used = used.intersection(LAYER_CELLS);
+            self.news += u64::from(!self.bounds.encloses(used));
+            self.bounds = self.bounds.union(used);
         }
         area.intersection(self.bounds)
     }

@@ -7,6 +7,7 @@ mod grid_source;
 mod records;
 mod tile_table;
 
+pub use followed_layer::Thoroughness;
 pub use tile_table::ShapeSource;
 
 use std::rc::Rc;
@@ -19,10 +20,19 @@ use tile_lighter_core::scene::Scene;
 
 use crate::Few;
 use crate::lattice::Lattice;
-use crate::tree::{Inbox, Role};
-use followed_layer::{FollowedLayer, LAYER_CELLS, MARGIN, Reading};
+use followed_layer::{FollowedLayer, MARGIN, Reading};
 use grid_source::{GridSource, LayerGrid};
 use tile_table::TileTable;
+
+/// The layers that there are at one moment.
+#[derive(Default)]
+pub struct Layers {
+    grids: Few<LayerGrid>,
+    /// One for each of those.
+    tile_sets: Few<Gd<TileSet>>,
+    faults: Vec<String>,
+    lacks_tile_set: bool,
+}
 
 /// A lighter's layers.
 #[derive(Default)]
@@ -57,11 +67,6 @@ impl Tiles {
 
     pub fn forget_nearby(&mut self) {
         self.nearby = None;
-    }
-
-    /// Has the first layer give the grid again.
-    pub fn forget_grid(&mut self) {
-        self.grid = GridSource::default();
     }
 
     pub fn is_empty(&self) -> bool {
@@ -101,14 +106,10 @@ impl Tiles {
         self.tables.values().filter_map(|it| it.glow_radius()).max()
     }
 
-    /// The first row of the grid in which to look for new tiles that shade the sky.
-    pub fn top(&self) -> i32 {
-        self.followed
-            .values()
-            .map(FollowedLayer::top)
-            .min()
-            .unwrap_or(0)
-            - MARGIN
+    /// The cells among which to look for new tiles that shade the sky.
+    pub fn extent(&self) -> CellRect {
+        let known = self.followed.values().map(FollowedLayer::extent);
+        known.fold(CellRect::EMPTY, CellRect::union).grown(MARGIN)
     }
 
     /// The materials that tiles have of their own.
@@ -125,39 +126,44 @@ impl Tiles {
             .collect()
     }
 
-    /// Follows which layers there are, where they lie and what their TileSets say.
-    pub fn update(
+    /// Finds the layers, and has one of them give the grid. While the lighter is in the tree,
+    /// `is_present` tells whether a layer is too.
+    pub fn choose_grid(
         &mut self,
-        lighter: &Node2D,
-        inbox: Option<&Inbox>,
-        cell_size: i32,
-        scene: &mut Scene,
-    ) {
-        let faults_before = std::mem::take(&mut self.faults);
-        let layers = self.layers(lighter, inbox);
-        self.lacks_tile_set = false;
-        let (mut grids, mut tile_sets) = (Few::new(), Few::new());
-        for layer in layers {
+        lighter: &Gd<Node2D>,
+        is_present: Option<impl Fn(InstanceId) -> bool>,
+    ) -> Layers {
+        let mut layers = Layers::default();
+        for layer in self.layers(lighter, is_present) {
             let Some(tile_set) = layer.get_tile_set() else {
-                self.lacks_tile_set = true;
+                layers.lacks_tile_set = true;
                 continue;
             };
             if let Some(grid) = LayerGrid::new(&layer, &tile_set) {
-                grids.push(grid);
-                tile_sets.push(tile_set);
+                layers.grids.push(grid);
+                layers.tile_sets.push(tile_set);
             } else {
-                self.faults.push(format!(
+                layers.faults.push(format!(
                     "The layer \"{}\" cannot be lit: its TileSet's Tile Shape must be Square or Isometric.",
                     layer.get_name()
                 ));
             }
         }
-        self.has_unsupported_grid = grids.is_empty() && !self.faults.is_empty();
-        self.grid.choose(&grids, lighter);
-        let lattice = self.grid.lattice(lighter, cell_size);
+        self.grid.choose(&layers.grids, lighter);
+        layers
+    }
+
+    /// Follows which `layers` there are, where they lie on `lattice` and what their TileSets say.
+    pub fn follow(&mut self, layers: Layers, lattice: &Lattice, scene: &mut Scene) {
+        let faults_before = std::mem::replace(&mut self.faults, layers.faults);
+        self.lacks_tile_set = layers.lacks_tile_set;
+        self.has_unsupported_grid = layers.grids.is_empty() && !self.faults.is_empty();
         // Nothing lines up on a grid that is scaled to nothing, as at the start of a tween.
         if lattice.is_usable() {
-            self.follow(&grids, &tile_sets, &lattice, scene);
+            self.follow_grids(&layers.grids, &layers.tile_sets, lattice, scene);
+        } else {
+            let gone = self.followed.extract_if(|id, _| !id.lookup_validity());
+            gone.for_each(|(_, mut layer)| layer.lift(scene));
         }
         if !godot::init::is_editor_hint() {
             for fault in self.faults.iter().filter(|it| !faults_before.contains(it)) {
@@ -166,17 +172,18 @@ impl Tiles {
         }
     }
 
-    /// Picks up edits to the tiles that can block `areas`.
+    /// Picks up edits to the tiles that can block `areas`, and tells whether it found anything new.
     pub fn check(
         &mut self,
-        areas: impl Iterator<Item = CellRect> + Clone,
-        step: u64,
-        is_still: bool,
+        areas: &[CellRect],
+        round: u64,
+        thoroughness: Thoroughness,
         scene: &mut Scene,
-    ) {
-        for layer in self.followed.values_mut() {
-            layer.check(areas.clone(), step, is_still, scene);
-        }
+    ) -> bool {
+        let layers = self.followed.values_mut();
+        layers.fold(false, |any, it| {
+            it.check(areas, round, thoroughness, scene) | any
+        })
     }
 
     pub fn refresh(&mut self, area: CellRect, scene: &mut Scene) {
@@ -185,14 +192,16 @@ impl Tiles {
         }
     }
 
-    /// There is an `inbox` while the lighter is in the tree.
-    fn layers(&mut self, lighter: &Node2D, inbox: Option<&Inbox>) -> Few<Gd<TileMapLayer>> {
+    fn layers(
+        &mut self,
+        lighter: &Node2D,
+        is_present: Option<impl Fn(InstanceId) -> bool>,
+    ) -> Few<Gd<TileMapLayer>> {
         let present = |mut layers: Few<Gd<TileMapLayer>>| {
-            layers.retain(|layer| {
-                inbox.is_none_or(|it| {
-                    it.present::<Node>(Role::Layer, layer.instance_id())
-                        .is_some()
-                })
+            layers.retain(|layer| match &is_present {
+                Some(is_present) => is_present(layer.instance_id()),
+                // A branch that is built on another thread must not read the tree.
+                None => godot::init::is_main_thread() || !layer.is_inside_tree(),
             });
             layers
         };
@@ -200,14 +209,14 @@ impl Tiles {
             return present(self.living_listed());
         }
         // Outside the tree nothing announces a new layer.
-        self.nearby.take_if(|_| inbox.is_none());
+        self.nearby.take_if(|_| is_present.is_none());
         (self
             .nearby
             .get_or_insert_with(|| present(find_nearby(lighter))))
         .clone()
     }
 
-    fn follow(
+    fn follow_grids(
         &mut self,
         grids: &[LayerGrid],
         tile_sets: &[Gd<TileSet>],
@@ -233,10 +242,7 @@ impl Tiles {
                 continue;
             }
             let offset = lattice.offset_of(&grid.lattice());
-            let Some(offset) = offset.filter(|&it| {
-                WORLD.contains(it)
-                    && WORLD.encloses(grid.layout.cells_around(LAYER_CELLS).moved(it))
-            }) else {
+            let Some(offset) = offset.filter(|&it| WORLD.contains(it)) else {
                 self.faults.push(format!(
                     "The layer \"{}\" casts no shadow, as its cells do not line up with the first \
                      layer's. Give both one tile size, scale and rotation and keep them whole cells \

@@ -9,7 +9,7 @@ use tile_lighter_core::grid::CellRect;
 use super::custom_data::CustomData;
 use super::effect::{Description, Effect, in_cell, polygons_of};
 use crate::change_flag::Changes;
-use crate::input::Checked;
+use crate::input::{Checked, ivec2};
 use crate::lattice::Layout;
 
 /// The flips are the three bits of an alternative id from this one up: h, v, transpose.
@@ -88,6 +88,7 @@ impl TileTable {
             .cells_to_tiles()
             .inverse()
             .as_mat2();
+        let tile_size = ivec2(tile_set.get_tile_size()).as_vec2();
         for (tile, data) in tiles_of(tile_set) {
             let material = data
                 .get_material()
@@ -99,12 +100,12 @@ impl TileTable {
             );
             let is_open = filter.is_some() || custom.passes_light(&data);
             let is_full = custom.blocks_light(&data) || shapes == ShapeSource::AnyTile;
-            let polygons = polygons_of(shapes, tile_set, &data);
+            let polygons = polygons_of(shapes, tile_set, &data, &table.changes);
             for flips in 0..8 {
                 let polygons = match (is_open, is_full) {
                     (true, _) => Vec::new(),
                     (_, true) => Description::full_cell(),
-                    _ => in_cell(&polygons, flips, to_cells),
+                    _ => in_cell(&polygons, flips, tile_size, to_cells),
                 };
                 let kind = table.kind_for(
                     Description {

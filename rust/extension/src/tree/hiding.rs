@@ -1,74 +1,51 @@
-//! Tells the nodes that a sensor hid from those that the game hid. The first kind still shine, block
-//! and see.
+//! Hides an item through the RenderingServer. Its `visible` stays the game's own, and so its lights,
+//! occluders and viewers stay on.
 
-use std::collections::btree_map::{BTreeMap, Entry};
-use std::sync::{Mutex, MutexGuard, PoisonError};
-
-use godot::classes::CanvasItem;
+use godot::classes::object::ConnectFlags;
+use godot::classes::{CanvasItem, RenderingServer};
 use godot::prelude::*;
 
-/// How many sensors hide each item.
-static HIDDEN: Mutex<BTreeMap<InstanceId, u32>> = Mutex::new(BTreeMap::new());
+/// Godot shows an item again whenever its visibility changes, so this signal hides it again. The
+/// connection is counted, which lets several sensors hide one item.
+const SIGNAL: &str = "visibility_changed";
 
-fn hidden() -> MutexGuard<'static, BTreeMap<InstanceId, u32>> {
-    HIDDEN.lock().unwrap_or_else(PoisonError::into_inner)
-}
-
-/// A sensor's claim to have hidden an item.
-pub struct Hiding(InstanceId);
+/// Hides an item and all under it, until it is dropped.
+pub struct Hiding(Vec<InstanceId>);
 
 impl Hiding {
-    /// Make it before the item is hidden.
-    pub fn new(item: &Gd<CanvasItem>) -> Self {
-        *hidden().entry(item.instance_id()).or_default() += 1;
-        Self(item.instance_id())
-    }
-
-    pub fn is_any() -> bool {
-        !hidden().is_empty()
-    }
-
-    pub fn is_any_on(item: InstanceId) -> bool {
-        hidden().contains_key(&item)
-    }
-
-    /// Shows the item again, unless another sensor hides it too.
-    pub fn end(self) {
-        let id = self.0;
-        drop(self);
-        if !Self::is_any_on(id)
-            && let Ok(mut item) = Gd::<CanvasItem>::try_from_instance_id(id)
-        {
-            item.show();
+    pub fn new(root: &Gd<CanvasItem>) -> Self {
+        let (mut hidden, mut waiting) = (Vec::new(), vec![root.clone()]);
+        while let Some(mut item) = waiting.pop() {
+            let children = item.get_children_ex().include_internal(true).done();
+            waiting.extend(children.iter_shared().filter_map(|it| it.try_cast().ok()));
+            // The server hides the others with their parents.
+            if item == *root || item.is_set_as_top_level() {
+                let hide = hider_of(&item);
+                item.connect_flags(SIGNAL, &hide, ConnectFlags::REFERENCE_COUNTED);
+                hide.call(&[]);
+                hidden.push(item.instance_id());
+            }
         }
+        Self(hidden)
     }
 }
 
 impl Drop for Hiding {
     fn drop(&mut self) {
-        if let Entry::Occupied(mut count) = hidden().entry(self.0) {
-            *count.get_mut() -= 1;
-            if *count.get() == 0 {
-                count.remove();
+        let living =
+            (self.0.iter()).filter_map(|&id| Gd::<CanvasItem>::try_from_instance_id(id).ok());
+        for mut item in living {
+            let hide = hider_of(&item);
+            item.disconnect(SIGNAL, &hide);
+            if !item.is_connected(SIGNAL, &hide) {
+                RenderingServer::singleton()
+                    .canvas_item_set_visible(item.get_canvas_item(), item.is_visible_in_tree());
             }
         }
     }
 }
 
-/// Whether `item` is visible in the tree, or would be but for sensors.
-pub fn is_shown(item: &Gd<Node2D>) -> bool {
-    if item.is_visible_in_tree() {
-        return true;
-    }
-    let hidden = hidden();
-    let is_shown = |it: &CanvasItem, id| it.is_visible() || hidden.contains_key(&id);
-    if hidden.is_empty() || !is_shown(item, item.instance_id()) {
-        return false;
-    }
-    let parent_of = |it: &Node| it.get_parent()?.try_cast::<CanvasItem>().ok();
-    std::iter::successors(parent_of(item), |it| parent_of(it))
-        .all(|it| is_shown(&it, it.instance_id()))
-        && item
-            .get_canvas_layer_node()
-            .is_none_or(|it| it.is_visible())
+fn hider_of(item: &CanvasItem) -> Callable {
+    (RenderingServer::singleton().callable("canvas_item_set_visible"))
+        .bind(&[item.get_canvas_item().to_variant(), false.to_variant()])
 }

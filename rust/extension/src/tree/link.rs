@@ -1,117 +1,155 @@
-use std::sync::{Arc, Weak};
+//! A member's tie to its lighter.
 
+use std::sync::{Arc, Mutex};
+
+use godot::classes::node::ProcessThreadGroup;
+use godot::init::is_main_thread;
 use godot::prelude::*;
 
-use super::{Inbox, Role, Tint};
-use crate::lighter::TileLighter;
+use super::inbox::Inbox;
+use super::{Description, News, directory};
+use crate::input::{Checked, OFF_MAIN_THREAD};
+use crate::lock;
 
-/// A node's ties to the lighters in its tree, one of which it belongs to.
+/// The side of a link that the directory holds, to give the member a lighter without borrowing it.
+pub struct Membership {
+    pub node: InstanceId,
+    state: Mutex<State>,
+}
+
+#[derive(Default)]
+struct State {
+    /// `None` while the member is off.
+    description: Option<Description>,
+    inbox: Option<Arc<Inbox>>,
+}
+
+impl Membership {
+    pub fn lighter(&self) -> Option<InstanceId> {
+        lock(&self.state).inbox.as_ref().map(|it| it.lighter)
+    }
+
+    /// Takes the member from the lighter that has it, and gives it to the one with this `inbox`.
+    pub fn assign(&self, inbox: Option<&Arc<Inbox>>) {
+        let mut state = lock(&self.state);
+        if state.inbox.as_ref().map(Arc::as_ptr) != inbox.map(Arc::as_ptr) {
+            self.post(&state, |it| it.description = Some(None));
+            state.inbox = inbox.cloned();
+            self.post(&state, |it| {
+                it.description = Some(state.description.clone())
+            });
+        }
+    }
+
+    /// Has a sensor check, once the tree is at rest, whether any lighter is left to read it.
+    pub fn tell_if_sensor(&self) {
+        if matches!(
+            lock(&self.state).description,
+            Some(Description::Sensor { .. })
+        ) && let Ok(mut sensor) = Gd::<Object>::try_from_instance_id(self.node)
+        {
+            sensor.call_deferred("_follow_lighter", &[]);
+        }
+    }
+
+    fn post(&self, state: &State, write: impl FnOnce(&mut News)) {
+        if let Some(inbox) = &state.inbox {
+            inbox.post(|mail| write(mail.members.entry(self.node).or_default()));
+        }
+    }
+}
+
+#[derive(Default)]
 pub struct Link {
-    role: Role,
-    inboxes: Vec<Weak<Inbox>>,
+    /// With the member's canvas, while it is in the tree.
+    membership: Option<(Arc<Membership>, Rid)>,
+    /// The member's `lighter` property.
     chosen: Option<InstanceId>,
-    teleports: u32,
+    /// Whether the member is visible in the tree.
+    pub is_visible: bool,
 }
 
 impl Link {
-    pub fn new(role: Role) -> Self {
-        Self {
-            role,
-            inboxes: Vec::new(),
-            chosen: None,
-            teleports: 0,
+    /// Has a lighter found for `node`. It is off until it is described.
+    pub fn enter_tree(&mut self, node: &Gd<Node2D>) {
+        self.exit_tree();
+        let (membership, canvas) = (
+            Arc::new(Membership {
+                node: node.instance_id(),
+                state: Mutex::default(),
+            }),
+            node.get_canvas(),
+        );
+        directory::edit().add_member(&membership, canvas, self.chosen);
+        self.membership = Some((membership, canvas));
+    }
+
+    pub fn exit_tree(&mut self) {
+        if let Some((membership, canvas)) = self.membership.take() {
+            directory::edit().remove_member(&membership, canvas);
         }
     }
 
-    pub fn subscribe(&mut self, inbox: &Arc<Inbox>) {
-        let new = Arc::downgrade(inbox);
-        (self.inboxes).retain(|other| other.strong_count() > 0 && !other.ptr_eq(&new));
-        self.inboxes.push(new);
+    pub fn is_in_tree(&self) -> bool {
+        self.membership.is_some()
     }
 
-    /// Has every lighter look at `node` again before its next answer.
-    pub fn touch(&self, node: InstanceId) {
-        for inbox in self.inboxes.iter().filter_map(Weak::upgrade) {
-            inbox.touch(self.role, node);
+    /// `None` turns the member off.
+    pub fn describe(&self, description: Option<Description>) {
+        if let Some((membership, _)) = &self.membership {
+            let mut state = lock(&membership.state);
+            state.description.clone_from(&description);
+            membership.post(&state, |it| it.description = Some(description));
         }
     }
 
-    /// As [`Self::touch`], for a node that only looks different. `tint` is all that changed, if given.
-    pub fn restyle(&self, node: InstanceId, tint: Option<Tint>) {
-        for inbox in self.inboxes.iter().filter_map(Weak::upgrade) {
-            inbox.restyle(self.role, node, tint);
+    pub fn announce_move(&self, has_teleported: bool) {
+        if let Some((membership, _)) = &self.membership {
+            membership.post(&lock(&membership.state), |it| {
+                it.has_teleported |= has_teleported
+            });
         }
     }
 
-    /// As [`Self::touch`], for a node that has only moved.
-    pub fn note_move(&self, node: impl Fn() -> InstanceId) {
-        for inbox in self.inboxes.iter().filter_map(Weak::upgrade) {
-            inbox.note_move(self.role, &node);
+    pub fn chosen(&self) -> Option<InstanceId> {
+        self.chosen
+    }
+
+    pub fn choose(&mut self, lighter: Option<InstanceId>) {
+        self.chosen = lighter;
+        if let Some((membership, canvas)) = &self.membership {
+            directory::edit().add_member(membership, *canvas, lighter);
+            membership.tell_if_sensor();
         }
     }
 
-    pub fn teleport(&mut self) {
-        self.teleports = self.teleports.wrapping_add(1);
-    }
-
-    /// How often the node's physics interpolation was reset.
-    pub fn teleports(&self) -> u32 {
-        self.teleports
-    }
-
-    /// The node's `lighter` property.
-    pub fn chosen(&self) -> Option<Gd<TileLighter>> {
-        Gd::try_from_instance_id(self.chosen?).ok()
-    }
-
-    pub fn choose(&mut self, lighter: Option<Gd<TileLighter>>) {
-        self.chosen = lighter.map(|it| it.instance_id());
-    }
-
-    /// The lighter that `node` belongs to: the chosen one, or else the nearest on its canvas. A
-    /// hidden lighter is taken only if there is no other, so that it still answers queries.
-    pub fn lighter(&self, node: &Node2D) -> Option<InstanceId> {
-        if !node.is_inside_tree() {
-            return None;
+    /// The lighter that the member belongs to. On another thread, that is the one last found for it.
+    pub fn lighter(&self) -> Option<InstanceId> {
+        if is_main_thread() {
+            directory::assign_members();
         }
-        if let Some(chosen) = self.chosen() {
-            return Some(chosen.instance_id());
-        }
-        let canvas = node.get_canvas();
-        (self.inboxes.iter().filter_map(Weak::upgrade))
-            .filter_map(|inbox| Gd::<Node2D>::try_from_instance_id(inbox.lighter()).ok())
-            .filter(|lighter| lighter.is_inside_tree() && lighter.get_canvas() == canvas)
-            .min_by(|a, b| {
-                let rank = |it: &Gd<Node2D>| (!it.is_visible_in_tree(), steps_between(node, it));
-                rank(a)
-                    .cmp(&rank(b))
-                    .then_with(|| a.is_greater_than(b).cmp(&b.is_greater_than(a)))
-            })
-            .map(|lighter| lighter.instance_id())
+        self.membership.as_ref()?.0.lighter()
     }
 
-    pub fn warning(&self, node: &Node2D) -> Option<&'static str> {
-        // A torch or player scene finds its lighter only once it is put into a level.
-        let is_in_level = || {
-            let root = node.get_owner();
-            root.is_some_and(|it| {
-                !it.find_children_ex("*")
-                    .type_("TileMapLayer")
-                    .done()
-                    .is_empty()
-            })
+    /// Passes if this thread may change the member. As in Godot, any may while it is outside the tree,
+    /// and that of its process thread group may within it.
+    pub fn check_thread(&self, node: impl FnOnce() -> Gd<Node>) -> Checked<()> {
+        let is_in_thread_group = || {
+            let ancestors = std::iter::successors(Some(node()), |it| it.get_parent());
+            let mut groups = ancestors.map(|it| it.get_process_thread_group());
+            groups.find(|&it| it != ProcessThreadGroup::INHERIT)
+                == Some(ProcessThreadGroup::SUB_THREAD)
         };
-        (self.lighter(node).is_none() && is_in_level())
-            .then_some("There is no TileLighter on this canvas. Add one under the TileMapLayer.")
+        let may_change = !self.is_in_tree() || is_main_thread() || is_in_thread_group();
+        may_change
+            .then_some(())
+            .ok_or_else(|| OFF_MAIN_THREAD.into())
     }
 }
 
-/// The steps up to the common ancestor, and then those down from it.
-fn steps_between(node: &Node2D, lighter: &Gd<Node2D>) -> (i32, i32) {
-    let path = node.get_path_to(lighter);
-    let steps = path.get_name_count();
-    let up = (0..steps)
-        .filter(|&step| path.get_name(step) == "..")
-        .count();
-    (up as i32, steps as i32)
+/// A hot reload drops a member that never left the tree.
+impl Drop for Link {
+    fn drop(&mut self) {
+        self.exit_tree();
+    }
 }

@@ -1,18 +1,21 @@
-//! Finds the nodes that concern a lighter, and carries news of their changes to it.
+//! Finds the nodes that concern each lighter, and carries news of them and of the engine's steps to it.
+//!
+//! It knows none of the addon's classes. A light, viewer, sensor or round occluder is a *member*: it
+//! hands a plain [`Description`] of itself to its [`Link`], which leaves that in its lighter's inbox.
+//! So no node calls a lighter that may be busy, and no lighter borrows a node.
 
+mod description;
+mod directory;
 mod hiding;
 mod inbox;
 mod link;
-mod member;
-mod members;
-mod moves;
-mod tint;
+mod nearest;
+mod watch;
 mod watcher;
 
-pub use hiding::{Hiding, is_shown};
-pub use inbox::{Inbox, Mail, Role};
+pub use description::{Description, Flicker, LightLook, RoundBody, SensorReading, ViewerEyes};
+pub use directory::{Role, reassign_members_of, viewports};
+pub use hiding::Hiding;
+pub use inbox::{Mail, News};
 pub use link::Link;
-pub use member::{Member, Pose, Stage};
-pub use members::{AnyMembers, Members, interpolated};
-pub use tint::Tint;
-pub use watcher::Watcher;
+pub use watch::{Event, Step, Watch};

@@ -20,9 +20,10 @@ impl Beams {
         &mut self,
         axes: impl FnOnce() -> Mat2,
         cone: Option<Cone>,
-        texture: Option<&Gd<Texture2D>>,
+        texture: Option<InstanceId>,
     ) -> Option<Box<Beam>> {
-        let cookie = texture.and_then(|it| self.cookies.of(it));
+        let texture = texture.and_then(|it| Gd::<Texture2D>::try_from_instance_id(it).ok());
+        let cookie = texture.and_then(|it| self.cookies.of(&it));
         let beam = (cone.is_some() || cookie.is_some()).then(|| Beam {
             axes: axes(),
             cone,

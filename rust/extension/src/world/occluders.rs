@@ -13,7 +13,6 @@ use tile_lighter_core::obstacles::{Obstacles, Outline};
 use crate::change_flag::Changes;
 use crate::input::{Checked, dvec2};
 use crate::lattice::{Lattice, affine};
-use crate::tree::is_shown;
 
 /// What was made of a node's polygon, and from what.
 struct Reading {
@@ -30,26 +29,37 @@ struct Followed {
 #[derive(Default)]
 pub struct Occluders {
     followed: FxHashMap<InstanceId, Followed>,
+    unplaced: Vec<InstanceId>,
 }
 
 impl Occluders {
-    /// Follows the `node` with this id, or forgets it.
-    pub fn reconsider(
-        &mut self,
-        id: InstanceId,
-        node: Option<Gd<LightOccluder2D>>,
-        lattice: &Lattice,
-        obstacles: &mut Obstacles,
-    ) {
+    /// Forgets the node with this id, or has it wait to be placed.
+    pub fn set_present(&mut self, id: InstanceId, is_present: bool, obstacles: &mut Obstacles) {
         if let Some(mut followed) = self.followed.remove(&id) {
             followed.replace(None, obstacles);
         }
-        if let Some(node) = node {
-            let followed = self.followed.entry(id).or_insert(Followed {
-                node,
-                reading: None,
-            });
-            followed.update(lattice, obstacles);
+        if is_present && let Ok(node) = Gd::try_from_instance_id(id) {
+            self.followed.insert(
+                id,
+                Followed {
+                    node,
+                    reading: None,
+                },
+            );
+            self.unplaced.push(id);
+        }
+    }
+
+    #[inline]
+    pub fn has_unplaced(&self) -> bool {
+        !self.unplaced.is_empty()
+    }
+
+    pub fn place_new(&mut self, lattice: &Lattice, obstacles: &mut Obstacles) {
+        for id in self.unplaced.drain(..) {
+            if let Some(followed) = self.followed.get_mut(&id) {
+                followed.update(lattice, obstacles);
+            }
         }
     }
 
@@ -59,7 +69,8 @@ impl Occluders {
         }
     }
 
-    pub fn update(&mut self, lattice: &Lattice, obstacles: &mut Obstacles) {
+    pub fn place_all(&mut self, lattice: &Lattice, obstacles: &mut Obstacles) {
+        self.unplaced.clear();
         for followed in self.followed.values_mut() {
             followed.update(lattice, obstacles);
         }
@@ -79,7 +90,7 @@ impl Occluders {
 impl Followed {
     fn update(&mut self, lattice: &Lattice, obstacles: &mut Obstacles) {
         let polygon = self.node.get_occluder_polygon();
-        let Some(polygon) = polygon.filter(|_| is_shown(&self.node.clone().upcast())) else {
+        let Some(polygon) = polygon.filter(|_| self.node.is_visible_in_tree()) else {
             return self.replace(None, obstacles);
         };
         let to_cells = lattice.global_to_cells() * affine(self.node.get_global_transform());

@@ -4,7 +4,7 @@ mod shining;
 use glam::{DVec2, IVec2, Vec3};
 
 use super::{Footprint, Light, Overlap, Purpose, Shadows, Sightlines};
-use crate::grid::{AreaMap, CellRect, cell_at};
+use crate::grid::{AreaMap, CellRect, Patches, cell_at};
 
 slotmap::new_key_type! {
     /// Names a light of a scene. Once the light is removed, its id names no other.
@@ -138,6 +138,19 @@ impl LightSet {
     /// Visits the bounds and the id of each light that can reach `area`.
     pub fn each_reaching(&self, area: CellRect, visit: impl FnMut(CellRect, LightId)) {
         self.entries.each_touching(area, visit);
+    }
+
+    /// Adds to `patches` the cells that its lights can cross on their way to `area`.
+    pub fn find_crossed_cells(&self, area: CellRect, patches: &mut Patches) {
+        let mut covered = CellRect::EMPTY;
+        self.each_reaching(area, |bounds, _| {
+            let source = CellRect::of_cell((bounds.min + bounds.max) >> 1);
+            let between = area.intersection(bounds).union(source).grown(2);
+            if !covered.encloses(between) {
+                patches.add(between);
+                covered = between;
+            }
+        });
     }
 
     pub fn any_reaching(&self, area: CellRect) -> bool {

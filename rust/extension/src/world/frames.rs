@@ -1,0 +1,86 @@
+//! Reads the tree as a frame draws it, and keeps a picture of the scene for each view.
+//!
+//! A frame may show things between two physics ticks. It explores nothing, and leaves the world stale,
+//! so a game gets the same answers whether or not it is drawn.
+
+use godot::classes::{Engine, Material, RenderingServer, TileMapLayer};
+use godot::prelude::*;
+use tile_lighter_core::light::Overlap;
+use tile_lighter_core::picture::{Framing, Picture};
+
+use super::freshness::Need;
+use super::{Reader, World};
+use crate::tiles::Thoroughness;
+
+impl World {
+    /// Until [`Self::end_frame`], everything is read where this frame draws it.
+    pub fn begin_frame(&mut self) {
+        let glides = self.lighter.get_tree().is_physics_interpolation_enabled();
+        self.clock.tick_fraction =
+            glides.then(|| Engine::singleton().get_physics_interpolation_fraction() as f32);
+        // What is read from here on is in this frame already.
+        self.has_requested_frame = true;
+        self.invalidate_with_tiles();
+    }
+
+    pub fn end_frame(&mut self) {
+        (self.clock.tick_fraction, self.has_requested_frame) = (None, false);
+        self.invalidate_with_tiles();
+    }
+}
+
+impl<'a> Reader<'a> {
+    /// Whether there is a grid to draw on.
+    pub fn can_draw(&mut self) -> bool {
+        self.lattice().is_usable() && !self.world.tiles.has_unsupported_grid()
+    }
+
+    /// The layer that the grid moves with, if that is not the lighter.
+    pub fn grid_layer(&mut self) -> Option<Gd<TileMapLayer>> {
+        self.scene(Need::NoTiles);
+        self.world.tiles.grid.layer().cloned()
+    }
+
+    /// The pixels of art along a cell's side.
+    pub fn art_pixels(&mut self) -> f64 {
+        self.scene(Need::NoTiles);
+        self.world.tiles.grid.art_pixels()
+    }
+
+    /// The materials that tiles have of their own.
+    pub fn tile_materials(&mut self) -> Vec<Gd<Material>> {
+        self.scene(Need::NoTiles);
+        self.world.tiles.materials().cloned().collect()
+    }
+
+    pub fn least_thickness(&mut self) -> f32 {
+        self.scene(Need::NoTiles).obstacles().least_thickness()
+    }
+
+    pub fn overlap(&mut self) -> Overlap {
+        self.scene(Need::NoTiles).overlap()
+    }
+
+    /// The pictures of these views.
+    pub fn paint(
+        mut self,
+        framings: impl ExactSizeIterator<Item = Framing> + Clone,
+    ) -> &'a [Picture] {
+        self.scene(Need::NoTiles);
+        let world = self.world;
+        let is_still = !RenderingServer::singleton().has_changed();
+        let views = framings.clone().map(|it| (it.area, it.shows_fog));
+        world.check_tiles_shading(views, Thoroughness::Frame { is_still });
+        if framings.clone().any(|it| it.shows_fog) {
+            world.scene.preview_fog();
+        }
+        world.pictures.resize_with(framings.len(), Picture::default);
+        let mut has_painted = false;
+        for (number, (picture, framing)) in world.pictures.iter_mut().zip(framings).enumerate() {
+            has_painted |= picture.update(&mut world.scene, framing, number);
+        }
+        world.meter.uploads += u32::from(has_painted);
+        world.clock.was_drawn = true;
+        &world.pictures
+    }
+}

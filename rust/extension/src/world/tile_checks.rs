@@ -1,0 +1,196 @@
+//! Decides which tiles an answer or a picture depends on, and has each checked once in a round.
+//!
+//! Godot does not signal tile edits. A round begins with each step, with its end and with each frame.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use tile_lighter_core::fog::Viewer;
+use tile_lighter_core::glam::IVec2;
+use tile_lighter_core::grid::{CHUNK_SIDE, CellRect, Patches, WORLD};
+
+use super::World;
+use super::freshness::Need;
+use crate::Few;
+use crate::tiles::Thoroughness;
+
+/// Other threads' needs past this many wait for a later step.
+const MOST_PUT_OFF: usize = 1 << 12;
+
+#[derive(Default)]
+pub struct TileChecks {
+    round: u64,
+    /// If so, tiles are read only when a call asks for it.
+    pub is_off: bool,
+    /// The cells of each chunk whose obstacles are checked.
+    obstacles: FxHashMap<IVec2, CellRect>,
+    /// The chunks whose light has its tiles checked, unless a light has changed since.
+    light: FxHashSet<IVec2>,
+    /// Whether the fog is up to date.
+    has_fog: bool,
+    /// What other threads needed. The end of the step sees to it, for when they next ask.
+    put_off: FxHashSet<Need>,
+    /// Kept for their memory.
+    patches: Patches,
+    areas: Vec<CellRect>,
+}
+
+impl TileChecks {
+    pub fn begin_round(&mut self) {
+        self.round += 1;
+    }
+
+    pub fn forget_all(&mut self) {
+        self.obstacles.clear();
+        self.forget_sources();
+    }
+
+    /// Notes that a light or a viewer changed, and may now depend on other tiles.
+    #[inline]
+    pub fn forget_sources(&mut self) {
+        self.light.clear();
+        self.has_fog = false;
+    }
+
+    #[inline]
+    pub fn put_off(&mut self, need: Need) {
+        let need = match need {
+            Need::NoTiles => return,
+            Need::Obstacles(area) => Need::Obstacles(area.blocks(CHUNK_SIDE).scaled(CHUNK_SIDE)),
+            other => other,
+        };
+        if self.put_off.len() < MOST_PUT_OFF {
+            self.put_off.insert(need);
+        }
+    }
+
+    pub fn take_put_off(&mut self) -> FxHashSet<Need> {
+        std::mem::take(&mut self.put_off)
+    }
+
+    #[inline]
+    fn has_obstacles(&self, area: CellRect) -> bool {
+        let chunks = area.blocks(CHUNK_SIDE);
+        (chunks.min.y..chunks.max.y).all(|y| {
+            (chunks.min.x..chunks.max.x)
+                .map(|x| IVec2::new(x, y))
+                .all(|chunk| {
+                    let part = area.intersection(CellRect::of_block(chunk, CHUNK_SIDE));
+                    self.obstacles
+                        .get(&chunk)
+                        .is_some_and(|it| it.encloses(part))
+                })
+        })
+    }
+}
+
+impl World {
+    #[inline]
+    pub(super) fn check_tiles_for(&mut self, need: Need) {
+        match need {
+            Need::Fog if !self.tile_checks.has_fog => self.timed(Self::update_fog),
+            _ if !self.follows_tiles() => {}
+            Need::Obstacles(area) if !self.tile_checks.has_obstacles(area) => {
+                self.timed(|it| it.check_obstacles([area]));
+            }
+            Need::Light(chunk) if !self.tile_checks.light.contains(&chunk) => {
+                self.timed(|it| it.check_light([chunk]));
+            }
+            Need::Sight(viewer) => self.check_sight(self.scene.viewer(viewer).copied().as_slice()),
+            Need::AllTiles => self.tiles.refresh(WORLD, &mut self.scene),
+            _ => {}
+        }
+    }
+
+    /// Checks the tiles that decide the light of some areas, and of each the fog if that is asked for.
+    pub(super) fn check_tiles_shading(
+        &mut self,
+        areas: impl Iterator<Item = (CellRect, bool)> + Clone,
+        thoroughness: Thoroughness,
+    ) {
+        // An edit can bring more into play, as when a roof that is gone lets the sky fall further.
+        while self.follows_tiles() {
+            let TileChecks {
+                patches,
+                areas: wanted,
+                ..
+            } = &mut self.tile_checks;
+            patches.clear();
+            for (area, with_fog) in areas.clone() {
+                // Smooth light blends with the cells around it.
+                self.scene.find_shading_cells(area.grown(1), patches);
+                if with_fog {
+                    self.scene.find_sight_cells(area.grown(1), patches);
+                }
+                wanted.extend((self.tiles.glow_radius()).map(|radius| area.grown(radius + 3)));
+                self.scene
+                    .find_sky_shading(area, self.tiles.extent(), wanted);
+            }
+            wanted.extend(patches.iter());
+            if !self.check_wanted(thoroughness) {
+                return;
+            }
+        }
+    }
+
+    #[inline]
+    fn follows_tiles(&self) -> bool {
+        !self.tile_checks.is_off && !self.tiles.is_empty()
+    }
+
+    fn update_fog(&mut self) {
+        if self.follows_tiles() {
+            let viewers: Few<_> = self
+                .scene
+                .viewers()
+                .filter(|it| it.reveals_fog)
+                .copied()
+                .collect();
+            self.check_sight(&viewers);
+        }
+        self.scene.update_fog();
+        self.tile_checks.has_fog = true;
+    }
+
+    fn check_sight(&mut self, viewers: &[Viewer]) {
+        // Per-pixel sight runs up to a cell past the radius.
+        self.check_obstacles(viewers.iter().map(|it| it.bounds().grown(2)));
+        let needing_light = viewers.iter().filter(|it| it.min_brightness > 0.0);
+        self.check_light(needing_light.flat_map(|it| it.bounds().blocks(CHUNK_SIDE).cells()));
+    }
+
+    fn check_obstacles(&mut self, areas: impl IntoIterator<Item = CellRect>) {
+        let checks = &mut self.tile_checks;
+        for (chunk, part) in areas.into_iter().flat_map(CellRect::by_chunk) {
+            let checked = checks.obstacles.entry(chunk).or_default();
+            if !checked.encloses(part) {
+                *checked = checked.union(part);
+                checks.areas.push(*checked);
+            }
+        }
+        if !checks.areas.is_empty() {
+            self.timed(|it| it.check_wanted(Thoroughness::Answer));
+        }
+    }
+
+    fn check_light(&mut self, chunks: impl IntoIterator<Item = IVec2>) {
+        let new: Few<_> = chunks
+            .into_iter()
+            .filter(|&it| self.tile_checks.light.insert(it))
+            .collect();
+        if !new.is_empty() {
+            let areas = new
+                .iter()
+                .map(|&it| (CellRect::of_block(it, CHUNK_SIDE), false));
+            self.check_tiles_shading(areas, Thoroughness::Answer);
+        }
+    }
+
+    /// Checks the areas that were gathered, and tells whether that found anything new.
+    fn check_wanted(&mut self, thoroughness: Thoroughness) -> bool {
+        let TileChecks { areas, round, .. } = &mut self.tile_checks;
+        let has_news = self
+            .tiles
+            .check(areas, *round, thoroughness, &mut self.scene);
+        areas.clear();
+        has_news
+    }
+}
