@@ -1,5 +1,5 @@
 extends "res://bench/bench.gd"
-## Huge things of which little is seen or asked, and many lighters. Each is timed beside a small one.
+## Huge things of which little is seen or asked, and many lighters, each beside a small one.
 
 const FRAMES = 9
 const SIZE = Vector2i(80, 45)
@@ -81,7 +81,7 @@ func _occluder(side):
 	return _finish(lighter, times)
 
 
-## The outline has 1,000 corners, and the torch crosses a cell in every frame as the view follows it.
+## The outline has 1,000 corners. In every frame the torch crosses a cell, and the view pans.
 func _outline(side):
 	var lighter = add_level(SIZE, [], false)
 	var corner = func(it):
