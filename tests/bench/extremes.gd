@@ -14,6 +14,7 @@ func _initialize():
 		["an occluder 2,000 cells wide", _occluder, 2000, "20 cells", 20],
 		["a torch in an outline 2,000 cells wide", _outline, 2000, "100 cells", 100],
 		["2,000 glows of radius 1,024", _glows, 1024.0, "radius 4", 4.0],
+		["a viewer of radius 1,000 in a million tiles of rooms", _viewer, 1000, "radius 12", 12],
 		["80 lighters in their own worlds", _lighters.bind(SubViewport), 80, "10 lighters", 10],
 		["80 lighters on one canvas", _lighters.bind(Node2D), 80, "10 lighters", 10],
 	]:
@@ -114,6 +115,16 @@ func _glows(radius):
 	var times = {"first frame": await _first_frame()}
 	times["tile edit"] = await _frame_of(_dig.bind(layer))
 	printerr("glows of radius %d: %.0f MB" % [radius, (resident_bytes() - memory) / 1e6])
+	return _finish(lighter, times)
+
+
+func _viewer(radius):
+	var lighter = add_level(Vector2i(1000, 1000), rooms(Vector2i(1000, 1000)), true)
+	var viewer = TileViewer.new()
+	viewer.radius = radius
+	viewer.position = Vector2(8008, 8008)
+	lighter.add_child(viewer)
+	var times = {"a step": await _frame_of(func(_frame): viewer.position.x += 16)}
 	return _finish(lighter, times)
 
 

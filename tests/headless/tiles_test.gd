@@ -148,6 +148,21 @@ func test_a_wide_light_or_viewer_never_uses_a_tile_that_is_out_of_date():
 	check(not viewer.sees_cell(Vector2i(265, 200)), "nor one that changes while it stays")
 
 
+func test_a_wide_view_from_a_closed_room_follows_what_a_new_door_shows():
+	add_level(range(300).map(func(y): return ("#" if y in [140, 160] else ".").repeat(300)))
+	for y in 300:
+		for x in [140, 160]:
+			layer.set_cell(Vector2i(x, y), 0, TileSets.WALL)
+	var viewer = add_viewer(Vector2i(150, 150), 1000)
+	await next_frame()
+	layer.set_cell(Vector2i(280, 150), 0, TileSets.WALL)
+	await next_frame()
+	layer.erase_cell(Vector2i(160, 150))
+	equal(
+		[viewer.sees_cell(Vector2i(279, 150)), viewer.sees_cell(Vector2i(285, 150))], [true, false]
+	)
+
+
 func test_the_sky_stops_at_a_new_roof_under_one_that_is_gone():
 	add_level(range(300).map(func(y): return ("#" if y == 0 else ".").repeat(200)))
 	lighter.sky_color = Color.WHITE

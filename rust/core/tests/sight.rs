@@ -9,6 +9,7 @@ use support::{Map, in_sight, random_cell, random_rules};
 use tile_lighter_core::glam::{IVec2, ivec2};
 use tile_lighter_core::grid::CellRect;
 use tile_lighter_core::limits::{MAX_CELL, MAX_RADIUS};
+use tile_lighter_core::scene::Scene;
 use tile_lighter_core::sight::{Caster, CellSet, Reach, SightRules, has_line_of_sight};
 
 fn casters() -> Vec<Caster> {
@@ -96,6 +97,29 @@ fn casts_equal_the_oracle_at_the_largest_radius() {
 }
 
 /// The far corner is where neighbouring rays are closest, and so where rounding would show.
+#[test]
+fn an_enclosed_source_sees_nothing_beyond() {
+    let mut enclosed = 0;
+    for seed in 0..400 {
+        let (rng, mut scene) = (&mut Rng::with_seed(seed), Scene::default());
+        let (area, distance) = (CellRect::of_cell(IVec2::ZERO).grown(40), rng.i32(10..30));
+        let map = random_map(rng, area, 3 * seed, 60);
+        map.list
+            .iter()
+            .for_each(|&it| scene.obstacles_mut().add(it));
+        scene.set_rules(support::random_rules(rng));
+        if scene.is_enclosed(IVec2::ZERO, distance) {
+            enclosed += 1;
+            let mut seen = scene.visible_cells(IVec2::ZERO, 99.0).cells();
+            assert!(
+                seen.all(|it| it.abs().max_element() <= distance),
+                "seed {seed}"
+            );
+        }
+    }
+    assert!((20..300).contains(&enclosed), "{enclosed}");
+}
+
 #[test]
 fn crowded_far_corner_is_exact() {
     let far = IVec2::splat(MAX_RADIUS + 1);

@@ -185,6 +185,23 @@ impl Scene {
         self.sightlines.look(centre_of(cell), Reach::disc(radius))
     }
 
+    /// Whether a source in `cell` surely sees nothing further than `distance` on either axis, so that the
+    /// obstacles out there do not matter to it.
+    pub fn is_enclosed(&mut self, cell: IVec2, distance: i32) -> bool {
+        // A source in a wall looks from up to three cells away.
+        let (sources, area) = (
+            CellRect::of_cell(cell).grown(3),
+            CellRect::of_cell(cell).grown(distance),
+        );
+        let Sightlines {
+            obstacles,
+            shadow_caster,
+            rules,
+            ..
+        } = &mut self.sightlines;
+        !rules.diagonal_gaps && !shadow_caster.may_escape(obstacles, sources, area)
+    }
+
     /// Answers `ask` as if these lights and lamps were not there, and repaints nothing.
     pub fn without<T>(
         &mut self,

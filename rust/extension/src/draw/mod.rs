@@ -19,7 +19,9 @@ pub use fills::Fills;
 pub use look::{Blend, Look};
 pub use materials::Materials;
 pub use target::gpu_milliseconds;
-pub use texture::{rgba_image, texture_limit};
+#[cfg(feature = "editor")]
+pub use texture::rgba_image;
+pub use texture::texture_limit;
 pub use view::Views;
 
 use godot::classes::RenderingServer;

@@ -65,8 +65,7 @@ impl Reader<'_> {
     }
 
     pub fn visible_cells(&mut self, cell: IVec2, radius: f32) -> &CellSet {
-        let in_reach = CellRect::of_cell(cell).grown(radius as i32);
-        self.scene(Need::Obstacles(in_reach))
+        self.scene(Need::View(cell, radius as i32))
             .visible_cells(cell, radius)
     }
 

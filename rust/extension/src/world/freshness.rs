@@ -45,6 +45,8 @@ pub enum Need {
     NoTiles,
     /// What blocks these cells.
     Obstacles(CellRect),
+    /// What is in sight of this cell, within this radius.
+    View(IVec2, i32),
     /// The light of this chunk.
     Light(IVec2),
     /// What this viewer sees.

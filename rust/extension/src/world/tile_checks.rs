@@ -5,7 +5,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use tile_lighter_core::fog::Viewer;
 use tile_lighter_core::glam::IVec2;
-use tile_lighter_core::grid::{CHUNK_SIDE, CellRect, Patches, WORLD};
+use tile_lighter_core::grid::{CHUNK_SIDE, CellRect, Patches, WORLD, cell_at};
 
 use super::World;
 use super::freshness::Need;
@@ -14,6 +14,9 @@ use crate::tiles::Thoroughness;
 
 /// Other threads' needs past this many wait for a later step.
 const MOST_PUT_OFF: usize = 1 << 12;
+
+/// A view up to this radius has all its tiles checked at once.
+const NEAR_VIEW: i32 = 40;
 
 #[derive(Default)]
 pub struct TileChecks {
@@ -95,6 +98,10 @@ impl World {
                 self.timed(|it| it.check_light([chunk]));
             }
             Need::Sight(viewer) => self.check_sight(self.scene.viewer(viewer).copied().as_slice()),
+            Need::View(cell, radius) => {
+                let area = self.narrow_view(cell, radius);
+                self.check_tiles_for(Need::Obstacles(area));
+            }
             Need::AllTiles => self.tiles.refresh(WORLD, &mut self.scene),
             _ => {}
         }
@@ -152,9 +159,26 @@ impl World {
 
     fn check_sight(&mut self, viewers: &[Viewer]) {
         // Per-pixel sight runs up to a cell past the radius.
-        self.check_obstacles(viewers.iter().map(|it| it.bounds().grown(2)));
-        let needing_light = viewers.iter().filter(|it| it.min_brightness > 0.0);
-        self.check_light(needing_light.flat_map(|it| it.bounds().blocks(CHUNK_SIDE).cells()));
+        let narrow = |it: &Viewer| self.narrow_view(cell_at(it.position), it.radius as i32 + 2);
+        let views: Few<_> = viewers.iter().map(narrow).collect();
+        self.check_obstacles(views.iter().copied());
+        let needing_light = (views.iter().zip(viewers)).filter(|it| it.1.min_brightness > 0.0);
+        self.check_light(needing_light.flat_map(|it| it.0.blocks(CHUNK_SIDE).cells()));
+    }
+
+    /// The cells that can matter to a view from `cell` of this radius. A wide one is followed outward
+    /// only until walls close it, as games give "as far as the eye can see" a huge radius.
+    fn narrow_view(&mut self, cell: IVec2, radius: i32) -> CellRect {
+        let within = |distance| CellRect::of_cell(cell).grown(distance);
+        let mut distance = NEAR_VIEW;
+        while distance < radius {
+            self.check_obstacles([within(distance)]);
+            if self.scene.is_enclosed(cell, distance) {
+                break;
+            }
+            distance *= 2;
+        }
+        within(distance.min(radius))
     }
 
     fn check_obstacles(&mut self, areas: impl IntoIterator<Item = CellRect>) {

@@ -47,6 +47,21 @@ impl ShadowCaster {
         self.facing.truncate(count);
     }
 
+    /// Whether a ray from `sources` may pass the filled cells as far as the rim of `area`.
+    pub fn may_escape(&mut self, obstacles: &Obstacles, sources: CellRect, area: CellRect) -> bool {
+        self.open.read(obstacles.full_cells(), area);
+        self.open.words_mut().iter_mut().for_each(|it| *it = !*it);
+        self.finder.find(&mut self.open, sources, &mut self.reached);
+        let (CellRect { min, max }, inner) = (area, area.grown(-1));
+        let rim = [
+            CellRect::new(min, max.with_x(inner.min.x)),
+            CellRect::new(min, max.with_y(inner.min.y)),
+            CellRect::new(min.with_x(inner.max.x), max),
+            CellRect::new(min.with_y(inner.max.y), max),
+        ];
+        rim.into_iter().any(|it| self.reached.any_in(it))
+    }
+
     /// Leaves in `reached` every cell of `area` that `light` may light from anywhere in `sources`,
     /// at any radius that has the same bounds.
     pub(super) fn find_lit_cells(
