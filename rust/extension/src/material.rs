@@ -2,8 +2,11 @@
 //!
 //! It gets its shader from the first lighter that finds it, and draws unlit until then in any case. So it
 //! can load on any thread, where the bindings do not let `init` reach the base of a resource.
+//!
+//! Only the RenderingServer is told of the shader. With its `shader` property set, the material would
+//! show each uniform in the inspector, and store it in the scene.
 
-use godot::classes::{IShaderMaterial, ShaderMaterial};
+use godot::classes::{IShaderMaterial, RenderingServer, Shader, ShaderMaterial};
 use godot::prelude::*;
 use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 
@@ -29,7 +32,18 @@ pub struct TileLitMaterial {
     #[var(set)]
     feet_offset: f64,
 
+    lit_shader: Option<Gd<Shader>>,
     base: Base<ShaderMaterial>,
+}
+
+impl TileLitMaterial {
+    /// Has the material draw with the shader that `make` returns, unless it has one already.
+    pub fn ensure_shader(&mut self, make: impl FnOnce() -> Gd<Shader>) {
+        if self.lit_shader.is_none() {
+            let shader = self.lit_shader.insert(make()).get_rid();
+            RenderingServer::singleton().material_set_shader(self.base().get_rid(), shader);
+        }
+    }
 }
 
 #[godot_api]
@@ -55,18 +69,15 @@ impl TileLitMaterial {
 
 #[godot_api]
 impl IShaderMaterial for TileLitMaterial {
-    /// A scene that stored the shader would keep it when the addon is upgraded.
+    /// The shader is not the user's to choose.
     fn on_validate_property(&self, property: &mut PropertyInfo) {
-        let name = property.property_name.to_string();
-        if name == "shader" || name.starts_with("shader_parameter/") {
+        if property.property_name == "shader" {
             property.usage = PropertyUsageFlags::NONE;
         }
     }
 
     fn get_shader_rid(&self) -> Rid {
-        self.base()
-            .get_shader()
-            .map_or(Rid::Invalid, |it| it.get_rid())
+        (self.lit_shader.as_ref()).map_or(Rid::Invalid, |it| it.get_rid())
     }
 
     fn get_shader_mode(&self) -> godot::classes::shader::Mode {

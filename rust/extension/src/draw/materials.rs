@@ -111,15 +111,13 @@ impl Materials {
             *known = (known.0.max(hold), true);
             return true;
         }
-        if let Ok(mut ours) = material.clone().try_cast::<TileLitMaterial>()
-            && ours.get_shader().is_none()
-        {
-            ours.set_shader(&shader::get(shader::Kind::Lit, &[]));
-        }
-        let lit = material
-            .try_cast::<ShaderMaterial>()
-            .ok()
-            .filter(|it| self.has_include(it));
+        let lit = match material.try_cast::<TileLitMaterial>() {
+            Ok(mut ours) => {
+                (ours.bind_mut()).ensure_shader(|| shader::get(shader::Kind::Lit, &[]));
+                Some(ours.upcast())
+            }
+            Err(other) => (other.try_cast().ok()).filter(|it| self.has_include(it)),
+        };
         lit.inspect(|it| {
             self.has_tall |= is_tall(it);
             self.lit.insert(id, (hold, true));
