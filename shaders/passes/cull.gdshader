@@ -65,15 +65,17 @@ uint cull_edges(int light, Place place, ivec2 cell, vec2 centre, int filling) {
 	vec4 traits = read_lights(light + TILE_LIGHT_TRAITS);
 	bool is_styled = traits.z == 0.0;
 	bool has_faces = filling != TILE_FILLING_NONE && traits.w > 0.0;
-	bool has_ground = filling != TILE_FILLING_WHOLE || !has_faces || cell == place.cell;
+	vec4 shift_and_walls = read_lights(light + TILE_LIGHT_SHIFT);
+	bool has_ground = filling != TILE_FILLING_WHOLE || !has_faces || cell == place.cell || shift_and_walls.z > 0.0;
+	vec2 from_light = centre + shift_and_walls.xy;
 	float reach = (has_faces ? WALL_RADIUS : CELL_RADIUS) + BLUR;
 	// No shape reaches further than a square does.
-	float range = is_styled ? max(abs(centre.x), abs(centre.y)) : length(centre);
+	float range = is_styled ? max(abs(from_light.x), abs(from_light.y)) : length(from_light);
 	if (range - reach > read_lights(light + TILE_LIGHT_COLOR).w) {
 		return 0u;
 	}
 	if (is_styled) {
-		if (is_outside_cone(light, centre, reach)) {
+		if (is_outside_cone(light, from_light, reach)) {
 			return 0u;
 		}
 	}

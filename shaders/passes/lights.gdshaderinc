@@ -1,5 +1,6 @@
 // A light's falloff and beam. The core crate's light/falloff.rs and beam.rs have the same formulas.
-// `light` is the address of its record, and a `point` counts from where it stands.
+// `light` is the address of its record, and a `point` counts from where its shadows are cast from. That
+// is where it stands, unless that is in or against a wall.
 
 #include "frame.gdshaderinc"
 
@@ -39,7 +40,8 @@ vec3 cookie_at(vec3 cookie, vec2 point) {
 }
 
 // The strength of any light before shadows. A hard rim or cone is blurred over `blur` to each side.
-vec3 styled_strength(int light, vec2 point, float radius, float blur) {
+vec3 styled_strength(int light, vec2 from_origin, float radius, float blur) {
+	vec2 point = from_origin + read_lights(light + TILE_LIGHT_SHIFT).xy;
 	vec4 falloff = read_lights(light + TILE_LIGHT_FALLOFF);
 	vec4 cone_and_curve = read_lights(light + TILE_LIGHT_CONE_AND_CURVE);
 	int kind = words(falloff).x;

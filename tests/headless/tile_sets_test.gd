@@ -70,10 +70,9 @@ func test_layers_of_another_size_or_place():
 	add_child(layer)
 	add_lighter()
 	var other = TileSets.layer(ROW, TileSets.occluding(Vector2i(8, 8)))
-	other.name = "Fine"
 	add_child(other)
-	expect_error('"Fine" casts no shadow')
-	warns("do not line up")
+	other.position = Vector2(4, 4)
+	equal(lighter.get_obstacles(), [Vector2i(1, 0), Vector2i(2, 0)])
 	other.scale = Vector2(2, 2)
 	other.position = Vector2(0, 32)
 	equal(lighter.get_setup_warnings().size(), 0)

@@ -19,7 +19,7 @@ use tile_lighter_core::grid::{CellRect, centre_of};
 use tile_lighter_core::light::{
     Beam, Cone, Cookie, Curve, Falloff, Light, LightId, Overlap, Shape,
 };
-use tile_lighter_core::obstacles::Outline;
+use tile_lighter_core::obstacles::{InWall, Outline};
 use tile_lighter_core::picture::{Detail, Picture, Sampler, Tone};
 use tile_lighter_core::scene::{Glow, Scene};
 use tile_lighter_core::sight::SightRules;
@@ -73,6 +73,8 @@ fn any_light() -> impl Strategy<Value = Light> {
             },
             shape,
             casts_shadows,
+            // The oracle leaves a light where it is. `sources.rs` tests those that leave a wall.
+            in_wall: InWall::Stays,
             beam,
             height,
             ..plain

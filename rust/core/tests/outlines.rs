@@ -7,12 +7,11 @@ use std::sync::Arc;
 
 use proptest::collection::vec;
 use proptest::prelude::*;
-use support::{Map, any_cell, any_position, check_at_every_width};
+use support::{Map, any_cell, any_position, check_at_every_width, pixel_light};
 use tile_lighter_core::glam::{DVec2, IVec2, Vec2, Vec3, ivec2, vec2};
 use tile_lighter_core::grid::{CellRect, cell_at, centre_of};
 use tile_lighter_core::light::{Falloff, Light};
 use tile_lighter_core::obstacles::{BadOutline, Outline};
-use tile_lighter_core::picture::{Detail, Sampler, Tone};
 use tile_lighter_core::scene::Scene;
 
 /// It spans nine chunks.
@@ -26,15 +25,6 @@ fn any_polygon(longest: f32) -> impl Strategy<Value = Arc<Outline>> {
             .map(|(it, index)| Vec2::from_angle(0.1 + turn * f32::from(index)) * it);
         Arc::new(Outline::new(corners.collect(), true).expect("a small polygon"))
     })
-}
-
-fn pixel_light(scene: &mut Scene, position: DVec2) -> f32 {
-    let tone = Tone {
-        ambient: Vec3::ZERO,
-        max_brightness: 1.0,
-        bands: 0,
-    };
-    (Sampler::default().light_at(scene, position, Detail::Pixels, &tone)).x
 }
 
 fn even_light(position: DVec2) -> Light {

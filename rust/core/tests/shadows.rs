@@ -5,32 +5,22 @@ mod support;
 use std::sync::Arc;
 
 use fastrand::Rng;
-use support::random_cell;
+use support::{pixel_light, random_cell};
 use tile_lighter_core::glam::{DVec2, IVec2, Mat2, Vec2, Vec3, ivec2, vec2};
 use tile_lighter_core::grid::{CellRect, cell_at, centre_of};
 use tile_lighter_core::light::{Falloff, Light, Round};
-use tile_lighter_core::obstacles::{BadOutline, Outline};
-use tile_lighter_core::picture::{Detail, Sampler, Tone};
+use tile_lighter_core::obstacles::{BadOutline, InWall, Outline};
 use tile_lighter_core::scene::Scene;
 
 /// It spans four chunks.
 const AREA: CellRect = CellRect::new(IVec2::new(-12, 20), IVec2::new(12, 44));
 
-fn light_at(scene: &mut Scene, position: DVec2) -> f32 {
-    let tone = Tone {
-        ambient: Vec3::ZERO,
-        max_brightness: 16.0,
-        bands: 0,
-    };
-    Sampler::default()
-        .light_at(scene, position, Detail::Pixels, &tone)
-        .x
-}
-
 fn even_light(position: DVec2, source_radius: f32) -> Light {
     Light {
         falloff: Falloff::None,
         source_radius,
+        // Rays are traced from just where it is.
+        in_wall: InWall::Stays,
         ..Light::new(position, 60.0, Vec3::ONE)
     }
 }
@@ -84,7 +74,7 @@ fn ground_is_lit_as_rays_say_and_deep_walls_are_dark() -> Result<(), BadOutline>
         let source = random_point(rng);
         let source_radius = [0.0, 0.2, 1.0][seed as usize % 3];
         scene.add_light(even_light(source, source_radius));
-        light_at(&mut scene, source);
+        pixel_light(&mut scene, source);
         let mut shapes = random_shapes(rng)?;
         for (anchor, outline) in &shapes {
             scene.obstacles_mut().place(*anchor, outline);
@@ -104,7 +94,7 @@ fn ground_is_lit_as_rays_say_and_deep_walls_are_dark() -> Result<(), BadOutline>
                     centre + DVec2::from_angle(6.3 * f64::from(it) / f64::from(count)) * radius
                 })
             };
-            let actual = light_at(&mut scene, point);
+            let actual = pixel_light(&mut scene, point);
             let is_inside = shapes
                 .iter()
                 .any(|(anchor, it)| it.contains(local(point, anchor)));
@@ -194,7 +184,7 @@ fn a_wandering_light_is_as_rays_say_on_a_large_map() {
                 let nearby = [DVec2::X, DVec2::Y, DVec2::NEG_X, DVec2::NEG_Y]
                     .map(|it| sees(point + it * 0.02));
                 if !walls.contains(&cell_at(point)) && nearby == [sees(point); 4] {
-                    let actual = light_at(&mut scene, point);
+                    let actual = pixel_light(&mut scene, point);
                     assert!(
                         (actual - f32::from(nearby[0])).abs() < 0.01,
                         "seed {seed}, {point}: {actual}"
@@ -213,9 +203,9 @@ fn an_edge_in_the_shadow_of_another_leaves_the_penumbra_as_it_is() {
     scene.obstacles_mut().add(IVec2::ZERO);
     scene.add_light(even_light(DVec2::new(-3.0, 0.0), 0.5));
     let point = DVec2::new(9.0, 0.0);
-    let alone = light_at(&mut scene, point);
+    let alone = pixel_light(&mut scene, point);
     scene.obstacles_mut().add(ivec2(3, 0));
-    assert!((alone - 0.5).abs() < 0.01 && (light_at(&mut scene, point) - alone).abs() < 0.01);
+    assert!((alone - 0.5).abs() < 0.01 && (pixel_light(&mut scene, point) - alone).abs() < 0.01);
 }
 
 #[test]
@@ -247,7 +237,10 @@ fn no_light_leaves_a_sealed_room_of_any_tiles() -> Result<(), BadOutline> {
         scene.add_light(even_light(source, 3.0 * rng.f32().powi(2)));
         for cell in AREA.cells().filter(|&it| beyond(it) > 0) {
             let point = cell.as_dvec2() + DVec2::new(rng.f64(), rng.f64());
-            assert!(light_at(&mut scene, point) < 1e-3, "seed {seed}, {point}");
+            assert!(
+                pixel_light(&mut scene, point) < 1e-3,
+                "seed {seed}, {point}"
+            );
         }
     }
     Ok(())
@@ -269,7 +262,7 @@ fn a_wall_is_lit_evenly_and_fades_inward() {
             (2.5, 0.0),
         ] {
             assert!(
-                (light_at(&mut scene, DVec2::new(x, depth)) - expected).abs() < 1e-3,
+                (pixel_light(&mut scene, DVec2::new(x, depth)) - expected).abs() < 1e-3,
                 "{x}, {depth}"
             );
         }
@@ -283,7 +276,7 @@ fn a_soft_shadow_widens_and_never_jumps_as_its_light_orbits() {
     let light = scene.add_light(even_light(DVec2::new(-3.5, 0.5), 0.4));
     let mut blur = |x: f64| {
         let across =
-            (0..400).map(|it| light_at(&mut scene, DVec2::new(x, 0.5 + f64::from(it) / 100.0)));
+            (0..400).map(|it| pixel_light(&mut scene, DVec2::new(x, 0.5 + f64::from(it) / 100.0)));
         across.filter(|it| (0.02..0.98).contains(it)).count()
     };
     assert!(blur(1.1) < 25 && blur(8.0) > 4 * blur(1.1));
@@ -297,7 +290,10 @@ fn a_soft_shadow_widens_and_never_jumps_as_its_light_orbits() {
     for step in 0..1440 {
         let position = DVec2::from_angle((f64::from(step) / 4.0).to_radians()) * 4.0 + 0.5;
         scene.move_light(light, position);
-        let now: Vec<_> = points.iter().map(|&it| light_at(&mut scene, it)).collect();
+        let now: Vec<_> = points
+            .iter()
+            .map(|&it| pixel_light(&mut scene, it))
+            .collect();
         assert!(
             now.iter()
                 .zip(&before)
@@ -365,7 +361,7 @@ fn round_shadows_equal_their_formula_in_cells_and_pixels() {
                 "seed {seed}, {cell}"
             );
             assert!(
-                (light_at(&mut scene, centre_of(cell)) - expected).abs() < 5e-3,
+                (pixel_light(&mut scene, centre_of(cell)) - expected).abs() < 5e-3,
                 "seed {seed}, {cell}"
             );
         }

@@ -64,6 +64,12 @@ pub fn check_integer(name: &str, value: i64, min: i32, max: i32) -> Checked<i32>
     narrow.ok_or_else(|| format!("{name} is {value}, but must be from {min} to {max}").into())
 }
 
+/// Scripts write all bits as -1 too.
+pub fn check_mask(mask: i64) -> Checked<u32> {
+    let narrow = u32::try_from(mask).or(i32::try_from(mask).map(i32::cast_unsigned));
+    narrow.map_err(|_| format!("the mask is {mask}, but must have at most 32 bits").into())
+}
+
 pub fn check_signed(name: &str, value: f64, most: f32) -> Checked<f32> {
     let checked = (value.abs() <= most.into()).then_some(value as f32);
     checked.ok_or_else(|| format!("{name} is {value}, but must be from -{most} to {most}").into())

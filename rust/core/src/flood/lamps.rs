@@ -132,7 +132,7 @@ impl Lamps {
         for &id in &self.found {
             let entry = &mut self.entries[id];
             if entry.further_seeds.is_empty()
-                && !obstacles.varies_within(cell_at(entry.lamp.position))
+                && !obstacles.varies_within(cell_at(entry.lamp.position), None)
             {
                 continue;
             }

@@ -5,6 +5,7 @@ use glam::{DVec2, IVec2, Mat2, Vec2, Vec3};
 use super::Seen;
 use crate::grid::{CellRect, Points, cell_at};
 use crate::light::{Beam, Cone, Falloff, Light, LightId};
+use crate::obstacles::{InWall, Standpoint};
 use crate::simd;
 
 /// Names a viewer of a scene. Once the viewer is removed, its id names no other.
@@ -43,12 +44,22 @@ impl Viewer {
         CellRect::of_cell(cell_at(self.position)).grown(self.radius as i32)
     }
 
+    pub(crate) fn standpoint(&self) -> Standpoint {
+        Standpoint {
+            position: self.position,
+            in_wall: InWall::Leaves,
+            mask: None,
+        }
+    }
+
     /// The light that falls on just the points that it sees. `spare` is memory to use again.
     pub(crate) fn eye(&self, spare: Option<Box<Beam>>) -> Light {
         // The centre of a cell on the rim must be inside.
         let light = Light::new(self.position, self.radius + 0.01, Vec3::ONE);
         Light {
             falloff: Falloff::None,
+            shadow_mask: None,
+            in_wall: InWall::Leaves,
             beam: self.beam().map(|it| it.boxed_in(spare)),
             ..light
         }

@@ -19,6 +19,11 @@ impl CountGrid {
         |y| planes.iter().fold(0, |any, plane| any | plane[y])
     }
 
+    /// The chunks in which any count is not zero.
+    pub fn chunks(&self) -> impl Iterator<Item = IVec2> {
+        self.chunks.keys().copied()
+    }
+
     /// Counts each cell of `part` once more if `up`, and else once less, unless its count is zero.
     pub fn count(&mut self, part: &ChunkPart, up: bool) {
         let planes = self.chunks.entry(part.chunk).or_default();

@@ -22,9 +22,10 @@ pub(crate) use sightlines::{Shades, Sightlines};
 
 use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
-use glam::{DVec2, IVec2, Vec3, Vec3A};
+use glam::{DVec2, IVec2, Vec2, Vec3, Vec3A};
 
 use crate::grid::{CellRect, cell_at};
+use crate::obstacles::{Blocker, InWall, Standpoint};
 use crate::sight::Reach;
 
 /// A point light. Keep its values within [`crate::limits`].
@@ -46,6 +47,10 @@ pub struct Light {
     pub source_radius: f32,
     /// If not, it passes obstacles, round occluders and filters.
     pub casts_shadows: bool,
+    /// It is shaded by the outlines whose mask has one of these bits. `None` is those that block sight.
+    pub shadow_mask: Option<u32>,
+    /// Where its shadows are cast from if it stands in a wall. Its falloff always runs from `position`.
+    pub in_wall: InWall,
     /// Its cone and cookie, if it has either.
     pub beam: Option<Box<Beam>>,
 }
@@ -62,6 +67,8 @@ impl Light {
             height: 2.0,
             source_radius: 0.0,
             casts_shadows: true,
+            shadow_mask: Some(Blocker::BODY.mask),
+            in_wall: InWall::LeavesToward(Vec2::Y),
             beam: None,
         }
     }
@@ -69,6 +76,19 @@ impl Light {
     #[inline]
     pub(crate) fn is_negative(&self) -> bool {
         self.color.element_sum() < 0.0
+    }
+
+    #[inline]
+    pub(crate) fn standpoint(&self) -> Standpoint {
+        Standpoint {
+            position: self.position,
+            in_wall: if self.casts_shadows {
+                self.in_wall
+            } else {
+                InWall::Stays
+            },
+            mask: self.shadow_mask.filter(|_| self.casts_shadows),
+        }
     }
 
     /// Whether it is round and even, with linear falloff.
@@ -111,10 +131,10 @@ impl Light {
         CellRect::of_cell(cell_at(self.position)).grown((self.radius + 1.999) as i32)
     }
 
-    /// The cells that its light can cross on the way to `area`.
+    /// The cells that its light can cross on the way from `origin` to `area`.
     #[inline]
-    pub(crate) fn way_to(&self, area: CellRect) -> CellRect {
-        let source = CellRect::of_cell(cell_at(self.position));
+    pub(crate) fn way_from(&self, origin: DVec2, area: CellRect) -> CellRect {
+        let source = CellRect::of_cell(cell_at(origin));
         area.grown(2).intersection(self.bounds()).union(source)
     }
 }

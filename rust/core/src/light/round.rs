@@ -4,7 +4,6 @@ use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
 use glam::{DVec2, Mat2, Vec2};
 
-use super::Light;
 use crate::grid::{AreaMap, CellRect, Points, cell_at};
 
 slotmap::new_key_type! {
@@ -115,15 +114,15 @@ impl Rounds {
         }
     }
 
-    /// Adds the shadows that `light` may cast on `area` to `shadows`, which is empty.
+    /// Adds the shadows of the rounds in `way`, under a light at `origin`, to `shadows`, which is empty.
     #[inline]
-    pub fn find_shadows(&self, light: &Light, area: CellRect, shadows: &mut Vec<RoundShadow>) {
+    pub fn find_shadows(&self, origin: DVec2, way: CellRect, shadows: &mut Vec<RoundShadow>) {
         if self.is_empty() {
             return;
         }
-        self.entries.each_touching(light.way_to(area), |_, id| {
+        self.entries.each_touching(way, |_, id| {
             let (round, metric) = (self.entries[id], self.metric);
-            let centre = metric * (round.position - light.position).as_vec2();
+            let centre = metric * (round.position - origin).as_vec2();
             let distance = centre.length();
             if distance > round.radius && round.radius > 0.0 {
                 let sine = round.radius / distance;

@@ -3,7 +3,7 @@ use glam::DVec2;
 use super::shadows::ShadowCaster;
 use super::{Light, RoundShadow, Rounds};
 use crate::grid::{CellRect, cell_at};
-use crate::obstacles::{EdgeMap, Filters, Obstacles, Pane};
+use crate::obstacles::{EdgeMap, Filters, InWall, Obstacles, Pane, Standpoint};
 use crate::sight::{Caster, CellSet, Reach, SightRules};
 use crate::workers::Workers;
 
@@ -23,20 +23,42 @@ pub struct Sightlines {
 }
 
 impl Sightlines {
-    /// The cells in reach that a source at `position` sees.
+    /// The cells in reach that a source at `position` sees, if it stays there whatever it stands in.
     pub fn look(&mut self, position: DVec2, reach: Reach) -> &mut CellSet {
-        let in_reach = reach.bounds(cell_at(position));
-        self.obstacles
-            .as_seen_from(position, in_reach, |obstacles| {
-                (self.caster).cast(
-                    obstacles,
-                    cell_at(position),
-                    reach,
-                    self.rules,
-                    &mut self.seen,
-                );
+        let source = Standpoint {
+            position,
+            in_wall: InWall::Stays,
+            mask: None,
+        };
+        self.look_as(source, reach)
+    }
+
+    /// The cells within `reach` of its own that `source` sees.
+    pub fn look_as(&mut self, source: Standpoint, reach: Reach) -> &mut CellSet {
+        let Self {
+            obstacles,
+            caster,
+            seen,
+            rules,
+            ..
+        } = self;
+        let own_cell = cell_at(source.position);
+        if !obstacles.varies_within(own_cell, source.mask) {
+            caster.cast(obstacles.cells(), own_cell, reach, *rules, seen);
+            return seen;
+        }
+        let (view, cell) = obstacles.viewpoint_for_cells(source);
+        let cast_reach = reach.as_seen_from(cell - own_cell);
+        let area = cast_reach.bounds(cell);
+        obstacles.with_view(&view, area, |obstacles| {
+            obstacles.as_seen_from(view.origin, area, |it| {
+                caster.cast(it.cells(), cell, cast_reach, *rules, seen)
             });
-        &mut self.seen
+        });
+        if cell != own_cell {
+            seen.recentre(own_cell, reach);
+        }
+        seen
     }
 }
 
@@ -48,30 +70,41 @@ pub struct Shades {
 }
 
 impl Shades {
-    /// Finds the round shadows of `light` on `area`. Gives the filters, if any is on the way there.
+    /// Finds the round shadows on `area` of a `light` that shines from `origin`. Gives the filters, if any
+    /// is on the way there.
     #[inline]
     pub fn find_for_cells<'a>(
         &mut self,
         light: &Light,
+        origin: DVec2,
         area: CellRect,
         sightlines: &'a Sightlines,
     ) -> Option<&'a Filters> {
         self.rounds.clear();
-        if !light.casts_shadows {
+        let (rounds, filters) = (&sightlines.rounds, &sightlines.obstacles.filters);
+        if !light.casts_shadows || rounds.is_empty() && filters.is_empty() {
             return None;
         }
-        sightlines
-            .rounds
-            .find_shadows(light, area, &mut self.rounds);
-        Some(&sightlines.obstacles.filters)
-            .filter(|it| !it.is_empty() && it.any_in(light.way_to(area)))
+        let way = light.way_from(origin, area);
+        rounds.find_shadows(origin, way, &mut self.rounds);
+        Some(filters).filter(|it| it.any_in(way))
     }
 
-    /// Finds the round shadows and the panes of `light` on `area`.
-    pub fn find_for_pixels(&mut self, light: &Light, area: CellRect, sightlines: &Sightlines) {
+    /// As [`Self::find_for_cells`], and finds the panes of those filters.
+    pub fn find_for_pixels(
+        &mut self,
+        light: &Light,
+        origin: DVec2,
+        area: CellRect,
+        sightlines: &Sightlines,
+    ) {
         self.panes.clear();
-        if let Some(filters) = self.find_for_cells(light, area, sightlines) {
-            filters.find_panes(light.way_to(area), cell_at(light.position), &mut self.panes);
+        if let Some(filters) = self.find_for_cells(light, origin, area, sightlines) {
+            filters.find_panes(
+                light.way_from(origin, area),
+                cell_at(origin),
+                &mut self.panes,
+            );
         }
     }
 }

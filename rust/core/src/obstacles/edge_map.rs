@@ -27,11 +27,13 @@ impl EdgeMap {
     }
 
     /// Visits the edges of each chunk that `area` touches, less those of whatever contains `source`.
+    /// The obstacles `are_altered` if they are not those of sight, and their edges are then not kept.
     pub fn each_chunk(
         &mut self,
         obstacles: &Obstacles,
         area: CellRect,
         source: DVec2,
+        are_altered: bool,
         mut visit: impl FnMut(&[ExactEdge]),
     ) {
         if self.chunks.len() > CAPACITY {
@@ -50,15 +52,14 @@ impl EdgeMap {
         });
         for (chunk, part) in area.by_chunk() {
             let whole = CellRect::of_block(chunk, CHUNK_SIDE);
-            let shared = (self.chunks.entry(chunk))
-                .or_insert_with(|| build(obstacles, whole, None, &mut self.merger, Vec::new()));
-            if opened.grown(1).intersects(whole) {
+            if are_altered || opened.grown(1).intersects(whole) {
                 let spare = std::mem::take(&mut self.spare_edges);
                 self.spare_edges = build(obstacles, part, Some(source), &mut self.merger, spare);
                 visit(&self.spare_edges);
                 self.spare_edges.clear();
             } else {
-                visit(shared);
+                let make = || build(obstacles, whole, None, &mut self.merger, Vec::new());
+                visit(self.chunks.entry(chunk).or_insert_with(make));
             }
         }
     }

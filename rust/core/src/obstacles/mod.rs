@@ -1,15 +1,21 @@
 //! What blocks light, from every source.
 
+mod covers;
 mod edge_map;
 mod filters;
 mod merge;
 mod openings;
 mod outline;
+mod slivers;
+mod viewpoint;
+mod views;
 
 pub(crate) use edge_map::EdgeMap;
 pub(crate) use filters::{Filters, Pane};
 pub(crate) use merge::{ExactEdge, UNIT};
 pub use outline::{BadOutline, Outline};
+pub use viewpoint::{CLEARANCE, InWall};
+pub(crate) use viewpoint::{Standpoint, Viewpoint};
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
@@ -18,18 +24,39 @@ use std::sync::Arc;
 use glam::{DVec2, IVec2, Vec2, Vec3};
 use rustc_hash::FxHashMap;
 use slotmap::DefaultKey;
-use smallvec::SmallVec;
 
-use crate::grid::{
-    AreaMap, BitGrid, CHUNK_SIDE, CellRect, ChunkBits, ChunkPart, CountGrid, Patches, cell_at,
-    cells_of_rows,
-};
+use crate::grid::{AreaMap, BitGrid, CHUNK_SIDE, CellRect, ChunkPart, Patches, WORLD, cell_at};
+use covers::Covers;
+
+const SIDES: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
+
+/// How an outline blocks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Blocker {
+    /// It shades the lights whose `shadow_mask` has one of these bits, and blocks sight and flood if
+    /// the sight mask has one. A cell that was added by itself has every bit.
+    pub mask: u32,
+    /// A source inside terrain does as its [`InWall`] says. Any other outline is a body, such as the
+    /// character that carries the source, and is open to it. A cell that was added by itself is terrain.
+    pub is_terrain: bool,
+}
+
+impl Blocker {
+    /// A body with the mask that lights and sight have by default.
+    pub const BODY: Self = Self {
+        mask: 1,
+        is_terrain: false,
+    };
+}
 
 /// An outline at its anchor cell.
 #[derive(Clone, Debug)]
 pub(crate) struct Placed {
     pub anchor: IVec2,
     pub outline: Arc<Outline>,
+    blocker: Blocker,
+    /// Whether it is a sliver that lines other terrain, and so makes no cell an obstacle.
+    is_lining: bool,
 }
 
 impl Placed {
@@ -38,27 +65,32 @@ impl Placed {
         self.outline.blocks(cell - self.anchor)
     }
 
+    fn is_sliver(&self) -> bool {
+        self.blocker.is_terrain && self.outline.lined_sides().next().is_some()
+    }
+
     pub fn exact_edges(&self) -> impl Iterator<Item = ExactEdge> {
         let exact = |point: Vec2| self.anchor * UNIT + (point * UNIT as f32).round().as_ivec2();
         let edges = self.outline.edges().zip(self.outline.depths());
         edges.map(move |((start, end), &depth)| ExactEdge {
             start: exact(start),
             end: exact(end),
-            depth,
+            // Light sinks through a lining into what it lines.
+            depth: if self.is_lining { 1.0 } else { depth },
         })
     }
 }
 
 /// Cells that were blocked or opened one by one, and outlines. Each source is kept apart, so
 /// undoing one never erases another.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct Obstacles {
     added: BitGrid,
     opened: BitGrid,
-    /// How many outlines are just the square of each cell.
-    full_covers: CountGrid,
-    /// How many other outlines make each cell an obstacle.
-    partial_covers: CountGrid,
+    /// Selects the obstacles that `solid` and `full` hold: those of sight, but for while a source looks.
+    mask: u32,
+    covers: Vec<Covers>,
+    sliver_count: usize,
     /// The outlines that are not just one full cell.
     partial: AreaMap<DefaultKey, Placed>,
     /// How many of those there are of each thickness, by its bits, which sort as it does.
@@ -72,8 +104,27 @@ pub struct Obstacles {
     pub(crate) changed: Patches,
 }
 
+impl Default for Obstacles {
+    fn default() -> Self {
+        Self {
+            added: BitGrid::default(),
+            opened: BitGrid::default(),
+            mask: Blocker::BODY.mask,
+            covers: Vec::new(),
+            sliver_count: 0,
+            partial: AreaMap::default(),
+            thicknesses: BTreeMap::new(),
+            filters: Filters::default(),
+            set_filters: FxHashMap::default(),
+            solid: BitGrid::default(),
+            full: BitGrid::default(),
+            changed: Patches::default(),
+        }
+    }
+}
+
 impl Obstacles {
-    /// The obstacle cells that result from all sources.
+    /// The cells that block sight and flood, from all sources.
     #[inline]
     pub fn cells(&self) -> &BitGrid {
         &self.solid
@@ -81,15 +132,16 @@ impl Obstacles {
 
     /// Blocks `cell`, even if it was opened.
     pub fn add(&mut self, cell: IVec2) {
-        self.added.set(cell, true);
-        self.opened.set(cell, false);
-        self.settle(cell);
+        if self.added.set(cell, true) | self.opened.set(cell, false) {
+            self.settle(cell);
+        }
     }
 
     /// Undoes [`Self::add`].
     pub fn remove(&mut self, cell: IVec2) {
-        self.added.set(cell, false);
-        self.settle(cell);
+        if self.added.set(cell, false) {
+            self.settle(cell);
+        }
     }
 
     /// Undoes every [`Self::add`].
@@ -101,42 +153,66 @@ impl Obstacles {
 
     /// Opens `cell` whatever blocks it, or lets that block again.
     pub fn set_open(&mut self, cell: IVec2, open: bool) {
-        self.opened.set(cell, open);
-        self.settle(cell);
+        if self.opened.set(cell, open) {
+            self.settle(cell);
+        }
     }
 
-    /// Puts `outline` at `anchor`.
-    pub fn place(&mut self, anchor: IVec2, outline: &Arc<Outline>) {
-        if !outline.is_full_cell() {
-            *(self.thicknesses.entry(outline.thickness().to_bits())).or_default() += 1;
-            let (bounds, outline) = (outline.bounds().moved(anchor), outline.clone());
-            self.partial.insert(bounds, Placed { anchor, outline });
+    /// Has sight and flood blocked by the outlines whose mask has one of these bits. It starts as 1.
+    pub fn set_sight_mask(&mut self, mask: u32) {
+        if std::mem::replace(&mut self.mask, mask) == mask {
+            return;
         }
-        self.cover(anchor, outline, true);
+        for chunk in self.chunks_in_use() {
+            self.update_chunk(chunk);
+            self.changed.add(CellRect::of_block(chunk, CHUNK_SIDE));
+        }
+        (self.partial).each_touching(WORLD, |bounds, _| self.changed.add(bounds));
+    }
+
+    /// Puts `outline` at `anchor`, as a [`Blocker::BODY`].
+    pub fn place(&mut self, anchor: IVec2, outline: &Arc<Outline>) {
+        self.place_as(anchor, outline, Blocker::BODY);
     }
 
     /// Undoes one [`Self::place`] of the same outline at the same anchor.
     pub fn lift(&mut self, anchor: IVec2, outline: &Arc<Outline>) {
+        self.lift_as(anchor, outline, Blocker::BODY);
+    }
+
+    /// Puts `outline` at `anchor`.
+    pub fn place_as(&mut self, anchor: IVec2, outline: &Arc<Outline>, blocker: Blocker) {
+        let bounds = outline.bounds().moved(anchor);
         if !outline.is_full_cell() {
-            let bounds = outline.bounds().moved(anchor);
-            let mut found = None;
-            self.partial
-                .each_touching(CellRect::of_cell(bounds.min), |other, key| {
-                    if other == bounds && Arc::ptr_eq(&self.partial[key].outline, outline) {
-                        found = Some(key);
-                    }
-                });
-            if found.and_then(|key| self.partial.remove(key)).is_some()
-                && let Entry::Occupied(mut count) =
-                    self.thicknesses.entry(outline.thickness().to_bits())
-            {
-                *count.get_mut() -= 1;
-                if *count.get() == 0 {
-                    count.remove();
-                }
-            }
+            *(self.thicknesses.entry(outline.thickness().to_bits())).or_default() += 1;
+            let shape = Placed {
+                anchor,
+                outline: outline.clone(),
+                blocker,
+                is_lining: false,
+            };
+            self.sliver_count += usize::from(shape.is_sliver());
+            self.partial.insert(bounds, shape);
         }
-        self.cover(anchor, outline, false);
+        self.count_blocker(blocker, true);
+        self.count_covers(anchor, outline, blocker, bounds, true);
+        self.note_change(bounds);
+    }
+
+    /// Undoes one [`Self::place_as`] with the same arguments.
+    pub fn lift_as(&mut self, anchor: IVec2, outline: &Arc<Outline>, blocker: Blocker) {
+        let (bounds, mut is_counted) = (outline.bounds().moved(anchor), true);
+        if !outline.is_full_cell() {
+            let Some(shape) = self.remove_shape(bounds, outline, blocker) else {
+                return;
+            };
+            is_counted = !shape.is_lining;
+        }
+        if is_counted {
+            self.count_covers(anchor, outline, blocker, bounds, false);
+        }
+        self.count_blocker(blocker, false);
+        self.note_change(bounds);
     }
 
     /// Tints the light that crosses `cell` by `color`, whose channels run to 1. White ends that.
@@ -209,13 +285,27 @@ impl Obstacles {
         (self.thicknesses.keys().next()).map_or(1.0, |&bits| f32::from_bits(bits).min(1.0))
     }
 
-    /// Visits the outlines at `area` that are not just a full cell.
+    /// Visits the selected outlines at `area` that are not just a full cell.
     pub(crate) fn each_shape<'a>(
         &'a self,
         area: CellRect,
+        visit: impl FnMut(CellRect, &'a Placed),
+    ) {
+        self.each_shape_for(area, self.mask, visit);
+    }
+
+    /// As [`Self::each_shape`], for those that `mask` selects.
+    pub(crate) fn each_shape_for<'a>(
+        &'a self,
+        area: CellRect,
+        mask: u32,
         mut visit: impl FnMut(CellRect, &'a Placed),
     ) {
-        (self.partial).each_touching(area, |bounds, key| visit(bounds, &self.partial[key]));
+        self.partial.each_touching(area, |bounds, key| {
+            if self.partial[key].blocker.mask & mask != 0 {
+                visit(bounds, &self.partial[key]);
+            }
+        });
     }
 
     /// Whether `position` is inside what opened cells leave of `shape`.
@@ -233,111 +323,44 @@ impl Obstacles {
         is_inside
     }
 
-    /// Whether [`Self::as_seen_from`] can differ between two positions in `cell`.
-    #[inline]
-    pub(crate) fn varies_within(&self, cell: IVec2) -> bool {
-        !self.partial.is_empty() && !self.spanning(cell).is_empty()
-    }
-
-    /// Calls `look` with the obstacle cells, less those of the outlines that contain `source`. That
-    /// holds only within `area`, so that a small light inside a huge outline stays cheap.
-    #[inline]
-    pub(crate) fn as_seen_from(
+    fn remove_shape(
         &mut self,
-        source: DVec2,
-        area: CellRect,
-        look: impl FnOnce(&BitGrid),
-    ) {
-        if self.partial.is_empty() {
-            return look(&self.solid);
-        }
-        let around = self.containing(source);
-        for Placed { anchor, outline } in &around {
-            self.count_covers(*anchor, outline, area, false);
-        }
-        look(&self.solid);
-        for Placed { anchor, outline } in &around {
-            self.count_covers(*anchor, outline, area, true);
-        }
-    }
-
-    /// The obstacle cells of `area` that [`Self::as_seen_from`] leaves out.
-    pub(crate) fn open_to(&mut self, source: DVec2, area: CellRect) -> Vec<IVec2> {
-        let mut cells = Vec::new();
-        for Placed { anchor, outline } in self.containing(source) {
-            for part in outline.parts(anchor, area) {
-                cells.extend(cells_of_rows(part.chunk * CHUNK_SIDE, &part.bits));
+        bounds: CellRect,
+        outline: &Arc<Outline>,
+        blocker: Blocker,
+    ) -> Option<Placed> {
+        let mut found = None;
+        self.partial
+            .each_touching(CellRect::of_cell(bounds.min), |other, key| {
+                let shape = &self.partial[key];
+                if other == bounds
+                    && Arc::ptr_eq(&shape.outline, outline)
+                    && shape.blocker == blocker
+                {
+                    found = Some(key);
+                }
+            });
+        let (_, shape) = self.partial.remove(found?)?;
+        self.sliver_count -= usize::from(shape.is_sliver());
+        if let Entry::Occupied(mut count) = self.thicknesses.entry(outline.thickness().to_bits()) {
+            *count.get_mut() -= 1;
+            if *count.get() == 0 {
+                count.remove();
             }
         }
-        if !cells.is_empty() {
-            cells.retain(|&cell| area.contains(cell) && self.solid.contains(cell));
-            self.as_seen_from(source, area, |it| cells.retain(|&cell| !it.contains(cell)));
-        }
-        cells
-    }
-
-    /// The outlines at `cell` that block some other cell.
-    fn spanning(&self, cell: IVec2) -> SmallVec<[Placed; 2]> {
-        let mut found = SmallVec::new();
-        self.each_shape(CellRect::of_cell(cell), |_, shape| {
-            if shape.outline.blocks_other_than(cell - shape.anchor) {
-                found.push(shape.clone());
-            }
-        });
-        found
-    }
-
-    /// Those of [`Self::spanning`] that contain `source`.
-    fn containing(&self, source: DVec2) -> SmallVec<[Placed; 2]> {
-        let mut found = self.spanning(cell_at(source));
-        found.retain(|shape| self.is_inside(shape, source));
-        found
-    }
-
-    fn cover(&mut self, anchor: IVec2, outline: &Outline, covered: bool) {
-        let bounds = outline.bounds().moved(anchor);
-        self.changed.add(bounds);
-        if outline.is_full_cell() {
-            let part = ChunkPart::of_cell(anchor);
-            self.full_covers.count(&part, covered);
-            self.update_solid(&part);
-        } else {
-            self.count_covers(anchor, outline, bounds, covered);
-        }
-    }
-
-    fn count_covers(&mut self, anchor: IVec2, outline: &Outline, area: CellRect, covered: bool) {
-        for part in outline.parts(anchor, area) {
-            self.partial_covers.count(&part, covered);
-            self.update_solid(&part);
-        }
+        Some(shape)
     }
 
     /// Follows a change to what was set for `cell` by a call.
     fn settle(&mut self, cell: IVec2) {
         let square = CellRect::of_cell(cell);
-        if self.update_solid(&ChunkPart::of_cell(cell)) {
-            self.changed.add(square);
-        }
-        // The cell can be as solid as before, and yet an outline be cut otherwise there and beside it.
-        if self.partial.any_touching(square) {
-            self.changed.add(square.grown(1));
-        }
+        self.update_solid(&ChunkPart::of_cell(cell));
+        // An outline may be cut otherwise beside it too.
+        self.note_change(square.grown(self.partial.any_touching(square).into()));
     }
 
-    /// Works the rows of `part` out again from all sources, and tells whether their obstacles changed.
-    #[inline]
-    fn update_solid(&mut self, ChunkPart { chunk, rows, .. }: &ChunkPart) -> bool {
-        let (added, opened) = (self.added.rows_of(*chunk), self.opened.rows_of(*chunk));
-        let [filled, touched] =
-            [&self.full_covers, &self.partial_covers].map(|it| it.counted(*chunk));
-        let (mut full, mut solid) = (ChunkBits::default(), ChunkBits::default());
-        for y in rows.clone() {
-            full[y] = (added[y] | filled(y)) & !opened[y];
-            solid[y] = full[y] | touched(y) & !opened[y];
-        }
-        self.full.set_rows(*chunk, rows.start, &full[rows.clone()]);
-        self.solid
-            .set_rows(*chunk, rows.start, &solid[rows.clone()])
+    fn note_change(&mut self, area: CellRect) {
+        self.changed.add(area);
+        self.update_slivers(area);
     }
 }

@@ -2,10 +2,8 @@
 
 use glam::{I64Vec2, IVec2};
 
-use super::{ExactEdge, Obstacles, Placed, UNIT};
+use super::{ExactEdge, Obstacles, Placed, SIDES, UNIT};
 use crate::grid::CellRect;
-
-const SIDES: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
 
 impl Obstacles {
     /// Whether an outline may have a cut in `area`, or a face of one.

@@ -2,6 +2,7 @@
 
 use glam::{IVec2, Vec2};
 
+use super::SIDES;
 use crate::grid::{Bitmap, CHUNK_SIDE, CellRect, ChunkPart};
 use crate::limits::MAX_RADIUS;
 
@@ -11,6 +12,8 @@ const TOUCHING: f32 = 1.0 / 1024.0;
 const SLACK: f32 = 1.0 / 16.0 + TOUCHING;
 /// Corners placed with a mouse are seldom exactly on the tile's.
 const FULL_SLACK: f32 = 1.0 / 64.0;
+/// A polygon no thicker than this can be a sliver.
+const THICKEST_SLIVER: f32 = 0.25 + TOUCHING;
 
 /// Why a list of points is no outline.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -26,6 +29,8 @@ pub struct Outline {
     cells: Bitmap,
     /// The rectangle around those.
     blocked: CellRect,
+    /// For each of [`SIDES`], whether it is a sliver along that side of its anchor cell.
+    lined: [bool; 4],
     depths: Vec<f32>,
     bounds: CellRect,
 }
@@ -42,6 +47,7 @@ impl Outline {
             is_full_cell: true,
             cells,
             blocked: square,
+            lined: [false; 4],
             depths: vec![1.0; 4],
             bounds: square,
         }
@@ -64,6 +70,7 @@ impl Outline {
             is_full_cell: false,
             cells: Bitmap::default(),
             blocked: CellRect::EMPTY,
+            lined: [false; 4],
             depths: Vec::new(),
             bounds: CellRect::new(
                 (low - TOUCHING).floor().as_ivec2(),
@@ -81,6 +88,7 @@ impl Outline {
             return Ok(Self::full_cell());
         }
         outline.find_cells(low, high);
+        outline.lined = outline.find_lined_sides();
         outline.depths = outline
             .edges()
             .map(|edge| outline.depth_behind(edge))
@@ -108,6 +116,15 @@ impl Outline {
         !CellRect::of_cell(cell).encloses(self.blocked)
     }
 
+    /// For a sliver, the steps from its anchor to the cells whose sides it runs along.
+    pub(crate) fn lined_sides(&self) -> impl Iterator<Item = IVec2> {
+        SIDES
+            .into_iter()
+            .zip(self.lined)
+            .filter(|it| it.1)
+            .map(|it| it.0)
+    }
+
     /// Its cells in the chunks that `area` touches, when it lies at `anchor`.
     pub(crate) fn parts(&self, anchor: IVec2, area: CellRect) -> impl Iterator<Item = ChunkPart> {
         (self.cells).parts(anchor, area.intersection(self.blocked.moved(anchor)))
@@ -116,6 +133,11 @@ impl Outline {
     /// The cells that its points lie among.
     pub fn bounds(&self) -> CellRect {
         self.bounds
+    }
+
+    /// Its points, in cells from the top left of its anchor.
+    pub fn corners(&self) -> &[Vec2] {
+        &self.points
     }
 
     /// Its edges, in order. The inside is toward `(end − start).perp()`.
@@ -189,6 +211,26 @@ impl Outline {
                 }
             }
         }
+    }
+
+    /// None, unless it blocks just its anchor cell, and only by thin strips that touch that cell's sides.
+    fn find_lined_sides(&self) -> [bool; 4] {
+        let mut lined = [false; 4];
+        for along in (0..2).filter(|_| self.blocked == CellRect::of_cell(IVec2::ZERO)) {
+            let mut found: Vec<_> = crossings(self.edges(), along, 0.5 + TOUCHING).collect();
+            found.sort_by(f32::total_cmp);
+            for inside in found.chunks(1 + usize::from(self.closed)) {
+                let (from, to) = (inside[0], inside[inside.len() - 1]);
+                if from <= SLACK && to <= THICKEST_SLIVER {
+                    lined[along + 2] = true;
+                } else if to >= 1.0 - SLACK && from >= 1.0 - THICKEST_SLIVER {
+                    lined[along] = true;
+                } else {
+                    return [false; 4];
+                }
+            }
+        }
+        lined
     }
 
     fn add_run(&mut self, along: usize, line: i32, ends: [i32; 2]) {

@@ -55,14 +55,14 @@ shared_constants! {
     // ---- The light table: a record for each light and viewer, then what those point to ----
 
     /// The texels of a record.
-    LIGHT_TEXELS: usize = 9;
-    /// Words: its cell in the frame, plus [`CELL_BIAS`]; its place in that, in [`SOURCE_STEPS`].
+    LIGHT_TEXELS: usize = 10;
+    /// Where its shadows are cast from. Words: the cell in the frame, plus [`CELL_BIAS`]; the place in that, in [`SOURCE_STEPS`].
     LIGHT_PLACE: usize = 0;
     /// Its colour; its radius.
     LIGHT_COLOR: usize = 1;
     /// The address of its edges in the list table; a word that counts its sectors; its source radius.
     LIGHT_EDGES: usize = 2;
-    /// Its height; a viewer's least brightness; 1 if it is round and even with linear falloff; 1 if
+    /// Its height; a viewer's least brightness; 1 if it is round and even with linear falloff from that place; 1 if
     /// it casts shadows.
     LIGHT_TRAITS: usize = 3;
     /// The address of its shades; words that count the round occluders and the panes among them. Each
@@ -78,6 +78,8 @@ shared_constants! {
     LIGHT_CONE_AND_CURVE: usize = 7;
     /// Words: its cookie's slot; the cookie's width and height in pixels, or 0 with no cookie.
     LIGHT_COOKIE: usize = 8;
+    /// From the light to where its shadows are cast from; 1 if some walls may be open to it alone.
+    LIGHT_SHIFT: usize = 9;
     /// Keeps the cell of a light outside the frame from being negative.
     CELL_BIAS: i32 = 4096;
     /// The steps along each side of a cell on which a light can stand.

@@ -240,7 +240,8 @@ impl Picture {
             if let Some(viewer) = index.checked_sub(light_count) {
                 extras.min_brightness = fog.sights[self.viewers[viewer]].viewer.min_brightness;
             } else {
-                self.shades.find_for_pixels(light, area, sightlines);
+                self.shades
+                    .find_for_pixels(light, shadows.view.origin, area, sightlines);
                 extras.shades = Some(&self.shades);
             }
             self.records.write(index, light, &extras, &self.cookies);

@@ -110,7 +110,8 @@ impl Sampler {
         lights.list_reaching(cell, overlap, &mut self.lights);
         for &id in &self.lights {
             let (light, shadows) = lights.shadows_on(id, cell, Purpose::Query, sightlines);
-            self.shades.find_for_pixels(light, cell, sightlines);
+            self.shades
+                .find_for_pixels(light, shadows.view.origin, cell, sightlines);
             let (shades, obstacles) = (&self.shades, &sightlines.obstacles);
             let strength = dispatch!(simd::level(), simd => strength_at(simd, light, shadows, shades, obstacles, position));
             sum = (light.overlap(overlap)).combine_colors(sum, (light.color * strength).into());
@@ -131,13 +132,14 @@ fn strength_at<S: Simd>(
     position: DVec2,
 ) -> Vec3 {
     let (own_cell, cell, source) = (
-        cell_at(light.position),
+        cell_at(shadows.view.origin),
         cell_at(position),
         shadows.source(light),
     );
     let point = (position - own_cell.as_dvec2()).as_vec2() - source.offset;
     // Shadows are cast from the nearest step, but the falloff can have the light's exact place.
-    let to_exact = (position - light.position).as_vec2() - point;
+    let to_exact = (position - shadows.view.origin).as_vec2() - point;
+    let shift = (shadows.view.origin - light.position).as_vec2();
     let edges = (shadows.sectors.of_cell(cell - own_cell).iter())
         .map(|&it| shadows.edges[it as usize].seen_from(source.offset));
     let is_in_wall =
@@ -146,7 +148,8 @@ fn strength_at<S: Simd>(
 
     let mut strongest = Vec3::ZERO;
     for (lit, share) in std::iter::once((point, 1.0)).chain(faces) {
-        let unshadowed = share * unshadowed(simd, light, shades, source.offset, lit + to_exact);
+        let unshadowed =
+            share * unshadowed(simd, light, shades, source.offset, lit + to_exact, shift);
         if unshadowed.cmpgt(strongest).any() {
             let hidden: Vec4 = edges.clone().map(|it| it.cover(lit, source.radius)).sum();
             let passed = (1.0 - hidden).max(Vec4::ZERO).element_sum() / 4.0;
@@ -156,11 +159,19 @@ fn strength_at<S: Simd>(
     strongest
 }
 
-/// What is left of `light` at `point` after its falloff, its beam and its shades.
+/// What is left of `light` at `point` after its falloff, its beam and its shades. The point counts from
+/// the origin of its shadows, which is `shift` from the light.
 #[inline(always)]
-fn unshadowed<S: Simd>(simd: S, light: &Light, shades: &Shades, source: Vec2, point: Vec2) -> Vec3 {
+fn unshadowed<S: Simd>(
+    simd: S,
+    light: &Light,
+    shades: &Shades,
+    source: Vec2,
+    point: Vec2,
+    shift: Vec2,
+) -> Vec3 {
     let points = Points::splat(simd, point);
-    let mut strength = light.strengths(simd, points);
+    let mut strength = light.strengths(simd, points.moved(shift));
     if strength[0] == 0.0 {
         return Vec3::ZERO;
     }
@@ -176,7 +187,7 @@ fn unshadowed<S: Simd>(simd: S, light: &Light, shades: &Shades, source: Vec2, po
         tint = densities.sum::<Vec3>().exp2();
     }
     if let Some(beam) = &light.beam {
-        tint *= beam.tint(point, light.radius) * beam.in_cone(simd, points)[0];
+        tint *= beam.tint(point + shift, light.radius) * beam.in_cone(simd, points.moved(shift))[0];
     }
     tint * strength[0]
 }

@@ -7,7 +7,7 @@ use super::cookies::Cookies;
 use super::layout::{
     CELL_BIAS, FALLOFF_CURVE, FALLOFF_LINEAR, FALLOFF_NONE, FALLOFF_SMOOTH, LIGHT_AXES,
     LIGHT_COLOR, LIGHT_CONE_AND_CURVE, LIGHT_COOKIE, LIGHT_EDGES, LIGHT_FALLOFF, LIGHT_PLACE,
-    LIGHT_SHADES, LIGHT_TEXELS, LIGHT_TRAITS, MAX_WORD,
+    LIGHT_SHADES, LIGHT_SHIFT, LIGHT_TEXELS, LIGHT_TRAITS, MAX_WORD,
 };
 use super::table::{Table, extend_narrowed, pair, split, storable, wide_word};
 use crate::grid::cell_at;
@@ -55,14 +55,21 @@ impl Records {
     #[inline]
     pub fn write(&mut self, index: usize, light: &Light, extras: &Extras, cookies: &Cookies) {
         let mut record = [Vec4::ZERO; LIGHT_TEXELS];
-        let cell = (cell_at(light.position) - self.origin + CELL_BIAS).as_usizevec2();
-        let steps = (Source::offset_of(light) * Source::STEPS).as_usizevec2();
+        let origin = extras.shadows.map_or(light.position, |it| it.0.view.origin);
+        let is_plain = light.is_plain() && origin == light.position;
+        let has_own_obstacles = extras.shadows.is_some_and(|it| it.0.has_own_obstacles);
+        record[LIGHT_SHIFT] = pair(
+            (origin - light.position).as_vec2(),
+            Vec2::X * f32::from(has_own_obstacles),
+        );
+        let cell = (cell_at(origin) - self.origin + CELL_BIAS).as_usizevec2();
+        let steps = (Source::offset_of(origin) * Source::STEPS).as_usizevec2();
         record[LIGHT_PLACE] = words([cell.x, cell.y, steps.x, steps.y]);
         record[LIGHT_COLOR] = storable(light.color, light.radius);
         record[LIGHT_TRAITS] = Vec4::new(
             light.height,
             extras.min_brightness,
-            light.is_plain().into(),
+            is_plain.into(),
             light.casts_shadows.into(),
         );
         self.viewers_need_light |= extras.min_brightness > 0.0;
@@ -74,7 +81,7 @@ impl Records {
         record[LIGHT_SHADES] = extras
             .shades
             .map_or(words([0; 4]), |it| self.write_shades(it));
-        if !light.is_plain() {
+        if !is_plain {
             self.write_style(light, cookies, &mut record);
         }
         self.values[index * LIGHT_TEXELS..][..LIGHT_TEXELS].copy_from_slice(&record);

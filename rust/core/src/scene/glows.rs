@@ -5,6 +5,7 @@ use glam::{IVec2, Vec3};
 use super::Scene;
 use crate::grid::{CellRect, centre_of};
 use crate::light::Light;
+use crate::obstacles::InWall;
 
 /// A light with linear falloff at the centre of a cell, which is drawn as cell light in every style.
 ///
@@ -20,7 +21,10 @@ pub struct Glow {
 
 impl Glow {
     fn at(self, cell: IVec2) -> Light {
-        Light::new(centre_of(cell), self.radius, self.color)
+        Light {
+            in_wall: InWall::Stays,
+            ..Light::new(centre_of(cell), self.radius, self.color)
+        }
     }
 }
 

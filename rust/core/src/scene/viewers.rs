@@ -76,7 +76,7 @@ impl Scene {
             return;
         }
         let cell = cell_at(position);
-        if cell != cell_at(before) || self.sightlines.obstacles.varies_within(cell) {
+        if cell != cell_at(before) || self.sightlines.obstacles.varies_within(cell, None) {
             self.fog.outdate(id);
         }
         self.edit_eye(id, reveals_fog, |eye| eye.position = position);
@@ -237,7 +237,7 @@ impl Scene {
         *is_stale = false;
         self.sightlines.casts += 1;
         let (before, least) = (seen.area(), viewer.min_brightness);
-        let in_sight = (self.sightlines).look(viewer.position, Reach::disc(viewer.radius));
+        let in_sight = (self.sightlines).look_as(viewer.standpoint(), Reach::disc(viewer.radius));
         dispatch!(simd::level(), _ => seen.fill(in_sight));
         viewer.keep_cone(seen);
         let after = seen.area();

@@ -1,6 +1,7 @@
 use glam::IVec2;
 
-use crate::grid::{CHUNK_SIDE, CellRect, bits_between, cells_of_rows};
+use super::Reach;
+use crate::grid::{CHUNK_SIDE, CellRect, ChunkBits, bits_between, cells_of_rows};
 
 /// The cells that one source sees, as bits. Memory follows what is seen, not the radius.
 #[derive(Clone, Debug, Default)]
@@ -56,6 +57,22 @@ impl CellSet {
                 *row &= bits_between(1 - width - origin.x, width - origin.x);
             }
         }
+    }
+
+    /// Makes it the set of a `source` that looked from another cell: it keeps what is within `reach` of
+    /// that source, and gains the source's own cell.
+    pub(crate) fn recentre(&mut self, source: IVec2, reach: Reach) {
+        self.source = source;
+        self.keep_widths(&reach.row_widths());
+        let has_source = self.blocks().any(|(origin, rows)| {
+            let offset = source - origin;
+            (0..CHUNK_SIDE).contains(&offset.x)
+                && rows
+                    .get(offset.y as usize)
+                    .is_some_and(|it| it >> offset.x & 1 != 0)
+        });
+        let rows: ChunkBits = std::array::from_fn(|y| u32::from(y == 0));
+        self.push(source, &rows[..self.block_height as usize], !has_source);
     }
 
     #[inline(always)]

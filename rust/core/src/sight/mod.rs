@@ -80,6 +80,24 @@ impl Reach {
         CellRect::new(source - self.half_size, source + self.half_size + 1)
     }
 
+    /// One that holds all of this when it is measured from a cell `offset` away.
+    pub(crate) fn as_seen_from(self, offset: IVec2) -> Self {
+        if offset == IVec2::ZERO {
+            return self;
+        }
+        Self::rectangle(self.half_size + offset.abs())
+    }
+
+    /// For each row from the source's, how many columns from the source's are in reach.
+    fn row_widths(self) -> Vec<i32> {
+        let room = (0..=self.half_size.y).map(|y| self.radius_squared - y * y);
+        let widths = room.map(|it| {
+            it.checked_isqrt()
+                .map_or(0, |it| it.min(self.half_size.x) + 1)
+        });
+        widths.collect()
+    }
+
     /// No further on either axis than the cells of `area`, which counts from the source.
     pub(crate) fn cut_to(self, area: CellRect) -> Self {
         Self {

@@ -7,9 +7,10 @@ use std::fmt::Debug;
 use fastrand::Rng;
 use proptest::prelude::*;
 use proptest::test_runner::{RngSeed, TestRunner};
-use tile_lighter_core::glam::{DVec2, IVec2};
+use tile_lighter_core::glam::{DVec2, IVec2, Vec3};
 use tile_lighter_core::grid::{BitGrid, CellRect};
-use tile_lighter_core::picture::{Detail, Framing};
+use tile_lighter_core::picture::{Detail, Framing, Sampler, Tone};
+use tile_lighter_core::scene::Scene;
 use tile_lighter_core::sight::SightRules;
 use tile_lighter_core::simd::{self, Level};
 
@@ -123,6 +124,16 @@ pub fn any_rules() -> impl Strategy<Value = SightRules> {
         diagonal_gaps,
         light_walls,
     })
+}
+
+/// The red of the Pixels style at `position`.
+pub fn pixel_light(scene: &mut Scene, position: DVec2) -> f32 {
+    let tone = Tone {
+        ambient: Vec3::ZERO,
+        max_brightness: 16.0,
+        bands: 0,
+    };
+    (Sampler::default().light_at(scene, position, Detail::Pixels, &tone)).x
 }
 
 /// A near view with no fog and no normal maps, on the smallest device.

@@ -5,7 +5,7 @@ use std::sync::{Mutex, MutexGuard};
 
 use godot::classes::{CanvasItem, Material, RenderingServer, ShaderMaterial};
 use godot::prelude::*;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use tile_lighter_core::picture::layout::DATA_VIEWS;
 
 use super::shader;
@@ -44,6 +44,8 @@ pub struct Materials {
     /// The items that are still to be looked at in this round.
     waiting: Vec<InstanceId>,
     has_tall: bool,
+    /// The items that have a lit material, and use their parent's instead.
+    overridden: FxHashSet<InstanceId>,
 }
 
 impl Materials {
@@ -54,6 +56,11 @@ impl Materials {
     /// Whether one of them lights items at their feet.
     pub fn has_tall(&self) -> bool {
         self.has_tall
+    }
+
+    /// The items whose lit material does nothing, as they use their parent's.
+    pub fn overridden(&self) -> impl Iterator<Item = Gd<CanvasItem>> {
+        (self.overridden.iter()).filter_map(|&id| Gd::try_from_instance_id(id).ok())
     }
 
     /// Keeps `material` for as long as it lives if its shader has the include, and tells whether it has.
@@ -76,9 +83,16 @@ impl Materials {
         let turn = waiting.drain(waiting.len().saturating_sub(ITEMS_A_FRAME)..);
         let items = (new.iter().copied().chain(turn))
             .filter_map(|id| Gd::<CanvasItem>::try_from_instance_id(id).ok());
-        for material in items.filter_map(|item| item.get_material()).chain(of_tiles) {
-            self.consider(material, Hold::SeenInThisRound);
+        for item in items {
+            let is_lit =
+                (item.get_material()).is_some_and(|it| self.consider(it, Hold::SeenInThisRound));
+            if is_lit && item.get_use_parent_material() {
+                self.overridden.insert(item.instance_id());
+            } else if !self.overridden.is_empty() {
+                self.overridden.remove(&item.instance_id());
+            }
         }
+        of_tiles.for_each(|it| _ = self.consider(it, Hold::SeenInThisRound));
         if waiting.is_empty() {
             self.end_round(lighter);
         }
@@ -145,6 +159,7 @@ impl Materials {
     /// Lets go of the materials that nothing had in this round, as when an item has left for another world.
     fn end_round(&mut self, lighter: InstanceId) {
         self.shaders.retain(|id, _| id.lookup_validity());
+        self.overridden.retain(|id| id.lookup_validity());
         self.has_tall = false;
         self.lit.retain(|&id, (hold, _)| {
             let material = Gd::try_from_instance_id(id)

@@ -13,6 +13,8 @@ use crate::input::{Checked, dvec2, ivec2, vector2, vector2i};
 
 /// Keeps a point on a cell's border in that cell, whichever way the inverse transform rounds.
 const NUDGE: f64 = 1e-9;
+/// How far, in cells, rounding can take a layer near the origin from its place.
+const ROUNDING: f64 = 0.01;
 
 /// A grid of cells on a canvas.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -140,19 +142,24 @@ impl Lattice {
         Self::new(self.to_global * DAffine2::from_translation(-offset.as_dvec2()))
     }
 
-    /// The number here of the cell `(0, 0)` of `other`, if the two are one grid.
+    /// The number here of the cell `(0, 0)` of `other`, if the two are one grid to within half a pixel.
     pub fn offset_of(&self, other: &Self) -> Option<IVec2> {
         let relative = self.to_cells * other.to_global;
-        whole_cells(relative.translation)
+        let half_pixel = (0.5 / self.cell_size().max_element()).min(0.1);
+        whole_cells_within(relative.translation, half_pixel.max(ROUNDING))
             .filter(|_| (relative.matrix2).abs_diff_eq(DAffine2::IDENTITY.matrix2, 1e-4))
     }
 }
 
 /// A `shift` in cells, if it is whole but for rounding.
 pub fn whole_cells(shift: DVec2) -> Option<IVec2> {
+    whole_cells_within(shift, ROUNDING)
+}
+
+fn whole_cells_within(shift: DVec2, slack: f64) -> Option<IVec2> {
     let whole = shift.round();
     // Godot's transforms are `f32`, so the error grows with the distance.
-    let slack = 0.01 + 2e-7 * whole.abs().max_element();
+    let slack = slack + 2e-7 * whole.abs().max_element();
     shift.abs_diff_eq(whole, slack).then_some(whole.as_ivec2())
 }
 

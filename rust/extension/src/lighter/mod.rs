@@ -25,7 +25,7 @@ use tile_lighter_core::picture::{Detail, MAX_BRIGHTNESS};
 use tile_lighter_core::sight::SightRules;
 
 use crate::draw::{Blend, Fills, Materials};
-use crate::input::{ANY_VALUE, check_choice, check_color, check_integer, rgb};
+use crate::input::{ANY_VALUE, check_choice, check_color, check_integer, check_mask, rgb};
 use crate::tiles::ShapeSource;
 use crate::world::{Senses, World};
 
@@ -131,16 +131,30 @@ pub struct TileLighter {
     preview_fog: bool,
 
     /// The layers whose tiles block light. If empty: the parent if it is a layer, and else every
-    /// layer under the parent. The first gives the grid, and the others must be whole cells from it.
+    /// layer under the parent that is not under a parallax node. The first of this list gives the grid.
     #[export_group(name = "Obstacles")]
     #[export]
     #[var(get, set)]
     tile_layers: PhantomVar<Array<Option<Gd<TileMapLayer>>>>,
 
     /// Which shapes of a tile block light: one of the `SOURCE_` constants.
-    #[export(enum = (Auto, Occlusion, Collision, AnyTile))]
+    #[export(enum = (Auto, Occlusion, Collision, AnyTile, None))]
     #[var(set)]
     obstacle_source: i64,
+
+    /// Where collision polygons block light, only those on these collision layers do. Leave out the
+    /// layer of water or of pits.
+    #[export(flags_2d_physics)]
+    #[var(set)]
+    #[init(val = u32::MAX.into())]
+    physics_mask: i64,
+
+    /// Occluders and occlusion layers block sight and flood light if their light mask has one of these
+    /// bits. Collision polygons have mask 1.
+    #[export(flags_2d_render)]
+    #[var(set)]
+    #[init(val = 1)]
+    sight_mask: i64,
 
     /// Whether tile edits are found with no call. If off, call `refresh_tiles` after them.
     #[export]
@@ -241,13 +255,16 @@ impl TileLighter {
     const SOURCE_AUTO: i64 = 0;
     /// Occlusion polygons.
     #[constant]
-    const SOURCE_OCCLUSION: i64 = 1;
+    pub const SOURCE_OCCLUSION: i64 = 1;
     /// Collision polygons, but not one-way ones.
     #[constant]
     const SOURCE_COLLISION: i64 = 2;
     /// Every tile blocks its whole cell.
     #[constant]
     const SOURCE_ANY_TILE: i64 = 3;
+    /// No tile blocks. The layers still give the grid, the filters and the glows.
+    #[constant]
+    const SOURCE_NONE: i64 = 4;
 
     /// No viewer has seen the cell.
     #[constant]
@@ -435,12 +452,31 @@ impl TileLighter {
             ("SOURCE_OCCLUSION", ShapeSource::Occlusion),
             ("SOURCE_COLLISION", ShapeSource::Collision),
             ("SOURCE_ANY_TILE", ShapeSource::AnyTile),
+            ("SOURCE_NONE", ShapeSource::None),
         ];
         let check = check_choice(source, &options);
         if self.accepts("obstacle_source", check, |it, chosen| {
-            it.set_shape_source(chosen)
+            it.edit_shape_rules(|rules| rules.source = chosen);
         }) {
             self.obstacle_source = source;
+        }
+    }
+
+    #[func]
+    fn set_physics_mask(&mut self, mask: i64) {
+        if self.accepts("physics_mask", check_mask(mask), |it, bits| {
+            it.edit_shape_rules(|rules| rules.physics_mask = bits);
+        }) {
+            self.physics_mask = mask;
+        }
+    }
+
+    #[func]
+    fn set_sight_mask(&mut self, mask: i64) {
+        if self.accepts("sight_mask", check_mask(mask), |it, bits| {
+            it.scene().obstacles_mut().set_sight_mask(bits);
+        }) {
+            self.sight_mask = mask;
         }
     }
 

@@ -46,6 +46,12 @@ impl TileLighter {
         if self.blend_mode != Self::BLEND_MATERIAL && self.materials.has_tall() {
             warnings.push("A material has Light At Feet on, which does nothing here. Set Blend Mode to Material.".into());
         }
+        for item in self.materials.overridden().filter(|it| it.is_inside_tree()) {
+            let name = item.get_name();
+            warnings.push(format!(
+                "The material of \"{name}\" does nothing. Turn off its Use Parent Material."
+            ));
+        }
         if self.fog_of_war && !self.world.read().reveals_fog() {
             warnings.push("Fog Of War hides everything until there is a TileViewer that reveals fog. Give the player one.".into());
         }

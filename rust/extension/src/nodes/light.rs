@@ -6,7 +6,7 @@ use tile_lighter_core::light::{self, Cone, Falloff, Light, Shape};
 use tile_lighter_core::limits::{MAX_INTENSITY, check_length, check_number};
 
 use super::Member;
-use crate::input::{check_choice, check_color, check_integer, check_signed, rgb};
+use crate::input::{check_choice, check_color, check_integer, check_mask, check_signed, rgb};
 use crate::lighter::TileLighter;
 use crate::tree::{Description, Flicker, LightLook, Link};
 
@@ -57,6 +57,13 @@ pub struct TileLight {
     #[var(set)]
     #[init(val = true)]
     shadow_enabled: bool,
+
+    /// Occluders and occlusion layers shade it if their light mask has one of these bits. Collision
+    /// polygons have mask 1. Flood light goes by the lighter's `sight_mask` instead.
+    #[export(flags_2d_render)]
+    #[var(set)]
+    #[init(val = 1)]
+    shadow_item_cull_mask: i64,
 
     /// Its outline: one of the `SHAPE_` constants. It lies along the grid, and does not turn.
     #[export_group(name = "Shape")]
@@ -208,6 +215,13 @@ impl TileLight {
     #[func]
     fn set_shadow_enabled(&mut self, enabled: bool) {
         self.set_any("shadow_enabled", |it| it.shadow_enabled = enabled);
+    }
+
+    #[func]
+    fn set_shadow_item_cull_mask(&mut self, mask: i64) {
+        self.set_checked("shadow_item_cull_mask", check_mask(mask), |it| {
+            it.shadow_item_cull_mask = mask
+        });
     }
 
     #[func]
@@ -369,9 +383,6 @@ impl Member for TileLight {
 impl TileLight {
     fn light(&self) -> Light {
         Light {
-            position: DVec2::ZERO,
-            color: rgb(self.color) * self.energy as f32,
-            radius: self.radius as f32,
             falloff: match (self.falloff, &self.sampled_curve) {
                 (Self::FALLOFF_SMOOTH, _) => Falloff::Smooth {
                     inner_radius: self.inner_radius as f32,
@@ -384,7 +395,12 @@ impl TileLight {
             height: self.height as f32,
             source_radius: self.source_radius as f32,
             casts_shadows: self.shadow_enabled,
-            beam: None,
+            shadow_mask: Some(self.shadow_item_cull_mask as u32),
+            ..Light::new(
+                DVec2::ZERO,
+                self.radius as f32,
+                rgb(self.color) * self.energy as f32,
+            )
         }
     }
 

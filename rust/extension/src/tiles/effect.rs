@@ -5,39 +5,40 @@ use std::sync::Arc;
 use godot::classes::{TileData, TileSet};
 use godot::prelude::*;
 use tile_lighter_core::glam::{IVec2, Mat2, Vec2, Vec3};
-use tile_lighter_core::obstacles::{BadOutline, Outline};
+use tile_lighter_core::obstacles::{BadOutline, Blocker, Outline};
 use tile_lighter_core::scene::{Glow, Scene};
 
-use super::ShapeSource;
+use super::tile_table::{ShapeRules, ShapeSource};
 use crate::change_flag::Changes;
 
-/// Points, and whether they are closed.
-pub type Polygon = (Vec<Vec2>, bool);
+#[derive(Clone)]
+pub struct Polygon {
+    pub points: Vec<Vec2>,
+    pub is_closed: bool,
+    /// The bits by which lights and sight select it.
+    pub mask: u32,
+}
 
 #[derive(Default)]
 pub struct Effect {
-    pub outlines: Vec<Arc<Outline>>,
+    pub outlines: Vec<(Arc<Outline>, Blocker)>,
     pub filter: Option<Vec3>,
     pub glow: Option<Glow>,
 }
 
 impl Effect {
-    /// Puts it on `cell`, with its outlines only if it `blocks`.
-    pub fn place(&self, cell: IVec2, blocks: bool, scene: &mut Scene) {
-        (self.outlines.iter().filter(|_| blocks))
-            .for_each(|it| scene.obstacles_mut().place(cell, it));
-        self.filter
-            .inspect(|&it| scene.obstacles_mut().place_filter(cell, it));
-        self.glow.inspect(|&it| scene.place_glow(cell, it));
-    }
-
-    /// Undoes [`Self::place`].
-    pub fn lift(&self, cell: IVec2, blocks: bool, scene: &mut Scene) {
-        (self.outlines.iter().filter(|_| blocks))
-            .for_each(|it| scene.obstacles_mut().lift(cell, it));
-        self.filter
-            .inspect(|&it| scene.obstacles_mut().lift_filter(cell, it));
-        self.glow.inspect(|&it| scene.lift_glow(cell, it));
+    /// Puts its filter and its glow on `cell` if `is_added`, and else undoes that.
+    pub fn apply_to_cell(&self, cell: IVec2, is_added: bool, scene: &mut Scene) {
+        match self.filter {
+            Some(filter) if is_added => scene.obstacles_mut().place_filter(cell, filter),
+            Some(filter) => scene.obstacles_mut().lift_filter(cell, filter),
+            None => {}
+        }
+        match self.glow {
+            Some(glow) if is_added => scene.place_glow(cell, glow),
+            Some(glow) => scene.lift_glow(cell, glow),
+            None => {}
+        }
     }
 }
 
@@ -51,8 +52,13 @@ pub struct Description {
 }
 
 impl Description {
+    /// It blocks under every mask.
     pub fn full_cell() -> Vec<Polygon> {
-        vec![(vec![Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y], true)]
+        vec![Polygon {
+            points: vec![Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y],
+            is_closed: true,
+            mask: u32::MAX,
+        }]
     }
 
     /// Equal for two that are exactly the same.
@@ -62,16 +68,25 @@ impl Description {
             self.glow
                 .map_or([0.0; 4], |it| it.color.extend(it.radius).to_array()),
         );
-        for (points, closed) in &self.polygons {
-            numbers.extend([points.len() as f32, f32::from(*closed)]);
+        for Polygon {
+            points, is_closed, ..
+        } in &self.polygons
+        {
+            numbers.extend([points.len() as f32, f32::from(*is_closed)]);
             numbers.extend(points.iter().flat_map(Vec2::to_array));
         }
-        numbers.into_iter().map(f32::to_bits).collect()
+        let masks = self.polygons.iter().map(|it| it.mask);
+        numbers.into_iter().map(f32::to_bits).chain(masks).collect()
     }
 
     pub fn effect(self) -> Result<Effect, BadOutline> {
-        let outlines = (self.polygons.into_iter())
-            .map(|(points, closed)| Outline::new(points, closed).map(Arc::new));
+        let outlines = (self.polygons.into_iter()).map(|it| {
+            let blocker = Blocker {
+                mask: it.mask,
+                is_terrain: true,
+            };
+            Ok((Arc::new(Outline::new(it.points, it.is_closed)?), blocker))
+        });
         Ok(Effect {
             outlines: outlines.collect::<Result<_, _>>()?,
             filter: self.filter,
@@ -83,30 +98,46 @@ impl Description {
 /// The polygons of a tile, in pixels from its centre. `changes` follows them from now on, as a TileSet
 /// does not relay an edit of one.
 pub fn polygons_of(
-    shapes: ShapeSource,
+    rules: ShapeRules,
     tile_set: &TileSet,
     data: &TileData,
     changes: &Changes,
 ) -> Vec<Polygon> {
     let mut polygons = Vec::new();
-    if shapes == ShapeSource::Occlusion {
+    let mut add = |points: PackedVector2Array, is_closed, mask| {
+        let points: Vec<_> = points
+            .as_slice()
+            .iter()
+            .map(|it| Vec2::new(it.x, it.y))
+            .collect();
+        polygons.extend((points.len() > 1).then_some(Polygon {
+            points,
+            is_closed,
+            mask,
+        }));
+    };
+    if rules.source == ShapeSource::Occlusion {
         for layer in 0..tile_set.get_occlusion_layers_count() {
-            let all = (0..data.get_occluder_polygons_count(layer))
-                .filter_map(|index| data.get_occluder_polygon(layer, index))
-                .inspect(|it| changes.include(it));
-            polygons.extend(all.map(|it| (it.get_polygon(), it.is_closed())));
+            let mask = tile_set
+                .get_occlusion_layer_light_mask(layer)
+                .cast_unsigned();
+            let count = data.get_occluder_polygons_count(layer);
+            for polygon in (0..count).filter_map(|index| data.get_occluder_polygon(layer, index)) {
+                changes.include(&polygon);
+                add(polygon.get_polygon(), polygon.is_closed(), mask);
+            }
         }
-    } else if shapes == ShapeSource::Collision {
-        for layer in 0..tile_set.get_physics_layers_count() {
+    } else if rules.source == ShapeSource::Collision {
+        let layers = 0..tile_set.get_physics_layers_count();
+        for layer in
+            layers.filter(|&it| rules.selects(tile_set.get_physics_layer_collision_layer(it)))
+        {
             let solid = (0..data.get_collision_polygons_count(layer))
                 .filter(|&index| !data.is_collision_polygon_one_way(layer, index));
-            polygons.extend(solid.map(|it| (data.get_collision_polygon_points(layer, it), true)));
+            solid.for_each(|it| add(data.get_collision_polygon_points(layer, it), true, 1));
         }
     }
-    let vec2 = |point: &Vector2| Vec2::new(point.x, point.y);
-    (polygons.iter().filter(|(points, _)| points.len() > 1))
-        .map(|(points, closed)| (points.as_slice().iter().map(vec2).collect(), *closed))
-        .collect()
+    polygons
 }
 
 /// Flips polygons from [`polygons_of`] as Godot flips the tile's picture, and lays them on its cell.
@@ -125,8 +156,9 @@ pub fn in_cell(
         };
         tiles_to_cells * (point * Vec2::new(sign(1), sign(2)) / tile_size) + 0.5
     };
-    (polygons
-        .iter()
-        .map(|(points, closed)| (points.iter().map(place).collect(), *closed)))
-    .collect()
+    let placed = |it: &Polygon| Polygon {
+        points: it.points.iter().map(place).collect(),
+        ..*it
+    };
+    polygons.iter().map(placed).collect()
 }

@@ -10,10 +10,11 @@ use godot::classes::TileMapLayer;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use tile_lighter_core::glam::IVec2;
-use tile_lighter_core::grid::{CHUNK_SIDE, CellRect, WORLD, chunk_of, within_chunk};
+use tile_lighter_core::grid::{CHUNK_SIDE, CellRect, chunk_of, within_chunk};
 use tile_lighter_core::limits::MAX_CELL;
 use tile_lighter_core::scene::Scene;
 
+use super::placement::{MovedOutlines, Placement};
 use super::records::Records;
 use super::tile_table::{Kind, NO_EFFECT, Tile, TileTable};
 use crate::input::{ivec2, vector2i};
@@ -66,37 +67,33 @@ struct Due {
 }
 
 /// How a layer's tiles go into the scene.
-#[derive(Clone)]
 pub struct Reading {
     pub table: Rc<TileTable>,
     pub layout: Layout,
-    /// The cell of the grid that the layer's tile `(0, 0)` is.
-    pub offset: IVec2,
+    pub placement: Placement,
     /// Whether the tiles' shapes are switched on.
     pub blocks: bool,
+    pub moved: MovedOutlines,
 }
 
 impl Reading {
-    fn swap(&self, tile: IVec2, before: Kind, after: Kind, scene: &mut Scene) {
-        let cell = self.layout.cell_of(tile) + self.offset;
-        if WORLD.contains(cell) {
-            self.table.effect(after).place(cell, self.blocks, scene);
-            self.table.effect(before).lift(cell, self.blocks, scene);
+    fn apply(&mut self, tile: IVec2, kind: Kind, is_added: bool, scene: &mut Scene) {
+        if kind != NO_EFFECT {
+            let (effect, cell) = (self.table.effect(kind), self.layout.cell_of(tile));
+            (self.placement).apply(effect, cell, self.blocks, is_added, &mut self.moved, scene);
         }
     }
 
-    fn tiles_at(&self, area: CellRect) -> CellRect {
-        self.layout
-            .tiles_around(area.moved(-self.offset))
-            .intersection(LAYER_CELLS)
+    fn swap(&mut self, tile: IVec2, before: Kind, after: Kind, scene: &mut Scene) {
+        self.apply(tile, after, true, scene);
+        self.apply(tile, before, false, scene);
     }
 
-    fn tiles_that_can_block(&self, area: CellRect) -> CellRect {
-        let reach = self.table.reach();
-        self.tiles_at(CellRect::new(
-            area.min - reach.max + 1,
-            area.max - reach.min,
-        ))
+    /// The tiles on `area` of the grid, and those that can block it from as far as `reach`.
+    fn tiles_at(&self, area: CellRect, reach: CellRect) -> CellRect {
+        let own = self.placement.own_cells_around(area);
+        let own = CellRect::new(own.min - reach.max + 1, own.max - reach.min);
+        self.layout.tiles_around(own).intersection(LAYER_CELLS)
     }
 }
 
@@ -146,14 +143,34 @@ impl FollowedLayer {
         layer
     }
 
-    pub fn is_read_as(&self, other: &Reading) -> bool {
-        let place = |it: &Reading| (it.layout, it.offset, it.blocks);
-        Rc::ptr_eq(&self.reading.table, &other.table) && place(&self.reading) == place(other)
+    /// Whether its tiles are of the same kinds under `other`, so that [`Self::place_as`] can take that.
+    pub fn has_kinds_of(&self, other: &Reading) -> bool {
+        Rc::ptr_eq(&self.reading.table, &other.table) && self.reading.layout == other.layout
+    }
+
+    /// Moves the tiles that it knows to where `reading` has them, if that is elsewhere.
+    pub fn place_as(&mut self, reading: Reading, scene: &mut Scene) {
+        if (self.reading.placement, self.reading.blocks) == (reading.placement, reading.blocks) {
+            return;
+        }
+        let mut before = std::mem::replace(&mut self.reading, reading);
+        for (&chunk, known) in &self.chunks {
+            let kinds = known.kinds.iter().flat_map(|it| it.as_flattened());
+            for (tile, &kind) in CellRect::of_block(chunk, CHUNK_SIDE).cells().zip(kinds) {
+                self.reading.apply(tile, kind, true, scene);
+                before.apply(tile, kind, false, scene);
+            }
+        }
+    }
+
+    pub fn node(&self) -> &Gd<TileMapLayer> {
+        &self.node
     }
 
     /// The cells of the grid among which tiles have been seen.
     pub fn extent(&self) -> CellRect {
-        (self.reading.layout.cells_around(self.bounds)).moved(self.reading.offset)
+        let own = self.reading.layout.cells_around(self.bounds);
+        self.reading.placement.cells_around(own)
     }
 
     /// Takes the layer's tiles out of `scene`.
@@ -163,7 +180,7 @@ impl FollowedLayer {
 
     /// Reads the tiles of `area` now, however lately they were checked.
     pub fn refresh(&mut self, area: CellRect, scene: &mut Scene) {
-        let area = self.reading.tiles_at(area);
+        let area = self.reading.tiles_at(area, CellRect::of_cell(IVec2::ZERO));
         if area.area() > FRAME_BUDGET {
             return self.read_all(scene);
         }
@@ -237,7 +254,7 @@ impl FollowedLayer {
     /// Lists each chunk once, from the one that has waited longest.
     fn list_due(&mut self, areas: &[CellRect], round: u64, due: &mut Vec<Due>) {
         for &area in areas.iter().filter(|it| !it.is_empty()) {
-            let tiles = self.reading.tiles_that_can_block(area);
+            let tiles = self.reading.tiles_at(area, self.reading.table.reach());
             for (chunk, part) in self.where_tiles_may_be(tiles, round).by_chunk() {
                 match self.chunks.get(&chunk) {
                     Some(known) if known.checked_in == round && known.checked.encloses(part) => {}

@@ -68,7 +68,12 @@ pub struct GridSource {
 
 impl GridSource {
     /// Keeps the present layer if it is among `layers`, and else passes the grid on.
-    pub fn choose(&mut self, layers: &[LayerGrid], lighter: &Gd<Node2D>) {
+    pub fn choose(
+        &mut self,
+        layers: &[LayerGrid],
+        lighter: &Gd<Node2D>,
+        has_walls: impl FnMut(&LayerGrid) -> bool,
+    ) {
         let (node, lighter) = (lighter, affine(global_transform(lighter)));
         let present = self.anchor.take().and_then(|(anchor, offset)| {
             let id = anchor.node.instance_id_unchecked();
@@ -85,7 +90,7 @@ impl GridSource {
             (layers.iter()).find_map(|it| Some((it.clone(), grid.offset_of(&it.lattice())?)))
         };
         self.anchor = present.or_else(on_same_grid).or_else(|| {
-            let first = layers.first()?;
+            let first = first_with_walls_on_grid(layers, has_walls)?;
             self.origin = first.origin_beside(node);
             Some((first.clone(), IVec2::ZERO))
         });
@@ -163,4 +168,22 @@ impl GridSource {
         let (layer, offset) = self.anchor.as_ref()?;
         self.layer().map(|_| layer.lattice().renumbered(*offset))
     }
+}
+
+/// The first layer, unless all the walls lie off its grid, as they do behind a shifted backdrop. Then it is
+/// the first that has walls.
+fn first_with_walls_on_grid(
+    layers: &[LayerGrid],
+    mut has_walls: impl FnMut(&LayerGrid) -> bool,
+) -> Option<&LayerGrid> {
+    let (first, others) = layers.split_first()?;
+    let grid = first.lattice();
+    let is_on_grid = |it: &&LayerGrid| grid.offset_of(&it.lattice()).is_some();
+    // Looking for walls reads a whole layer, so it waits until there is a choice to make.
+    let rival = (others
+        .iter()
+        .filter(|it| grid.is_usable() && !is_on_grid(it)))
+    .find(|it| it.lattice().is_usable() && has_walls(it));
+    let rival = rival.filter(|_| !layers.iter().filter(is_on_grid).any(has_walls));
+    rival.or(Some(first))
 }

@@ -4,24 +4,29 @@ mod custom_data;
 mod effect;
 mod followed_layer;
 mod grid_source;
+mod placement;
 mod records;
+mod search;
 mod tile_table;
 
 pub use followed_layer::Thoroughness;
-pub use tile_table::ShapeSource;
+pub use tile_table::{ShapeRules, ShapeSource};
 
+use std::collections::hash_map::Entry;
 use std::rc::Rc;
 
 use godot::classes::{Material, TileMapLayer, TileSet};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
-use tile_lighter_core::grid::{CellRect, WORLD};
+use tile_lighter_core::grid::CellRect;
 use tile_lighter_core::scene::Scene;
 
 use crate::Few;
 use crate::lattice::Lattice;
 use followed_layer::{FollowedLayer, MARGIN, Reading};
 use grid_source::{GridSource, LayerGrid};
+use placement::{MovedOutlines, Placement};
+use search::WallFinder;
 use tile_table::TileTable;
 
 /// The layers that there are at one moment.
@@ -40,7 +45,8 @@ pub struct Tiles {
     /// The `tile_layers` property. Scripts share it and may edit it in place.
     pub listed: Array<Option<Gd<TileMapLayer>>>,
     pub grid: GridSource,
-    source: ShapeSource,
+    rules: ShapeRules,
+    wall_finder: WallFinder,
     /// The layers under the lighter's parent, unless they must be looked for again.
     nearby: Option<Few<Gd<TileMapLayer>>>,
     tables: FxHashMap<InstanceId, Rc<TileTable>>,
@@ -56,13 +62,14 @@ pub struct Tiles {
 }
 
 impl Tiles {
-    pub fn set_source(&mut self, source: ShapeSource) {
-        self.source = source;
+    pub fn edit_rules(&mut self, edit: impl FnOnce(&mut ShapeRules)) {
+        edit(&mut self.rules);
         self.forget_tile_sets();
     }
 
     pub fn forget_tile_sets(&mut self) {
         self.tables.clear();
+        self.wall_finder = WallFinder::default();
     }
 
     pub fn forget_nearby(&mut self) {
@@ -90,6 +97,9 @@ impl Tiles {
 
     /// Says why nothing casts a shadow, if there are layers and no tile of them blocks.
     pub fn advice(&self) -> Option<&'static str> {
+        if self.rules.source == ShapeSource::None {
+            return None;
+        }
         if self.tables.is_empty() {
             return self.lacks_tile_set.then_some(
                 "The layer has no TileSet. Give it one whose walls have occlusion polygons.",
@@ -99,6 +109,31 @@ impl Tiles {
             "No tile blocks light. Give the walls occlusion polygons in the TileSet, or set Obstacle \
              Source to Collision or Any Tile.",
         )
+    }
+
+    /// Layers whose walls the user may expect to block otherwise than they do, each with the fix.
+    pub fn doubts(&mut self, lighter: &Node2D) -> Vec<String> {
+        let has_runtime_data = |it: &&Gd<TileMapLayer>| {
+            it.is_instance_valid() && it.has_method("_tile_data_runtime_update")
+        };
+        let mut doubts: Vec<_> = (self.followed.values().map(FollowedLayer::node).filter(has_runtime_data))
+            .map(|it| format!(
+                "The layer \"{}\" changes tile data at run time, which Godot does not let the lighter read. \
+                 Its tiles block as the TileSet says. Swap in alternative tiles, or call set_cell_open.",
+                it.get_name()
+            ))
+            .collect();
+        let unread = search::passed_over_layers(lighter).into_iter();
+        for layer in
+            unread.filter(|it| self.listed.is_empty() && self.wall_finder.has_walls(it, self.rules))
+        {
+            doubts.push(format!(
+                "The walls of the layer \"{}\" cast no shadow, as a lighter under a layer reads only that one. \
+                 Move the lighter up beside the layers, or list them in Tile Layers.",
+                layer.get_name()
+            ));
+        }
+        doubts
     }
 
     /// The largest radius of a tile's glow, if any tile glows.
@@ -149,7 +184,11 @@ impl Tiles {
                 ));
             }
         }
-        self.grid.choose(&layers.grids, lighter);
+        // Whoever lists the layers has chosen the first.
+        let has_walls = |it: &LayerGrid| {
+            !self.listed.is_empty() || self.wall_finder.has_walls(&it.node, self.rules)
+        };
+        self.grid.choose(&layers.grids, lighter, has_walls);
         layers
     }
 
@@ -212,7 +251,7 @@ impl Tiles {
         self.nearby.take_if(|_| is_present.is_none());
         (self
             .nearby
-            .get_or_insert_with(|| present(find_nearby(lighter))))
+            .get_or_insert_with(|| present(search::nearby_layers(lighter))))
         .clone()
     }
 
@@ -233,7 +272,7 @@ impl Tiles {
                 .or_insert_with(|| {
                     let kept = tables_before.remove(&tile_set.instance_id());
                     let table = (kept.filter(|it| it.describes(tile_set)))
-                        .unwrap_or_else(|| Rc::new(TileTable::read(tile_set, self.source)));
+                        .unwrap_or_else(|| Rc::new(TileTable::read(tile_set, self.rules)));
                     self.faults.extend_from_slice(table.warnings());
                     table
                 });
@@ -241,32 +280,30 @@ impl Tiles {
             if !table.has_effect() || !grid.node.is_enabled() || self.followed.contains_key(&id) {
                 continue;
             }
-            let offset = lattice.offset_of(&grid.lattice());
-            let Some(offset) = offset.filter(|&it| WORLD.contains(it)) else {
-                self.faults.push(format!(
-                    "The layer \"{}\" casts no shadow, as its cells do not line up with the first \
-                     layer's. Give both one tile size, scale and rotation and keep them whole cells \
-                     apart, or leave it out of Tile Layers.",
-                    grid.node.get_name()
-                ));
+            let Some(placement) = Placement::of(&grid.lattice(), lattice) else {
                 continue;
             };
+            if let Some(fault) = placement.fault(table.reach()) {
+                let name = grid.node.get_name();
+                self.faults
+                    .push(format!("The layer \"{name}\" casts no shadow: {fault}."));
+                continue;
+            }
             let reading = Reading {
                 table: table.clone(),
                 layout: grid.layout,
-                offset,
-                blocks: blocks(&grid.node, table),
+                placement,
+                blocks: table.is_switched_on_in(&grid.node),
+                moved: MovedOutlines::default(),
             };
-            let is_current = followed_before
-                .get(&id)
-                .is_some_and(|it| it.is_read_as(&reading));
-            let kept = if is_current {
-                followed_before.remove(&id)
-            } else {
-                None
+            let layer = match followed_before.entry(id) {
+                Entry::Occupied(kept) if kept.get().has_kinds_of(&reading) => {
+                    let mut layer = kept.remove();
+                    layer.place_as(reading, scene);
+                    layer
+                }
+                _ => FollowedLayer::new(grid.node.clone(), reading, scene),
             };
-            let layer =
-                kept.unwrap_or_else(|| FollowedLayer::new(grid.node.clone(), reading, scene));
             self.followed.insert(id, layer);
         }
         tables_before.clear();
@@ -274,31 +311,4 @@ impl Tiles {
             layer.lift(scene);
         }
     }
-}
-
-/// Whether the layer has not switched its tiles' shapes off.
-fn blocks(layer: &TileMapLayer, table: &TileTable) -> bool {
-    match table.shapes() {
-        ShapeSource::Occlusion => layer.is_occlusion_enabled(),
-        ShapeSource::Collision => layer.is_collision_enabled(),
-        _ => true,
-    }
-}
-
-/// The parent if it is a layer, and else every layer under it on the lighter's canvas.
-fn find_nearby(lighter: &Node2D) -> Few<Gd<TileMapLayer>> {
-    let parent = match lighter.get_parent().map(Gd::try_cast) {
-        None => return Few::new(),
-        Some(Ok(layer)) => return Few::from_iter([layer]),
-        Some(Err(parent)) => parent,
-    };
-    let found = parent
-        .find_children_ex("*")
-        .type_("TileMapLayer")
-        .owned(false)
-        .done();
-    let canvas = lighter.is_inside_tree().then(|| lighter.get_canvas());
-    (found.iter_shared().map(Gd::cast::<TileMapLayer>))
-        .filter(|it| canvas.is_none_or(|canvas| it.is_inside_tree() && it.get_canvas() == canvas))
-        .collect()
 }

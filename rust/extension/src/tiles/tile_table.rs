@@ -1,6 +1,6 @@
 //! What each tile of a TileSet does to light.
 
-use godot::classes::{Material, TileData, TileSet, TileSetAtlasSource};
+use godot::classes::{Material, TileData, TileMapLayer, TileSet, TileSetAtlasSource};
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use tile_lighter_core::glam::IVec2;
@@ -23,6 +23,31 @@ pub enum ShapeSource {
     Occlusion,
     Collision,
     AnyTile,
+    None,
+}
+
+/// Which shapes of tiles block light.
+#[derive(Clone, Copy)]
+pub struct ShapeRules {
+    pub source: ShapeSource,
+    pub physics_mask: u32,
+}
+
+impl Default for ShapeRules {
+    fn default() -> Self {
+        Self {
+            source: ShapeSource::Auto,
+            physics_mask: u32::MAX,
+        }
+    }
+}
+
+impl ShapeRules {
+    /// Whether the polygons of a physics layer with these collision layers count. The default mask takes
+    /// even one that has none.
+    pub fn selects(self, collision_layers: u32) -> bool {
+        self.physics_mask == u32::MAX || self.physics_mask & collision_layers != 0
+    }
 }
 
 /// A tile as a layer stores it.
@@ -54,8 +79,8 @@ pub struct TileTable {
 }
 
 impl TileTable {
-    pub fn read(tile_set: &Gd<TileSet>, source: ShapeSource) -> Self {
-        let shapes = match source {
+    pub fn read(tile_set: &Gd<TileSet>, rules: ShapeRules) -> Self {
+        let shapes = match rules.source {
             ShapeSource::Auto if tile_set.get_occlusion_layers_count() > 0 => {
                 ShapeSource::Occlusion
             }
@@ -98,9 +123,18 @@ impl TileTable {
                 table.or_warn(custom.filter(&data)),
                 table.or_warn(custom.glow(&data)),
             );
-            let is_open = filter.is_some() || custom.passes_light(&data);
+            let is_open =
+                shapes == ShapeSource::None || filter.is_some() || custom.passes_light(&data);
             let is_full = custom.blocks_light(&data) || shapes == ShapeSource::AnyTile;
-            let polygons = polygons_of(shapes, tile_set, &data, &table.changes);
+            let polygons = polygons_of(
+                ShapeRules {
+                    source: shapes,
+                    ..rules
+                },
+                tile_set,
+                &data,
+                &table.changes,
+            );
             for flips in 0..8 {
                 let polygons = match (is_open, is_full) {
                     (true, _) => Vec::new(),
@@ -136,8 +170,13 @@ impl TileTable {
         self.changes.is_still(tile_set)
     }
 
-    pub fn shapes(&self) -> ShapeSource {
-        self.shapes
+    /// Whether `layer` has not switched its tiles' shapes off.
+    pub fn is_switched_on_in(&self, layer: &TileMapLayer) -> bool {
+        match self.shapes {
+            ShapeSource::Occlusion => layer.is_occlusion_enabled(),
+            ShapeSource::Collision => layer.is_collision_enabled(),
+            _ => true,
+        }
     }
 
     pub fn has_effect(&self) -> bool {
@@ -199,7 +238,7 @@ impl TileTable {
             self.reach = effect
                 .outlines
                 .iter()
-                .map(|it| it.bounds())
+                .map(|it| it.0.bounds())
                 .fold(self.reach, CellRect::union);
             self.effects.push(effect);
             self.effects.len() as Kind - 1

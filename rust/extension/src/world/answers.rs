@@ -78,7 +78,13 @@ impl Reader<'_> {
     pub fn obstacle_warnings(&mut self) -> Vec<String> {
         self.scene(Need::NoTiles);
         let mut warnings = self.world.tiles.faults().to_vec();
-        warnings.extend(self.world.tiles.advice().map(String::from));
+        let advice = self
+            .world
+            .tiles
+            .advice()
+            .filter(|_| self.world.occluders.is_empty());
+        warnings.extend(advice.map(String::from));
+        warnings.extend(self.world.tiles.doubts(&self.world.lighter));
         warnings.extend(self.world.occluders.warnings());
         warnings
     }

@@ -18,17 +18,13 @@ impl Beams {
     /// `None` for a light that is even all round.
     pub fn make(
         &mut self,
-        axes: impl FnOnce() -> Mat2,
+        axes: Mat2,
         cone: Option<Cone>,
         texture: Option<InstanceId>,
     ) -> Option<Box<Beam>> {
         let texture = texture.and_then(|it| Gd::<Texture2D>::try_from_instance_id(it).ok());
         let cookie = texture.and_then(|it| self.cookies.of(&it));
-        let beam = (cone.is_some() || cookie.is_some()).then(|| Beam {
-            axes: axes(),
-            cone,
-            cookie,
-        })?;
+        let beam = (cone.is_some() || cookie.is_some()).then_some(Beam { axes, cone, cookie })?;
         Some(beam.boxed_in(self.spare.take()))
     }
 }

@@ -10,7 +10,7 @@ use super::World;
 use super::freshness::Need;
 use crate::input::Checked;
 use crate::lattice::Lattice;
-use crate::tiles::ShapeSource;
+use crate::tiles::ShapeRules;
 
 /// Makes changes. Whoever has one has asked for a frame, and for the answers that follow to be worked
 /// out again.
@@ -98,8 +98,8 @@ impl Editor<'_> {
         self.world.invalidate();
     }
 
-    pub fn set_shape_source(&mut self, source: ShapeSource) {
-        self.world.tiles.set_source(source);
+    pub fn edit_shape_rules(&mut self, edit: impl FnOnce(&mut ShapeRules)) {
+        self.world.tiles.edit_rules(edit);
         self.world.invalidate();
     }
 

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use tile_lighter_core::glam::{DAffine2, DVec2, IVec2};
 use tile_lighter_core::grid::cell_at;
 use tile_lighter_core::limits::check_position;
-use tile_lighter_core::obstacles::{Obstacles, Outline};
+use tile_lighter_core::obstacles::{Blocker, Obstacles, Outline};
 
 use crate::change_flag::Changes;
 use crate::input::{Checked, dvec2};
@@ -18,6 +18,7 @@ use crate::lattice::{Lattice, affine};
 struct Reading {
     changes: Changes,
     to_cells: DAffine2,
+    blocker: Blocker,
     placed: Checked<(IVec2, Arc<Outline>)>,
 }
 
@@ -48,6 +49,10 @@ impl Occluders {
             );
             self.unplaced.push(id);
         }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.followed.is_empty()
     }
 
     #[inline]
@@ -94,11 +99,18 @@ impl Followed {
             return self.replace(None, obstacles);
         };
         let to_cells = lattice.global_to_cells() * affine(self.node.get_global_transform());
-        let is_current = |it: &Reading| it.to_cells == to_cells && it.changes.is_still(&polygon);
+        let blocker = Blocker {
+            mask: self.node.get_occluder_light_mask().cast_unsigned(),
+            ..Blocker::BODY
+        };
+        let is_current = |it: &Reading| {
+            (it.to_cells, it.blocker) == (to_cells, blocker) && it.changes.is_still(&polygon)
+        };
         if !self.reading.as_ref().is_some_and(is_current) {
             let reading = Reading {
                 changes: Changes::of(&polygon),
                 to_cells,
+                blocker,
                 placed: outline_of(&polygon, to_cells),
             };
             self.replace(Some(reading), obstacles);
@@ -106,12 +118,22 @@ impl Followed {
     }
 
     fn replace(&mut self, reading: Option<Reading>, obstacles: &mut Obstacles) {
-        if let Some(Ok((anchor, outline))) = reading.as_ref().map(|it| &it.placed) {
-            obstacles.place(*anchor, outline);
+        if let Some(Reading {
+            placed: Ok((anchor, outline)),
+            blocker,
+            ..
+        }) = &reading
+        {
+            obstacles.place_as(*anchor, outline, *blocker);
         }
         let before = std::mem::replace(&mut self.reading, reading);
-        if let Some(Ok((anchor, outline))) = before.map(|it| it.placed) {
-            obstacles.lift(anchor, &outline);
+        if let Some(Reading {
+            placed: Ok((anchor, outline)),
+            blocker,
+            ..
+        }) = before
+        {
+            obstacles.lift_as(anchor, &outline, blocker);
         }
     }
 }

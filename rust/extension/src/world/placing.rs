@@ -6,6 +6,7 @@ use tile_lighter_core::fog::{Viewer, ViewerId};
 use tile_lighter_core::glam::{DVec2, Vec3};
 use tile_lighter_core::light::{Light, LightId, Round, RoundId, flicker};
 use tile_lighter_core::limits::MAX_RADIUS;
+use tile_lighter_core::obstacles::InWall;
 use tile_lighter_core::scene::Scene;
 
 use super::beams::Beams;
@@ -94,6 +95,7 @@ impl Member {
         );
         let before = self.global.replace(global);
         let has_changed = before != Some(global);
+        let has_turned = before.is_none_or(|it| (it.a, it.b) != (global.a, global.b));
         if has_changed {
             self.position = stage.lattice.position(global.origin).ok();
         }
@@ -101,9 +103,7 @@ impl Member {
             (.., None) => self.remove_from(stage.scene),
             // Most lights in most frames, for which making a whole light would be most of the cost.
             (Description::Light(look), Some(Placed::Light(id)), Some(position))
-                if before.is_some()
-                    && look.texture.is_none()
-                    && (look.cone.is_none() || !has_changed) =>
+                if !has_turned && look.texture.is_none() =>
             {
                 if has_changed {
                     stage.scene.move_light(id, position);
@@ -118,10 +118,12 @@ impl Member {
             (Description::Light(look), _, Some(position))
                 if has_changed || look.texture.is_some() || look.flicker.is_some() =>
             {
+                let turn = stage.lattice.turn_to(global);
                 let light = Light {
                     position,
+                    in_wall: InWall::LeavesToward(turn.row(1)),
                     color: self.color_of(look, stage.seconds),
-                    beam: beams.make(|| stage.lattice.turn_to(global), look.cone, look.texture),
+                    beam: beams.make(turn, look.cone, look.texture),
                     ..look.light.clone()
                 };
                 let floods = look.floods;

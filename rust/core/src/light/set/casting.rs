@@ -45,27 +45,20 @@ impl LightSet {
     /// Casts, for `area`, the footprints of the lights that were just found there.
     pub fn cast_footprints(&mut self, area: CellRect, sightlines: &mut Sightlines) {
         let most_cells = (MOST_FOOTPRINT_CELLS / self.found.len().max(1)) as u64;
-        let Sightlines {
-            obstacles,
-            rules,
-            workers,
-            casts,
-            caster,
-            seen,
-            ..
-        } = sightlines;
         self.waiting.clear();
         for &id in &self.stale {
             let entry = &mut self.entries[id];
-            *casts += 1;
+            sightlines.casts += 1;
             entry.choose_window(area, most_cells);
-            let mut footprint = std::mem::take(&mut entry.footprint);
-            if obstacles.varies_within(entry.cell) {
+            let (mut footprint, source) = (
+                std::mem::take(&mut entry.footprint),
+                entry.light.standpoint(),
+            );
+            if entry.light.casts_shadows
+                && sightlines.obstacles.varies_within(entry.cell, source.mask)
+            {
                 entry.holds = Holds::AtThisPosition;
-                let in_reach = entry.reach().bounds(entry.cell);
-                obstacles.as_seen_from(entry.light.position, in_reach, |it| {
-                    entry.cast(it, *rules, caster, seen, &mut footprint);
-                });
+                entry.fill(sightlines.look_as(source, entry.reach()), &mut footprint);
             } else {
                 entry.holds = Holds::InThisCell;
                 if !entry.reach().is_near() {
@@ -73,10 +66,25 @@ impl LightSet {
                     self.recast.push(footprint);
                     continue;
                 }
+                let Sightlines {
+                    obstacles,
+                    rules,
+                    caster,
+                    seen,
+                    ..
+                } = sightlines;
                 entry.cast(obstacles.cells(), *rules, caster, seen, &mut footprint);
             }
             entry.footprint = footprint;
         }
+        let Sightlines {
+            obstacles,
+            rules,
+            workers,
+            caster,
+            seen,
+            ..
+        } = sightlines;
         let count = workers.count_for(self.waiting.len(), CASTS_A_THREAD);
         let share = self.waiting.len().div_ceil(count).max(1);
         let scratch = std::iter::once(Some((caster, seen))).chain(std::iter::repeat_with(|| None));
@@ -142,7 +150,13 @@ impl Entry {
             &nothing
         };
         caster.cast(obstacles, self.cell, reach, rules, seen);
-        let kept = (self.window.as_deref().copied()).unwrap_or_else(|| reach.bounds(self.cell));
+        self.fill(seen, footprint);
+    }
+
+    #[inline]
+    fn fill(&self, seen: &CellSet, footprint: &mut Footprint) {
+        let kept =
+            (self.window.as_deref().copied()).unwrap_or_else(|| self.reach().bounds(self.cell));
         dispatch!(simd::level(), _ => footprint.fill(seen, self.cell, kept));
     }
 }

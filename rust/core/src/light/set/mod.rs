@@ -92,15 +92,15 @@ impl LightSet {
     #[inline]
     pub fn edit(&mut self, id: LightId, edit: impl FnOnce(&mut Light)) -> Option<[CellRect; 2]> {
         let entry = self.entries.get_mut(id)?;
-        let outline = |it: &Light| (it.shape, it.casts_shadows, it.bounds());
+        let outline = |it: &Light| (it.shape, it.casts_shadows, it.shadow_mask, it.bounds());
         let (outline_before, radius_before) = (outline(&entry.light), entry.light.radius);
-        let position_before = entry.light.position;
+        let source_before = entry.light.standpoint();
         edit(&mut entry.light);
         entry.cell = cell_at(entry.light.position);
         if outline(&entry.light) != outline_before {
             entry.outdate();
         } else if entry.light.radius != radius_before
-            || entry.holds == Holds::AtThisPosition && entry.light.position != position_before
+            || entry.holds == Holds::AtThisPosition && entry.light.standpoint() != source_before
         {
             entry.holds = Holds::NoLonger;
         }
@@ -145,7 +145,7 @@ impl LightSet {
         let mut covered = CellRect::EMPTY;
         self.each_reaching(area, |bounds, _| {
             let source = CellRect::of_cell((bounds.min + bounds.max) >> 1);
-            let between = area.intersection(bounds).union(source).grown(2);
+            let between = area.intersection(bounds).union(source.grown(1)).grown(2);
             if !covered.encloses(between) {
                 patches.add(between);
                 covered = between;

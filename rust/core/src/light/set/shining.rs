@@ -34,7 +34,7 @@ impl LightSet {
                 if count == 1 || self.entries.bounds(id).intersects(band.area) {
                     // Nothing dims a frozen light.
                     let filters = (entry.holds != Holds::Forever)
-                        .then(|| shades.find_for_cells(&entry.light, area, sightlines))
+                        .then(|| shades.find_for_cells(&entry.light, entry.light.position, area, sightlines))
                         .flatten();
                     band.add(simd, &entry.light, &entry.footprint, &shades.rounds, filters, overlap);
                 }

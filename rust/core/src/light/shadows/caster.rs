@@ -67,19 +67,21 @@ impl ShadowCaster {
     pub(super) fn find_lit_cells(
         &mut self,
         light: &Light,
+        cell: IVec2,
         obstacles: &Obstacles,
         sources: CellRect,
         area: CellRect,
     ) {
         let area = area.blocks(BLOCK_SIDE).scaled(BLOCK_SIDE);
-        let cell = cell_at(light.position);
         if light.casts_shadows {
             self.full.read(obstacles.full_cells(), area);
         } else {
             self.full.reset(area);
         }
         self.open.reset(area);
-        let radius = light.bounds().max.x - cell.x - 2;
+        let own_cell = cell_at(light.position);
+        // Its radius runs from its own cell, which need not be the `cell` that it shines from.
+        let radius = light.bounds().max.x - own_cell.x - 2 + (cell - own_cell).abs().element_sum();
         for y in area.min.y..area.max.y {
             // The gap between two cells is one less than their offset.
             let gap = ((y - cell.y).abs() - 1).max(0);

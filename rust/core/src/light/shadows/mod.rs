@@ -15,12 +15,12 @@ pub use edge::{BEHIND, Edge, GRAZING, OFF_FACE};
 use std::f32::consts::{FRAC_1_SQRT_2, SQRT_2};
 use std::sync::Arc;
 
-use glam::{IVec2, Vec2};
+use glam::{DVec2, IVec2, Vec2};
 use smallvec::SmallVec;
 
 use super::{Light, Sightlines};
 use crate::grid::{Bitmap, CellRect, bits_between, cell_at};
-use crate::obstacles::{ExactEdge, Obstacles, UNIT};
+use crate::obstacles::{ExactEdge, Obstacles, Standpoint, UNIT, Viewpoint};
 use sectors::Sectors;
 
 /// The side of the squares of cells for which lights are listed.
@@ -50,8 +50,8 @@ impl Source {
     pub const STEPS: f32 = 16384.0;
 
     #[inline]
-    pub fn offset_of(light: &Light) -> Vec2 {
-        let within = light.position - cell_at(light.position).as_dvec2();
+    pub fn offset_of(origin: DVec2) -> Vec2 {
+        let within = origin - cell_at(origin).as_dvec2();
         ((within * f64::from(Self::STEPS)).as_ivec2().as_vec2() + 0.5) / Self::STEPS
     }
 }
@@ -79,6 +79,12 @@ type Enclosing = SmallVec<[(IVec2, usize); 1]>;
 pub struct Shadows {
     /// No two casts of a scene have the same.
     pub serial: u64,
+    /// Where it is cast from. "The light's cell" here is that of this origin.
+    pub view: Viewpoint,
+    /// Whether it is cast among other obstacles than those of sight, which a picture shows as walls.
+    pub has_own_obstacles: bool,
+    /// What the viewpoint was found for.
+    standpoint: Option<Standpoint>,
     /// From the top left of the light's cell.
     pub edges: Vec<Edge>,
     pub sectors: Sectors,
@@ -108,11 +114,17 @@ impl Shadows {
         purpose: Purpose,
         sightlines: &mut Sightlines,
     ) {
+        let (standpoint, before) = (light.standpoint(), self.view);
+        if self.standpoint.replace(standpoint) != Some(standpoint) || self.area.is_empty() {
+            self.view = sightlines.obstacles.viewpoint_for_pixels(standpoint);
+        }
         let is_current = !self.area.is_empty()
+            && (cell_at(before.origin), before.opened)
+                == (cell_at(self.view.origin), self.view.opened)
             && self.area.encloses(area.intersection(light.bounds()))
             && light.source_radius.min(light.radius) <= self.most_source_radius
             && (self.enclosing.is_none()
-                || self.enclosing == enclosing(light, &sightlines.obstacles));
+                || self.enclosing == enclosing(&self.view, &sightlines.obstacles));
         if !is_current {
             // It also keeps the cells that it served, for a second view or the next query. A picture
             // drops those that it has left far behind.
@@ -125,7 +137,7 @@ impl Shadows {
 
     #[inline]
     pub fn source(&self, light: &Light) -> Source {
-        let offset = Source::offset_of(light);
+        let offset = Source::offset_of(self.view.origin);
         let distances = (self.near.iter())
             .map(|&it| self.edges[it as usize].seen_from(offset).distance_squared());
         let radius = light.source_radius.min(light.radius);
@@ -136,26 +148,47 @@ impl Shadows {
     }
 
     fn cast(&mut self, light: &Light, area: CellRect, sightlines: &mut Sightlines) {
-        let (cell, bounds) = (cell_at(light.position), light.bounds());
+        let (view, bounds) = (self.view, light.bounds());
+        let cell = cell_at(view.origin);
         sightlines.casts += 1;
         self.serial = sightlines.casts;
         self.area = area.intersection(bounds);
         let source_radius = light.source_radius.min(light.radius);
         self.most_source_radius = (source_radius / SOURCE_STEP).ceil() * SOURCE_STEP;
-        self.enclosing = enclosing(light, &sightlines.obstacles);
+        self.enclosing = enclosing(&self.view, &sightlines.obstacles);
 
         let sources = CellRect::of_cell(cell).grown(self.most_source_radius.ceil() as i32);
-        let crossed = light.way_to(self.area).union(sources).intersection(bounds);
-        let caster = &mut sightlines.shadow_caster;
-        caster.find_lit_cells(light, &sightlines.obstacles, sources, crossed);
+        let crossed = (light.way_from(view.origin, self.area).union(sources))
+            .intersection(bounds.union(CellRect::of_cell(cell)));
+        let Sightlines {
+            obstacles,
+            shadow_caster: caster,
+            edge_map,
+            rules,
+            ..
+        } = sightlines;
+        self.has_own_obstacles = obstacles.is_altered_by(&view);
+        caster.facing.clear();
+        obstacles.with_view(&view, crossed.grown(BLOCK_SIDE + 1), |obstacles| {
+            caster.find_lit_cells(light, cell, obstacles, sources, crossed);
+            if light.casts_shadows {
+                edge_map.each_chunk(
+                    obstacles,
+                    crossed,
+                    view.origin,
+                    self.has_own_obstacles,
+                    |edges| {
+                        caster.add_facing(edges, crossed, cell, self.most_source_radius);
+                    },
+                );
+            }
+        });
         self.list_blocks(&caster.reached);
 
         self.edges.clear();
         self.near.clear();
         self.sectors.reset(self.area.moved(-cell));
-        if light.casts_shadows {
-            self.gather_edges(light, crossed, sightlines);
-        }
+        self.keep_edges(caster, rules.light_walls);
         self.sectors.finish();
     }
 
@@ -183,19 +216,12 @@ impl Shadows {
         }
     }
 
-    fn gather_edges(&mut self, light: &Light, crossed: CellRect, sightlines: &mut Sightlines) {
-        let (cell, caster) = (cell_at(light.position), &mut sightlines.shadow_caster);
-        caster.facing.clear();
-        (sightlines.edge_map).each_chunk(&sightlines.obstacles, crossed, light.position, |edges| {
-            caster.add_facing(edges, crossed, cell, self.most_source_radius);
-        });
+    /// Keeps those of the caster's edges that lie among the cells which the light may reach.
+    fn keep_edges(&mut self, caster: &ShadowCaster, lights_walls: bool) {
+        let cell = cell_at(self.view.origin);
         let source_reach = FRAC_1_SQRT_2 + self.most_source_radius;
         let margin = source_reach.max(FARTHEST_LIT_POINT);
-        let most_depth = if sightlines.rules.light_walls {
-            1.0
-        } else {
-            UNLIT_DEPTH
-        };
+        let most_depth = if lights_walls { 1.0 } else { UNLIT_DEPTH };
         for &ExactEdge { start, end, depth } in &caster.facing {
             // The cells on both sides of it.
             let [first, last] = [start.min(end) - 1, start.max(end)].map(|it| it >> UNIT.ilog2());
@@ -219,13 +245,17 @@ impl Shadows {
     }
 }
 
-fn enclosing(light: &Light, obstacles: &Obstacles) -> Option<Enclosing> {
+fn enclosing(view: &Viewpoint, obstacles: &Obstacles) -> Option<Enclosing> {
     let mut found = None;
-    obstacles.each_shape(CellRect::of_cell(cell_at(light.position)), |_, shape| {
-        let names: &mut Enclosing = found.get_or_insert_default();
-        if obstacles.is_inside(shape, light.position) {
-            names.push((shape.anchor, Arc::as_ptr(&shape.outline).addr()));
-        }
-    });
+    obstacles.each_shape_for(
+        CellRect::of_cell(cell_at(view.origin)),
+        view.mask,
+        |_, shape| {
+            let names: &mut Enclosing = found.get_or_insert_default();
+            if obstacles.is_inside(shape, view.origin) {
+                names.push((shape.anchor, Arc::as_ptr(&shape.outline).addr()));
+            }
+        },
+    );
     found
 }

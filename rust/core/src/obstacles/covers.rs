@@ -1,0 +1,133 @@
+//! Counts the outlines that cover each cell, and works out from those which cells are obstacles.
+
+use glam::IVec2;
+
+use super::{Blocker, Obstacles, Outline};
+use crate::grid::{CHUNK_SIDE, CellRect, ChunkBits, ChunkPart, CountGrid, within_chunk};
+
+/// The outlines that block alike.
+#[derive(Clone, Debug)]
+pub struct Covers {
+    blocker: Blocker,
+    /// How many there are.
+    count: usize,
+    /// How many are just the square of each cell.
+    full: CountGrid,
+    /// How many others make each cell an obstacle.
+    partial: CountGrid,
+}
+
+impl Obstacles {
+    /// Whether `mask` selects other obstacles than sight does.
+    #[inline]
+    pub(crate) fn differs_for(&self, mask: u32) -> bool {
+        let differs = |it: u32| (it & mask == 0) != (it & self.mask == 0);
+        mask != self.mask
+            && (differs(u32::MAX) || self.covers.iter().any(|it| differs(it.blocker.mask)))
+    }
+
+    /// Whether terrain that `mask` selects fills `cell`, and whether it makes it an obstacle.
+    pub(super) fn terrain_at(&self, cell: IVec2, mask: u32) -> (bool, bool) {
+        let part = ChunkPart::of_cell(cell);
+        let [full, solid] = self.rows_of(&part, mask, true);
+        let (x, y) = within_chunk(cell);
+        (full[y] >> x & 1 != 0, solid[y] >> x & 1 != 0)
+    }
+
+    /// Whether anything that `mask` selects fills `cell`.
+    pub(super) fn is_filled(&self, cell: IVec2, mask: u32) -> bool {
+        let (x, y) = within_chunk(cell);
+        self.rows_of(&ChunkPart::of_cell(cell), mask, false)[0][y] >> x & 1 != 0
+    }
+
+    /// Notes that there is one more outline that blocks like this if `up`, and else one less.
+    pub(super) fn count_blocker(&mut self, blocker: Blocker, up: bool) {
+        match self.covers.iter().position(|it| it.blocker == blocker) {
+            Some(index) if up => self.covers[index].count += 1,
+            Some(index) if self.covers[index].count > 1 => self.covers[index].count -= 1,
+            Some(index) => _ = self.covers.swap_remove(index),
+            None => self.covers.extend(up.then(|| Covers {
+                blocker,
+                count: 1,
+                full: CountGrid::default(),
+                partial: CountGrid::default(),
+            })),
+        }
+    }
+
+    /// Counts the cells of an outline in the chunks of `area` once more if `up`, and else once less.
+    pub(super) fn count_covers(
+        &mut self,
+        anchor: IVec2,
+        outline: &Outline,
+        blocker: Blocker,
+        area: CellRect,
+        up: bool,
+    ) {
+        let Some(index) = self.covers.iter().position(|it| it.blocker == blocker) else {
+            return;
+        };
+        if outline.is_full_cell() {
+            let part = ChunkPart::of_cell(anchor);
+            self.covers[index].full.count(&part, up);
+            self.update_solid(&part);
+            return;
+        }
+        for part in outline.parts(anchor, area) {
+            self.covers[index].partial.count(&part, up);
+            self.update_solid(&part);
+        }
+    }
+
+    /// Every chunk that some source has a cell in.
+    pub(super) fn chunks_in_use(&self) -> Vec<IVec2> {
+        let covered = self
+            .covers
+            .iter()
+            .flat_map(|it| it.full.chunks().chain(it.partial.chunks()));
+        covered.chain(self.added.chunks().map(|it| it.0)).collect()
+    }
+
+    pub(super) fn update_chunk(&mut self, chunk: IVec2) {
+        self.update_solid(&ChunkPart {
+            chunk,
+            rows: 0..CHUNK_SIDE as usize,
+            bits: ChunkBits::default(),
+        });
+    }
+
+    /// Works the rows of `part` out again from all sources.
+    #[inline]
+    pub(super) fn update_solid(&mut self, part: &ChunkPart) {
+        let ([full, solid], rows) = (self.rows_of(part, self.mask, false), part.rows.clone());
+        self.full
+            .set_rows(part.chunk, rows.start, &full[rows.clone()]);
+        self.solid.set_rows(part.chunk, rows.start, &solid[rows]);
+    }
+
+    /// In the rows of `part`: the cells that are filled, and those that are obstacles.
+    #[inline]
+    fn rows_of(
+        &self,
+        ChunkPart { chunk, rows, .. }: &ChunkPart,
+        mask: u32,
+        only_terrain: bool,
+    ) -> [ChunkBits; 2] {
+        let [mut full, mut solid] = [ChunkBits::default(); 2];
+        let is_selected =
+            |it: &&Covers| it.blocker.mask & mask != 0 && (it.blocker.is_terrain || !only_terrain);
+        for covers in self.covers.iter().filter(is_selected) {
+            let (filled, touched) = (covers.full.counted(*chunk), covers.partial.counted(*chunk));
+            for y in rows.clone() {
+                full[y] |= filled(y);
+                solid[y] |= touched(y);
+            }
+        }
+        let (added, opened) = (self.added.rows_of(*chunk), self.opened.rows_of(*chunk));
+        for y in rows.clone() {
+            full[y] = (full[y] | (added[y] * u32::from(mask != 0))) & !opened[y];
+            solid[y] = full[y] | solid[y] & !opened[y];
+        }
+        [full, solid]
+    }
+}
