@@ -162,4 +162,5 @@ func test_a_flicker_does_not_race_while_its_speed_changes():
 		var before = brightness(0, 0)
 		await next_frame()
 		changes[frame / 100] += absf(brightness(0, 0) - before)
-	check(changes[0] > 0 and changes[1] < 5 * changes[0], changes)
+	# If it raced it would be anywhere in each frame, and these would add up to over 20.
+	check(changes[0] > 0 and changes[1] < 10, changes)

@@ -276,6 +276,7 @@ func test_occluder_nodes():
 
 func test_built_in_lighting_gets_a_warning():
 	add_level(["#"])
+	lighter.follow_item_rules = false
 	add_child(CanvasModulate.new())
 	add_child(PointLight2D.new())
 	warns("darkens the scene a second time")

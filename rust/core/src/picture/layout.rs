@@ -230,6 +230,8 @@ shared_constants! {
     VIEW_ROWS: usize = VIEW_PLANES + PLANE_ROWS;
     /// The most viewports that a lighter draws in.
     MAX_VIEWS: usize = 16;
+    /// The most lighters that one of them shares a canvas with at its own borders, itself included.
+    MAX_TERRITORIES: usize = 16;
     /// The most rows.
     DATA_ROWS: usize = DATA_VIEWS + MAX_VIEWS * VIEW_ROWS;
     /// Added to a point in cells, to settle one that is exactly between two cells or on a diagonal.

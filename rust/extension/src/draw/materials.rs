@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use tile_lighter_core::picture::layout::DATA_VIEWS;
 
 use super::shader;
-use crate::change_flag::Changes;
+use super::survey::Survey;
 use crate::lock;
 use crate::material::TileLitMaterial;
 
@@ -39,8 +39,7 @@ enum Hold {
 pub struct Materials {
     /// Each with whether it was met since it was last written to.
     lit: FxHashMap<InstanceId, (Hold, bool)>,
-    /// Whether each shader has the include.
-    shaders: FxHashMap<InstanceId, (Changes, bool)>,
+    survey: Survey,
     /// The items that are still to be looked at in this round.
     waiting: Vec<InstanceId>,
     has_tall: bool,
@@ -51,6 +50,11 @@ pub struct Materials {
 impl Materials {
     pub fn is_empty(&self) -> bool {
         self.lit.is_empty()
+    }
+
+    /// What the search has found out about all the items.
+    pub(super) fn survey(&self) -> &Survey {
+        &self.survey
     }
 
     /// Whether one of them lights items at their feet.
@@ -84,6 +88,8 @@ impl Materials {
         let items = (new.iter().copied().chain(turn))
             .filter_map(|id| Gd::<CanvasItem>::try_from_instance_id(id).ok());
         for item in items {
+            self.survey
+                .note_light_mask(item.get_light_mask().cast_unsigned());
             let is_lit =
                 (item.get_material()).is_some_and(|it| self.consider(it, Hold::SeenInThisRound));
             if is_lit && item.get_use_parent_material() {
@@ -120,7 +126,7 @@ impl Materials {
     }
 
     fn consider(&mut self, material: Gd<Material>, hold: Hold) -> bool {
-        let id = material.instance_id();
+        let (id, traits) = (material.instance_id(), self.survey.note_material(&material));
         if let Some(known) = self.lit.get_mut(&id) {
             *known = (known.0.max(hold), true);
             return true;
@@ -130,7 +136,7 @@ impl Materials {
                 (ours.bind_mut()).ensure_shader(|| shader::get(shader::Kind::Lit, &[]));
                 Some(ours.upcast())
             }
-            Err(other) => (other.try_cast().ok()).filter(|it| self.has_include(it)),
+            Err(other) => (other.try_cast().ok()).filter(|_| traits.is_lit),
         };
         lit.inspect(|it| {
             self.has_tall |= is_tall(it);
@@ -139,26 +145,9 @@ impl Materials {
         .is_some()
     }
 
-    fn has_include(&mut self, material: &Gd<ShaderMaterial>) -> bool {
-        let Some(shader) = material.get_shader() else {
-            return false;
-        };
-        let known = self.shaders.get(&shader.instance_id());
-        if let Some(&(_, is_lit)) = known.filter(|(changes, _)| changes.is_still(&shader)) {
-            return is_lit;
-        }
-        let name = |uniform: Variant| uniform.try_to::<VarDictionary>().ok()?.get("name");
-        let uniforms = shader.get_shader_uniform_list();
-        let is_lit =
-            (uniforms.iter_shared().filter_map(name)).any(|it| it.stringify() == "tile_data");
-        self.shaders
-            .insert(shader.instance_id(), (Changes::of(&shader), is_lit));
-        is_lit
-    }
-
     /// Lets go of the materials that nothing had in this round, as when an item has left for another world.
     fn end_round(&mut self, lighter: InstanceId) {
-        self.shaders.retain(|id, _| id.lookup_validity());
+        self.survey.end_round();
         self.overridden.retain(|id| id.lookup_validity());
         self.has_tall = false;
         self.lit.retain(|&id, (hold, _)| {

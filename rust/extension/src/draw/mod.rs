@@ -5,20 +5,26 @@
 
 mod fills;
 mod item;
+mod item_rules;
 mod look;
 mod materials;
 mod overlay;
 mod passes;
+mod probe;
 mod shader;
+mod survey;
 mod target;
+mod territory;
 mod texture;
 mod uniform;
 mod view;
 
 pub use fills::Fills;
+pub use item_rules::Surroundings;
 pub use look::{Blend, Look};
 pub use materials::Materials;
 pub use target::gpu_milliseconds;
+pub use territory::{Territory, claim};
 #[cfg(feature = "editor")]
 pub use texture::rgba_image;
 pub use texture::texture_limit;
@@ -29,8 +35,10 @@ use godot::prelude::*;
 use tile_lighter_core::light::Overlap;
 use tile_lighter_core::picture::{Picture, Plan, Settings, Uniforms};
 
+use crate::Few;
 use crate::lattice::Lattice;
-use overlay::Overlay;
+use item_rules::ItemRules;
+use overlay::{Beneath, Overlay};
 use passes::Passes;
 use uniform::Rows;
 
@@ -43,10 +51,9 @@ pub struct Frame<'a> {
     pub plan: &'a Plan,
     /// One for each view of the plan.
     pub pictures: &'a [Picture],
-    /// The viewport that Godot draws first.
-    pub innermost_viewport: Rid,
-    /// Whether any viewport has `hdr_2d` on.
-    pub has_hdr: bool,
+    pub views: &'a Views,
+    /// If Godot's rules for items are followed.
+    pub surroundings: Option<&'a Surroundings>,
 }
 
 /// The server is told only what changed, so that a still scene lets the editor sleep.
@@ -54,6 +61,7 @@ pub struct Renderer {
     lighter: InstanceId,
     overlay: Overlay,
     passes: Passes,
+    item_rules: ItemRules,
     /// The uniform `tile_data`.
     data: Rows,
     /// Whether Godot has the viewports with `hdr_2d` hold linear colour.
@@ -67,6 +75,7 @@ impl Renderer {
             lighter,
             overlay: Overlay::new(),
             passes: Passes::new(),
+            item_rules: ItemRules::default(),
             data: Rows::default(),
             buffer_has_alpha: target::light_has_alpha(),
             hdr_is_linear: RenderingServer::singleton().get_current_rendering_method()
@@ -76,6 +85,7 @@ impl Renderer {
 
     pub fn hide(&mut self) {
         self.overlay.hide();
+        self.item_rules.release();
         if self.data.set(std::iter::empty()) {
             Materials::release_all(self.lighter);
         }
@@ -99,6 +109,13 @@ impl Renderer {
             materials_bring_light: look.blend == Blend::Material,
         };
         self.passes.draw(frame, &uniforms);
+        let grey = tone.ambient.min_element().min(1.0);
+        let probed = if let Some(surroundings) = frame.surroundings {
+            (self.item_rules).draw(lighter, frame.views, surroundings, materials.survey(), grey)
+        } else {
+            self.item_rules.release();
+            Few::new()
+        };
 
         let has_changed = self.data.set(uniforms.data(
             &frame.plan.views,
@@ -120,12 +137,12 @@ impl Renderer {
                 server.material_set_param(material, "tile_data", self.data.value());
             }
         };
-        self.overlay.draw(
-            lighter,
-            look,
-            frame.has_hdr && self.hdr_is_linear,
-            &mut write,
-        );
+        let beneath = Beneath {
+            has_linear_view: frame.views.has_hdr && self.hdr_is_linear,
+            has_screen_reader: materials.survey().traits().reads_screen,
+            probed: &probed,
+        };
+        self.overlay.draw(lighter, look, &beneath, &mut write);
         self.overlay.draw_fills(fills, frame.lattice);
         if look.blend == Blend::Over {
             Materials::release_all(self.lighter);

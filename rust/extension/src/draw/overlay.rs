@@ -1,16 +1,21 @@
+//! The canvas items that bring the light to the scene.
+
 use godot::classes::{RenderingServer, ShaderMaterial};
 use godot::prelude::*;
 use tile_lighter_core::picture::Detail;
 
 use super::item::Item;
+use super::item_rules::{PROBE_LAYER, ProbedView};
+use super::probe::Exposure;
 use super::shader::{self, Kind};
-use super::{Blend, Fills, Look};
+use super::uniform::Rows;
+use super::{Blend, Fills, Look, territory};
 use crate::lattice::{Lattice, transform2d};
 
 /// The switches of `overlay.gdshader`.
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Switches {
-    shading: [(&'static str, bool); 4],
+    shading: [(&'static str, bool); 7],
     reads_screen: bool,
 }
 
@@ -20,70 +25,142 @@ struct Mount {
     canvas: Rid,
     z_index: i32,
     visibility_layer: u32,
+    has_probes: bool,
+    /// Whether some shader reads the screen, and must get it with the light and the fog.
+    has_screen_reader: bool,
 }
 
-/// The canvas item that lights all beneath it, and above that the filled cells.
-pub struct Overlay {
-    light: Item,
-    fills: Item,
+/// What lies beneath the overlay, as far as that changes how it draws.
+pub struct Beneath<'a> {
+    pub has_linear_view: bool,
+    pub has_screen_reader: bool,
+    /// One for each view, or none if all that is beneath takes the light alike.
+    pub probed: &'a [ProbedView],
+}
+
+/// An item that covers the viewport, and lights all beneath it.
+struct Sheet {
+    item: Item,
     material: Gd<ShaderMaterial>,
-    mount: Option<Mount>,
-    /// `None` while it draws no light.
+    /// `None` while it draws nothing.
     switches: Option<Switches>,
+    visibility_layer: Option<u32>,
+    probes: Option<[Option<Rid>; Exposure::ALL.len()]>,
+}
+
+/// A probe must not show what lies above the overlay, and no mask can select that. So its picture is
+/// copied at the overlay, and put back at the very end.
+struct Rewind {
+    copy: Item,
+    put_back: Item,
+    _material: Gd<ShaderMaterial>,
+}
+
+pub struct Overlay {
+    root: Item,
+    /// For all viewports, while there are no probes.
+    shared: Sheet,
+    /// One for each viewport, while there are.
+    probed: Vec<Sheet>,
+    rewind: Option<Rewind>,
+    fills: Item,
+    mount: Option<Mount>,
     grid: Option<Transform2D>,
+    territories: Rows,
 }
 
 impl Overlay {
     pub fn new() -> Self {
-        let (light, fills) = (Item::new(), Item::new());
-        let mut server = RenderingServer::singleton();
-        server.canvas_item_set_draw_index(light.rid(), -1);
-        server.canvas_item_set_parent(fills.rid(), light.rid());
+        let (root, mut server) = (Item::new(), RenderingServer::singleton());
+        server.canvas_item_set_draw_index(root.rid(), -1);
+        server.canvas_item_set_visibility_layer(root.rid(), u32::MAX);
         Self {
-            light,
-            fills,
-            material: ShaderMaterial::new_gd(),
+            shared: Sheet::new(&root),
+            probed: Vec::new(),
+            rewind: None,
+            fills: child_of(&root, 1),
+            root,
             mount: None,
-            switches: None,
             grid: None,
+            territories: Rows::default(),
         }
     }
 
     pub fn hide(&mut self) {
         if self.mount.take().is_some() {
-            RenderingServer::singleton().canvas_item_set_parent(self.light.rid(), Rid::Invalid);
+            RenderingServer::singleton().canvas_item_set_parent(self.root.rid(), Rid::Invalid);
+            self.rewind = None;
         }
     }
 
-    /// Calls `write` with its material, and with whether that has yet to get its uniforms.
+    /// Calls `write` with each material that it draws with, and with whether that has yet to get its uniforms.
     pub fn draw(
         &mut self,
         lighter: &Gd<Node2D>,
         look: &Look,
-        has_linear_view: bool,
-        write: impl FnOnce(Rid, bool),
+        beneath: &Beneath,
+        mut write: impl FnMut(Rid, bool),
     ) {
+        let (has_probes, visibility_layer) =
+            (!beneath.probed.is_empty(), lighter.get_visibility_layer());
         self.set_mount(Mount {
             canvas: lighter.get_canvas(),
             z_index: look.z_index,
-            visibility_layer: lighter.get_visibility_layer(),
+            visibility_layer,
+            has_probes,
+            has_screen_reader: beneath.has_screen_reader,
         });
-        let is_flat = matches!(look.detail, Detail::Blocks(_));
-        let switches = (look.blend != Blend::Material).then(|| Switches {
+        let (rows, own_place) = territory::rows_for(lighter.instance_id()).unwrap_or_default();
+        let has_moved = self.territories.set(rows.iter().copied());
+        let (is_flat, is_veil) = (
+            matches!(look.detail, Detail::Blocks(_)),
+            look.blend == Blend::Material,
+        );
+        let switches = (!is_veil || look.fog.is_some()).then(|| Switches {
             shading: [
                 ("BLEND_OVER", look.blend == Blend::Over),
+                ("VEIL", is_veil),
                 ("FLAT", is_flat),
                 ("SNAP", look.texel_size > 0.0 && !is_flat),
                 ("FOG", look.fog.is_some()),
+                ("PROBES", has_probes),
+                ("RIVALS", !rows.is_empty()),
             ],
-            reads_screen: look.drawn_tone().max_brightness > 1.0 || has_linear_view,
+            reads_screen: has_probes
+                || !is_veil && (look.drawn_tone().max_brightness > 1.0 || beneath.has_linear_view),
         });
-        let is_new = std::mem::replace(&mut self.switches, switches) != switches;
-        if is_new {
-            self.rebuild();
+        while self.probed.len() < beneath.probed.len() {
+            self.probed.push(Sheet::new(&self.root));
         }
-        if switches.is_some() {
-            write(self.material.get_rid(), is_new);
+        let shared = (
+            &mut self.shared,
+            (!has_probes).then_some((visibility_layer, Default::default())),
+        );
+        let views = beneath
+            .probed
+            .iter()
+            .map(|it| Some((it.visibility_layer, it.textures)));
+        let probed = self
+            .probed
+            .iter_mut()
+            .zip(views.chain(std::iter::repeat(None)));
+        for (sheet, view) in probed.chain([shared]) {
+            let is_new = sheet.set_switches(view.and(switches));
+            let Some((visibility_layer, textures)) = view.filter(|_| switches.is_some()) else {
+                continue;
+            };
+            sheet.set_view(visibility_layer, textures);
+            let (material, mut server) = (sheet.material.get_rid(), RenderingServer::singleton());
+            if !rows.is_empty() && (is_new || has_moved) {
+                let count_and_own = Vector2i::new(rows.len() as i32 / 2, own_place as i32);
+                server.material_set_param(material, "territories", self.territories.value());
+                server.material_set_param(
+                    material,
+                    "territory_count_and_own",
+                    &count_and_own.to_variant(),
+                );
+            }
+            write(material, is_new);
         }
     }
 
@@ -95,36 +172,122 @@ impl Overlay {
         }
     }
 
-    fn rebuild(&mut self) {
-        let (mut server, item) = (RenderingServer::singleton(), self.light.rid());
-        server.canvas_item_clear(item);
-        // Otherwise an item that read the screen earlier would leave us its stale copy.
-        let reads_screen = self.switches.is_some_and(|it| it.reads_screen);
-        server.canvas_item_set_copy_to_backbuffer(item, reads_screen, Rect2::default());
-        let Some(switches) = self.switches else {
-            return;
-        };
-        let all = [&switches.shading[..], &[("READ_SCREEN", reads_screen)]].concat();
-        self.material.set_shader(&shader::get(Kind::Overlay, &all));
-        server.canvas_item_set_material(item, self.material.get_rid());
-        // The shader stretches this square over the viewport, so it must never be culled.
-        let square = Rect2::new(-Vector2::ONE, Vector2::splat(2.0));
-        server.canvas_item_add_rect(item, square, Color::WHITE);
-        (server.canvas_item_set_custom_rect_ex(item, true))
-            .rect(square.grow(1e9))
-            .done();
-    }
-
     fn set_mount(&mut self, mount: Mount) {
         if self.mount.replace(mount) == Some(mount) {
             return;
         }
         let mut server = RenderingServer::singleton();
         // At the root of the canvas, no ancestor's order, y-sort or modulate reaches it.
-        server.canvas_item_set_parent(self.light.rid(), mount.canvas);
-        server.canvas_item_set_z_index(self.light.rid(), mount.z_index);
-        for item in [&self.light, &self.fills] {
-            server.canvas_item_set_visibility_layer(item.rid(), mount.visibility_layer);
+        server.canvas_item_set_parent(self.root.rid(), mount.canvas);
+        server.canvas_item_set_z_index(self.root.rid(), mount.z_index);
+        server.canvas_item_set_visibility_layer(self.fills.rid(), mount.visibility_layer);
+        // Godot copies the screen once for all readers, and that copy may be from before the overlay.
+        server.canvas_item_set_copy_to_backbuffer(
+            self.fills.rid(),
+            mount.has_screen_reader,
+            Rect2::default(),
+        );
+        if mount.has_probes {
+            self.rewind.get_or_insert_with(|| Rewind::new(&self.root));
+        }
+        if let Some(Rewind { copy, put_back, .. }) = &self.rewind {
+            server.canvas_item_set_parent(put_back.rid(), mount.canvas);
+            for item in [copy, put_back] {
+                server.canvas_item_set_visible(item.rid(), mount.has_probes);
+            }
         }
     }
+}
+
+impl Sheet {
+    fn new(root: &Item) -> Self {
+        Self {
+            item: child_of(root, 0),
+            material: ShaderMaterial::new_gd(),
+            switches: None,
+            visibility_layer: None,
+            probes: None,
+        }
+    }
+
+    /// Tells whether that changed them. It keeps its shader while it draws nothing, so that this is not
+    /// compiled again.
+    fn set_switches(&mut self, switches: Option<Switches>) -> bool {
+        if std::mem::replace(&mut self.switches, switches) == switches {
+            return false;
+        }
+        let (mut server, item) = (RenderingServer::singleton(), self.item.rid());
+        server.canvas_item_clear(item);
+        // Otherwise an item that read the screen earlier would leave us its stale copy.
+        let reads_screen = switches.is_some_and(|it| it.reads_screen);
+        server.canvas_item_set_copy_to_backbuffer(item, reads_screen, Rect2::default());
+        if let Some(switches) = switches {
+            let all = [&switches.shading[..], &[("READ_SCREEN", reads_screen)]].concat();
+            self.material.set_shader(&shader::get(Kind::Overlay, &all));
+            cover_viewport(&self.item, &self.material);
+        }
+        true
+    }
+
+    fn set_view(&mut self, visibility_layer: u32, probes: [Option<Rid>; Exposure::ALL.len()]) {
+        let (mut server, material) = (RenderingServer::singleton(), self.material.get_rid());
+        if self.visibility_layer.replace(visibility_layer) != Some(visibility_layer) {
+            server.canvas_item_set_visibility_layer(self.item.rid(), visibility_layer);
+        }
+        if self.probes.replace(probes) != Some(probes) {
+            for (exposure, texture) in Exposure::ALL.into_iter().zip(probes) {
+                let name = exposure.uniform();
+                server.material_set_param(
+                    material,
+                    name,
+                    &texture.map(|it| it.to_variant()).unwrap_or_default(),
+                );
+                server.material_set_param(
+                    material,
+                    &format!("has_{name}"),
+                    &texture.is_some().to_variant(),
+                );
+            }
+        }
+    }
+}
+
+impl Rewind {
+    fn new(root: &Item) -> Self {
+        let (copy, put_back) = (child_of(root, -1), Item::new());
+        let (mut server, mut material) = (RenderingServer::singleton(), ShaderMaterial::new_gd());
+        server.canvas_item_set_copy_to_backbuffer(copy.rid(), true, Rect2::default());
+        material.set_shader(&shader::get(Kind::Rewind, &[]));
+        cover_viewport(&put_back, &material);
+        server.canvas_item_set_z_index(put_back.rid(), RenderingServer::CANVAS_ITEM_Z_MAX);
+        server.canvas_item_set_draw_index(put_back.rid(), i32::MAX);
+        for item in [&copy, &put_back] {
+            server.canvas_item_set_visibility_layer(item.rid(), PROBE_LAYER);
+        }
+        Self {
+            copy,
+            put_back,
+            _material: material,
+        }
+    }
+}
+
+fn child_of(parent: &Item, draw_index: i32) -> Item {
+    let (item, mut server) = (Item::new(), RenderingServer::singleton());
+    server.canvas_item_set_parent(item.rid(), parent.rid());
+    server.canvas_item_set_draw_index(item.rid(), draw_index);
+    item
+}
+
+/// Gives `item` a square that the shader of `material` stretches over the viewport, and so is never culled.
+fn cover_viewport(item: &Item, material: &Gd<ShaderMaterial>) {
+    let (mut server, square) = (
+        RenderingServer::singleton(),
+        Rect2::new(-Vector2::ONE, Vector2::splat(2.0)),
+    );
+    server.canvas_item_set_material(item.rid(), material.get_rid());
+    server.canvas_item_add_rect(item.rid(), square, Color::WHITE);
+    (server.canvas_item_set_custom_rect_ex(item.rid(), true))
+        .rect(square.grow(1e9))
+        .done();
 }

@@ -51,7 +51,7 @@ impl Passes {
     pub fn draw(&mut self, frame: &Frame, uniforms: &Uniforms) {
         let Frame { plan, settings, .. } = frame;
         let mut is_stale = self.buffer.fit(plan.buffer_size, settings.texture_limit);
-        self.buffer.draw_before(frame.innermost_viewport);
+        self.buffer.draw_before(frame.views.innermost);
         (self.views).resize_with(plan.views.len(), || ViewPasses::new(&self.buffer));
         for ((passes, view), picture) in self.views.iter_mut().zip(&plan.views).zip(frame.pictures)
         {

@@ -24,6 +24,7 @@ pub enum Kind {
     Cull,
     Buffer,
     Overlay,
+    Rewind,
     Lit,
 }
 
@@ -42,6 +43,7 @@ pub fn get(kind: Kind, switches: &[(&'static str, bool)]) -> Gd<Shader> {
         Kind::Cull => source!("passes/cull.gdshader"),
         Kind::Buffer => source!("passes/buffer.gdshader"),
         Kind::Overlay => source!("overlay.gdshader"),
+        Kind::Rewind => source!("rewind.gdshader"),
         Kind::Lit => source!("tile_lit.gdshader"),
     };
     expand(main, &mut Vec::new(), &mut code);

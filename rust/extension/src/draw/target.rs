@@ -79,6 +79,10 @@ impl Target {
         self.viewport
     }
 
+    pub fn canvas(&self) -> Rid {
+        self.canvas
+    }
+
     pub fn size(&self) -> IVec2 {
         self.size
     }

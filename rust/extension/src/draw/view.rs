@@ -14,6 +14,8 @@ use crate::lattice::{Lattice, affine};
 pub struct Views {
     /// At most [`MAX_VIEWS`].
     pub shapes: Few<ViewShape>,
+    /// One for each of those.
+    pub viewports: Few<Gd<Viewport>>,
     /// How many more there are.
     pub left_out: usize,
     /// The one that is nested deepest, which Godot draws first.
@@ -34,6 +36,7 @@ impl Views {
         let showing = showing(lighter, layer.as_ref(), viewports);
         let mut views = Self {
             shapes: Few::new(),
+            viewports: Few::new(),
             left_out: 0,
             innermost: Rid::Invalid,
             has_hdr: false,
@@ -51,6 +54,7 @@ impl Views {
             views.has_hdr |= viewport.is_using_hdr_2d();
             if views.shapes.len() < MAX_VIEWS {
                 views.shapes.push(shape);
+                views.viewports.push(viewport);
             } else {
                 views.left_out += 1;
             }
@@ -98,21 +102,16 @@ fn shape_of(
     grid_node: &Gd<CanvasItem>,
     lattice: &Lattice,
 ) -> Option<ViewShape> {
-    let (size, outermost) = match viewport.clone().try_cast::<SubViewport>() {
-        Ok(sub) => (
-            dvec2(sub.get_size().to_vector2()),
-            sub.get_final_transform(),
-        ),
-        // A window's final transform also places the picture between black bars.
-        Err(window) => {
-            let stretch = window.get_stretch_transform();
-            let size = stretch.basis_xform(window.get_visible_rect().size);
-            (
-                dvec2(size).round(),
-                stretch * window.get_global_canvas_transform(),
-            )
-        }
+    let size = match viewport.clone().try_cast::<SubViewport>() {
+        Ok(sub) => dvec2(sub.get_size().to_vector2()),
+        Err(window) => dvec2(
+            window
+                .get_stretch_transform()
+                .basis_xform(window.get_visible_rect().size),
+        )
+        .round(),
     };
+    let outermost = global_canvas_transform(viewport);
     let snaps = viewport.is_snap_2d_transforms_to_pixel_enabled();
     let canvas_to_pixels = canvas_to_pixels(viewport, layer, size, affine(outermost), snaps);
     let node_to_pixels = if snaps {
@@ -129,6 +128,12 @@ fn shape_of(
             canvas_to_pixels,
             cells_to_pixels,
         })
+}
+
+/// What the renderer puts all of a viewport's canvases under. It is the final transform, but for that a
+/// window's also places the picture between black bars.
+pub fn global_canvas_transform(viewport: &Viewport) -> Transform2D {
+    viewport.get_stretch_transform() * viewport.get_global_canvas_transform()
 }
 
 /// Follows `_canvas_get_transform` in Godot's `renderer_viewport.cpp`. The nodes' own getters leave out

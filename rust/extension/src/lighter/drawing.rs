@@ -23,15 +23,24 @@ pub struct Drawing {
 }
 
 impl TileLighter {
-    pub(super) fn draw_light(&mut self, viewports: &[(Rid, Gd<Viewport>)]) {
+    pub(super) fn begin_frame(&mut self) {
         let start = self.world.meter.start();
         self.world.begin_frame();
-        let (node, in_editor) = (self.base().clone(), is_editor_hint());
-        if in_editor {
+        self.claim_territory();
+        self.world.meter.stop(start);
+    }
+
+    pub(super) fn is_shown(&self) -> bool {
+        self.base().is_visible_in_tree() && (self.preview || !is_editor_hint())
+    }
+
+    pub(super) fn draw_light(&mut self, viewports: &[(Rid, Gd<Viewport>)]) {
+        let start = self.world.meter.start();
+        let node = self.base().clone();
+        if is_editor_hint() {
             self.show_warnings(viewports);
         }
-        let wanted = node.is_visible_in_tree() && (self.preview || !in_editor);
-        match (wanted && self.world.read().can_draw()).then(|| self.views(viewports)) {
+        match (self.is_shown() && self.world.read().can_draw()).then(|| self.views(viewports)) {
             Some(views) if !views.shapes.is_empty() => self.draw_views(&node, &views),
             _ => self.hide_light(),
         }
@@ -40,19 +49,20 @@ impl TileLighter {
     }
 
     pub(super) fn hide_light(&mut self) {
+        self.take_over_darkness(None);
         if let Some(drawing) = &mut self.drawing {
             drawing.renderer.hide();
             drawing.is_shown = false;
         }
     }
 
-    pub fn look(&self) -> Look {
+    pub fn look(&mut self) -> Look {
         Look {
             detail: Self::STYLES[self.style as usize].1,
             blend: Self::BLENDS[self.blend_mode as usize].1,
             z_index: self.overlay_z_index as i32,
             tone: Tone {
-                ambient: rgb(self.ambient_color),
+                ambient: self.world.read().ambient(),
                 max_brightness: self.max_brightness as f32,
                 bands: self.bands as u32,
             },
@@ -72,6 +82,13 @@ impl TileLighter {
 
     fn draw_views(&mut self, node: &Gd<Node2D>, views: &Views) {
         self.search_materials(!self.drawing.as_ref().is_some_and(|it| it.is_shown));
+        let darkness = self
+            .world
+            .read()
+            .darkness()
+            .filter(|_| self.follows_item_rules());
+        self.take_over_darkness(darkness);
+        let surroundings = self.surroundings();
         let (look, mut reader) = (self.look(), self.world.read());
         let lattice = *reader.lattice();
         let drawing = self.drawing.get_or_insert_with(|| Drawing {
@@ -106,8 +123,8 @@ impl TileLighter {
             settings: &settings,
             plan: &drawing.plan,
             pictures: reader.paint(drawing.plan.views.iter().map(|it| it.framing)),
-            innermost_viewport: views.innermost,
-            has_hdr: views.has_hdr,
+            views,
+            surroundings: surroundings.as_ref(),
         };
         drawing
             .renderer

@@ -4,8 +4,8 @@ use godot::classes::notify::CanvasItemNotification;
 use godot::prelude::*;
 
 use super::TileLighter;
-use crate::monitors;
 use crate::tree::{self, Event, Step};
+use crate::{draw, monitors};
 
 impl TileLighter {
     fn on_event(lighter: InstanceId, event: &Event) {
@@ -25,6 +25,7 @@ impl TileLighter {
             Event::StepEnded {
                 has_new_top_level, ..
             } => Self::end_process_step(this, has_new_top_level),
+            Event::FrameComing => this.bind_mut().begin_frame(),
             Event::Frame(viewports) => this.bind_mut().draw_light(viewports),
         }
     }
@@ -32,12 +33,14 @@ impl TileLighter {
     /// Looks around, and then signals with nothing borrowed, as the handlers may do anything.
     fn end_process_step(mut this: Gd<Self>, has_new_top_level: bool) {
         let mut lighter = this.bind_mut();
-        let (look, mut senses) = (lighter.look(), std::mem::take(&mut lighter.senses));
+        let mut senses = std::mem::take(&mut lighter.senses);
         let start = lighter.world.meter.start();
         lighter.world.end_step(Step::Process);
-        let mut reader = lighter.world.read();
-        reader.read_sensors(&mut senses, &look, has_new_top_level);
-        let version = reader.last_fog_version();
+        if lighter.world.has_sensors() {
+            let look = lighter.look();
+            (lighter.world.read()).read_sensors(&mut senses, &look, has_new_top_level);
+        }
+        let version = lighter.world.read().last_fog_version();
         lighter.world.meter.stop(start);
         let has_fog_changed = std::mem::replace(&mut lighter.signalled_fog, version) != version;
         drop(lighter);
@@ -79,6 +82,7 @@ impl INode2D for TileLighter {
             CanvasItemNotification::EXIT_TREE => {
                 self.world.exit_tree();
                 self.hide_light();
+                draw::claim(self.base().instance_id(), None);
             }
             CanvasItemNotification::PREDELETE => {
                 tree::reassign_members_of(self.base().instance_id())

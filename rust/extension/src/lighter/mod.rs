@@ -6,6 +6,7 @@ mod drawing;
 mod flood;
 mod fog;
 mod grid;
+mod item_rules;
 mod layers;
 mod lifecycle;
 mod lights;
@@ -43,7 +44,8 @@ pub const DEFAULT_CELL_SIZE: i32 = 16;
 #[class(init, tool, base = Node2D)]
 #[allow(clippy::struct_excessive_bools, reason = "each is a property")]
 pub struct TileLighter {
-    /// The light that every cell has. Alpha is ignored.
+    /// The light that every cell has. Alpha is ignored. Under `follow_item_rules`, a visible CanvasModulate
+    /// takes its place.
     #[export(color_no_alpha)]
     #[var(set)]
     #[init(val = DEFAULT_AMBIENT)]
@@ -76,6 +78,20 @@ pub struct TileLighter {
     #[var(set)]
     #[init(val = 1000)]
     overlay_z_index: i64,
+
+    /// Under `BLEND_MULTIPLY`, whether items take light as they would from Godot's own lights: unshaded
+    /// ones none, and others by their light mask and their CanvasLayer. While the canvas holds any such
+    /// item it is drawn once more. If off, everything beneath the overlay is multiplied by the light.
+    #[export]
+    #[var(set)]
+    #[init(val = true)]
+    follow_item_rules: bool,
+
+    /// The lowest CanvasLayer that is lit with the lighter's own. Those below, as a ParallaxBackground is,
+    /// stay as they are.
+    #[export(range = (-512.0, 512.0, or_greater, or_less))]
+    #[var(set)]
+    range_layer_min: i64,
 
     /// Where drawn light stops. Above 1, bright light makes things lighter than their own colour.
     #[export_group(name = "Art")]
@@ -199,6 +215,8 @@ pub struct TileLighter {
     senses: Senses,
     materials: Materials,
     drawing: Option<drawing::Drawing>,
+    /// The CanvasModulate whose darkness the overlay is bringing.
+    darkness: Option<InstanceId>,
     /// The version of the fog that `fog_changed` has told of.
     signalled_fog: u64,
     shown_warnings: PackedStringArray,
@@ -285,7 +303,7 @@ impl TileLighter {
     fn set_ambient_color(&mut self, color: Color) {
         let check = check_color(color);
         if self.accepts("ambient_color", check, |it, ambient| {
-            it.scene().set_ambient(ambient)
+            it.set_own_ambient(ambient);
         }) {
             self.ambient_color = color;
         }
@@ -309,8 +327,31 @@ impl TileLighter {
     #[func]
     fn set_blend_mode(&mut self, mode: i64) {
         let check = check_choice(mode, &Self::BLENDS);
-        if self.accepts_look("blend_mode", check) {
+        let takes_darkness = self.follow_item_rules && mode == Self::BLEND_MULTIPLY;
+        if self.accepts("blend_mode", check, |it, _| {
+            it.set_takes_darkness(takes_darkness)
+        }) {
             self.blend_mode = mode;
+        }
+    }
+
+    #[func]
+    fn set_follow_item_rules(&mut self, follow: bool) {
+        let takes_darkness = follow && self.blend_mode == Self::BLEND_MULTIPLY;
+        if self.accepts("follow_item_rules", ANY_VALUE, |it, ()| {
+            it.set_takes_darkness(takes_darkness)
+        }) {
+            self.follow_item_rules = follow;
+        }
+    }
+
+    #[func]
+    fn set_range_layer_min(&mut self, layer: i64) {
+        if self.accepts_look(
+            "range_layer_min",
+            check_integer("the layer", layer, i32::MIN, i32::MAX),
+        ) {
+            self.range_layer_min = layer;
         }
     }
 

@@ -1,11 +1,11 @@
 //! Set-up mistakes, each with its fix.
 
-use godot::classes::{Light2D, Viewport};
+use godot::classes::{CanvasModulate, Viewport};
 use godot::prelude::*;
 use tile_lighter_core::picture::layout::MAX_VIEWS;
 
-use super::TileLighter;
-use crate::tree::{self, Role};
+use super::{DEFAULT_AMBIENT, TileLighter};
+use crate::tree;
 
 #[godot_api(secondary)]
 impl TileLighter {
@@ -34,15 +34,7 @@ impl TileLighter {
 
     fn warnings(&mut self, viewports: &[(Rid, Gd<Viewport>)]) -> PackedStringArray {
         let mut warnings = self.world.read().obstacle_warnings();
-        if let Some(watch) = self
-            .world
-            .watch()
-            .filter(|_| self.blend_mode == Self::BLEND_MULTIPLY)
-        {
-            let mut built_in = Vec::new();
-            watch.list(Role::BuiltInLighting, &mut built_in);
-            warnings.extend(built_in.into_iter().filter_map(Self::warning_of_built_in));
-        }
+        warnings.extend(self.warnings_of_item_rules());
         if self.blend_mode != Self::BLEND_MATERIAL && self.materials.has_tall() {
             warnings.push("A material has Light At Feet on, which does nothing here. Set Blend Mode to Material.".into());
         }
@@ -63,18 +55,27 @@ impl TileLighter {
         warnings.iter().map(GString::from).collect()
     }
 
-    fn warning_of_built_in(node: InstanceId) -> Option<String> {
-        let node = Gd::<Node2D>::try_from_instance_id(node)
-            .ok()
-            .filter(|it| it.is_visible_in_tree())?;
-        let name = node.get_name();
-        match node.try_cast::<Light2D>() {
-            Ok(light) => light.is_enabled().then(|| {
-                format!("The light \"{name}\" is darkened with the rest of the scene. Replace it with a TileLight.")
-            }),
-            Err(_) => Some(format!(
-                "The CanvasModulate \"{name}\" darkens the scene a second time. Remove it and set Ambient Color."
-            )),
+    fn warnings_of_item_rules(&mut self) -> Vec<String> {
+        let (darkness, masks) = (self.world.read().darkness(), self.world.read().item_masks());
+        let mut warnings = Vec::new();
+        if self.follows_item_rules() {
+            let is_overridden = |it: &Gd<CanvasModulate>| {
+                ![DEFAULT_AMBIENT, it.get_color()].contains(&self.ambient_color)
+            };
+            warnings.extend(darkness.filter(is_overridden).map(|it| {
+                format!("The CanvasModulate \"{}\" gives the ambient light. Remove it, or reset Ambient Color.", it.get_name())
+            }));
+            if masks.any != masks.all {
+                warnings.push("The lights differ in Range Item Cull Mask, but an item that one of them selects takes the light of all. Give them one mask.".into());
+            }
+        } else if self.blend_mode == Self::BLEND_MULTIPLY {
+            warnings.extend(darkness.map(|it| {
+                format!("The CanvasModulate \"{}\" darkens the scene a second time. Remove it, or turn on Follow Item Rules.", it.get_name())
+            }));
+            warnings.extend(self.godot_lights().map(|it| {
+                format!("The light \"{}\" is darkened with the rest of the scene. Convert it, or turn on Follow Item Rules.", it.get_name())
+            }));
         }
+        warnings
     }
 }

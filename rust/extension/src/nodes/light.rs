@@ -65,6 +65,13 @@ pub struct TileLight {
     #[init(val = 1)]
     shadow_item_cull_mask: i64,
 
+    /// Under the lighter's `follow_item_rules`, an item is lit if its light mask has one of these bits. All
+    /// the lights of a lighter should have the same, as an item that one selects takes the light of all.
+    #[export(flags_2d_render)]
+    #[var(set)]
+    #[init(val = 1)]
+    range_item_cull_mask: i64,
+
     /// Its outline: one of the `SHAPE_` constants. It lies along the grid, and does not turn.
     #[export_group(name = "Shape")]
     #[export(enum = (Circle, Square, Diamond))]
@@ -225,6 +232,13 @@ impl TileLight {
     }
 
     #[func]
+    fn set_range_item_cull_mask(&mut self, mask: i64) {
+        self.set_checked("range_item_cull_mask", check_mask(mask), |it| {
+            it.range_item_cull_mask = mask
+        });
+    }
+
+    #[func]
     fn set_shape(&mut self, shape: i64) {
         self.set_checked("shape", check_choice(shape, &SHAPES), |it| it.shape = shape);
     }
@@ -365,6 +379,7 @@ impl Member for TileLight {
             Description::Light(LightLook {
                 light: self.light(),
                 floods: self.propagation == Self::PROPAGATION_FLOOD,
+                item_mask: self.range_item_cull_mask as u32,
                 cone: Cone::new(self.cone_angle as f32, self.cone_softness as f32),
                 texture: self.texture.as_ref().map(Gd::instance_id),
                 flicker: (self.flicker > 0.0).then_some(Flicker {

@@ -357,12 +357,7 @@ impl FollowedLayer {
             return area;
         }
         if std::mem::replace(&mut self.bounds_read_in, round) != round {
-            let used = self.node.get_used_rect();
-            let used = CellRect::new(
-                ivec2(used.position),
-                ivec2(used.position).saturating_add(ivec2(used.size)),
-            );
-            let used = used.intersection(LAYER_CELLS);
+            let used = used_tiles(&self.node);
             self.news += u64::from(!self.bounds.encloses(used));
             self.bounds = self.bounds.union(used);
         }
@@ -413,4 +408,11 @@ impl FollowedLayer {
             }
         }
     }
+}
+
+/// The rectangle around the tiles of `layer`, as far as they are read.
+pub fn used_tiles(layer: &TileMapLayer) -> CellRect {
+    let used = layer.get_used_rect();
+    let first = ivec2(used.position);
+    CellRect::new(first, first.saturating_add(ivec2(used.size))).intersection(LAYER_CELLS)
 }

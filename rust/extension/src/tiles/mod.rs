@@ -49,6 +49,8 @@ pub struct Tiles {
     wall_finder: WallFinder,
     /// The layers under the lighter's parent, unless they must be looked for again.
     nearby: Option<Few<Gd<TileMapLayer>>>,
+    /// The layers as they were last followed.
+    grids: Few<LayerGrid>,
     tables: FxHashMap<InstanceId, Rc<TileTable>>,
     followed: FxHashMap<InstanceId, FollowedLayer>,
     /// Empty, but for the memory that the two above have while they are made again.
@@ -147,6 +149,20 @@ impl Tiles {
         known.fold(CellRect::EMPTY, CellRect::union).grown(MARGIN)
     }
 
+    /// The cells of `lattice` around every tile, whatever it does to light.
+    pub fn used_cells(&self, lattice: &Lattice) -> CellRect {
+        let of_layer = |grid: &LayerGrid| {
+            let cells = grid
+                .layout
+                .cells_around(followed_layer::used_tiles(&grid.node));
+            Some(Placement::of(&grid.lattice(), lattice)?.cells_around(cells))
+        };
+        let living = self.grids.iter().filter(|it| it.node.is_instance_valid());
+        living
+            .filter_map(of_layer)
+            .fold(CellRect::EMPTY, CellRect::union)
+    }
+
     /// The materials that tiles have of their own.
     pub fn materials(&self) -> impl Iterator<Item = &Gd<Material>> {
         self.tables.values().flat_map(|table| table.materials())
@@ -204,6 +220,7 @@ impl Tiles {
             let gone = self.followed.extract_if(|id, _| !id.lookup_validity());
             gone.for_each(|(_, mut layer)| layer.lift(scene));
         }
+        self.grids = layers.grids;
         if !godot::init::is_editor_hint() {
             for fault in self.faults.iter().filter(|it| !faults_before.contains(it)) {
                 godot_warn!("TileLighter: {fault}");

@@ -22,6 +22,7 @@ pub struct LightLook {
     /// All but its position, its beam and its flicker.
     pub light: Light,
     pub floods: bool,
+    pub item_mask: u32,
     pub cone: Option<Cone>,
     pub texture: Option<InstanceId>,
     pub flicker: Option<Flicker>,

@@ -6,7 +6,7 @@ use std::collections::hash_map::Entry;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard};
 
-use godot::classes::Viewport;
+use godot::classes::{CanvasLayer, Viewport};
 use godot::init::is_editor_hint;
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -28,15 +28,15 @@ static HAS_UNASSIGNED: AtomicBool = AtomicBool::new(false);
 pub enum Role {
     Layer,
     Occluder,
-    /// Godot's own lighting, which the overlay would compound with.
-    BuiltInLighting,
+    GodotLight,
+    CanvasModulate,
     /// Any of them, as it may have a lit material.
     Item,
 }
 
 #[derive(Default)]
 pub struct Canvas {
-    lighters: Few<Arc<Inbox>>,
+    pub lighters: Few<Arc<Inbox>>,
     members: FxHashMap<InstanceId, Arc<Membership>>,
     /// Made when a member first needs it.
     nearest: Option<NearestLighters>,
@@ -53,6 +53,7 @@ pub struct Directory {
     pub lighters: BTreeMap<InstanceId, Arc<Inbox>>,
     pub items: FxHashMap<InstanceId, (Rid, Role)>,
     pub viewports: FxHashSet<InstanceId>,
+    pub canvas_layers: FxHashSet<InstanceId>,
     pub watcher: Option<InstanceId>,
     /// The members that have chosen a lighter, with that and their canvas.
     choices: FxHashMap<InstanceId, (InstanceId, Rid)>,
@@ -93,6 +94,14 @@ pub fn viewports() -> Few<(Rid, Gd<Viewport>)> {
         .filter_map(|id| Gd::<Viewport>::try_from_instance_id(id).ok()))
     .filter_map(|it| Some((it.find_world_2d()?.get_canvas(), it)))
     .collect()
+}
+
+pub fn canvas_layers() -> Few<Gd<CanvasLayer>> {
+    let mut ids: Few<_> = edit().canvas_layers.iter().copied().collect();
+    ids.sort_unstable_by_key(|it| it.to_i64());
+    ids.into_iter()
+        .filter_map(|id| Gd::try_from_instance_id(id).ok())
+        .collect()
 }
 
 impl Directory {
@@ -208,7 +217,10 @@ impl Directory {
             Role::Occluder => (self.canvases.get(&canvas).into_iter())
                 .flat_map(|it| &it.lighters)
                 .for_each(|inbox| inbox.post(|mail| _ = mail.occluders.insert(id, is_present))),
-            Role::BuiltInLighting | Role::Item => {}
+            Role::CanvasModulate => (self.canvases.get(&canvas).into_iter())
+                .flat_map(|it| &it.lighters)
+                .for_each(|inbox| inbox.post(|mail| mail.canvas_modulate_changed = true)),
+            Role::GodotLight | Role::Item => {}
         }
     }
 
@@ -241,7 +253,7 @@ impl Directory {
     }
 
     fn forget_godots_nodes(&mut self) {
-        (self.items, self.viewports, self.watcher) = Default::default();
+        (self.items, self.viewports, self.canvas_layers, self.watcher) = Default::default();
         self.canvases.retain(|_, canvas| {
             (canvas.items, canvas.new_items) = Default::default();
             !canvas.is_empty()

@@ -28,6 +28,8 @@ pub struct Mail {
     /// Whether a TileMapLayer came or went anywhere, and whether one did on the lighter's canvas.
     pub any_layer_changed: bool,
     pub nearby_layer_changed: bool,
+    /// Whether a CanvasModulate came to the canvas or left it.
+    pub canvas_modulate_changed: bool,
 }
 
 pub struct Inbox {
@@ -70,6 +72,7 @@ impl Inbox {
         read.members.shrink_to(4 * mail.members.len().max(16));
         read.occluders = FxHashMap::default();
         (read.any_layer_changed, read.nearby_layer_changed) = (false, false);
+        read.canvas_modulate_changed = false;
         std::mem::swap(read, &mut mail);
     }
 }

@@ -14,7 +14,7 @@ mod watch;
 mod watcher;
 
 pub use description::{Description, Flicker, LightLook, RoundBody, SensorReading, ViewerEyes};
-pub use directory::{Role, reassign_members_of, viewports};
+pub use directory::{Role, canvas_layers, reassign_members_of, viewports};
 pub use hiding::Hiding;
 pub use inbox::{Mail, News};
 pub use link::Link;

@@ -23,6 +23,8 @@ pub enum Event<'a> {
         step: Step,
         has_new_top_level: bool,
     },
+    /// Every lighter gets this before any gets [`Event::Frame`].
+    FrameComing,
     /// A frame is about to be drawn, in these viewports with the canvases of their worlds.
     Frame(&'a [(Rid, Gd<Viewport>)]),
 }
@@ -75,6 +77,11 @@ impl Watch {
     )]
     pub fn is_present(&self, item: InstanceId) -> bool {
         directory::edit().items.contains_key(&item)
+    }
+
+    /// Whether its canvas has another lighter.
+    pub fn has_rival(&self) -> bool {
+        (directory::edit().canvases.get(&self.inbox.canvas)).is_some_and(|it| it.lighters.len() > 1)
     }
 
     /// Adds the items of its canvas that have this role to `ids`.

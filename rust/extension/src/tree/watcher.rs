@@ -4,8 +4,8 @@ use std::cell::{Cell, RefCell};
 
 use godot::classes::object::ConnectFlags;
 use godot::classes::{
-    CanvasItem, CanvasModulate, Engine, Light2D, LightOccluder2D, RenderingServer, TileMapLayer,
-    Viewport,
+    CanvasItem, CanvasLayer, CanvasModulate, Engine, Light2D, LightOccluder2D, RenderingServer,
+    TileMapLayer, Viewport,
 };
 use godot::init::is_editor_hint;
 use godot::prelude::*;
@@ -38,8 +38,10 @@ impl Watcher {
                     Role::Layer
                 } else if is::<LightOccluder2D>(&item) {
                     Role::Occluder
-                } else if is::<CanvasModulate>(&item) || is::<Light2D>(&item) {
-                    Role::BuiltInLighting
+                } else if is::<CanvasModulate>(&item) {
+                    Role::CanvasModulate
+                } else if is::<Light2D>(&item) {
+                    Role::GodotLight
                 } else {
                     Role::Item
                 };
@@ -48,9 +50,14 @@ impl Watcher {
                     .borrow_mut()
                     .extend((!is_editor_hint()).then_some(id));
             }
-            Err(node) => {
-                (directory::edit().viewports).extend(node.try_cast::<Viewport>().ok().map(|_| id))
-            }
+            Err(node) => match node
+                .try_cast::<Viewport>()
+                .map_err(Gd::try_cast::<CanvasLayer>)
+            {
+                Ok(_) => _ = directory::edit().viewports.insert(id),
+                Err(Ok(_)) => _ = directory::edit().canvas_layers.insert(id),
+                Err(Err(_)) => {}
+            },
         }
     }
 
@@ -60,6 +67,7 @@ impl Watcher {
         let mut directory = directory::edit();
         directory.remove_item(node.instance_id());
         directory.viewports.remove(&node.instance_id());
+        directory.canvas_layers.remove(&node.instance_id());
     }
 
     #[func(gd_self)]
@@ -92,6 +100,7 @@ impl Watcher {
 
     #[func(gd_self)]
     fn on_frame_pre_draw(_this: Gd<Self>) {
+        notify_lighters(&Event::FrameComing);
         notify_lighters(&Event::Frame(&directory::viewports()));
         (directory::edit().canvases.values_mut()).for_each(|it| it.new_items.clear());
     }

@@ -5,10 +5,12 @@
 
 use godot::classes::{Engine, Material, RenderingServer, TileMapLayer};
 use godot::prelude::*;
+use tile_lighter_core::grid::CellRect;
 use tile_lighter_core::light::Overlap;
 use tile_lighter_core::picture::{Framing, Picture};
 
 use super::freshness::Need;
+use super::members::ItemMasks;
 use super::{Reader, World};
 use crate::tiles::Thoroughness;
 
@@ -51,6 +53,17 @@ impl<'a> Reader<'a> {
     pub fn tile_materials(&mut self) -> Vec<Gd<Material>> {
         self.scene(Need::NoTiles);
         self.world.tiles.materials().cloned().collect()
+    }
+
+    pub fn item_masks(&mut self) -> ItemMasks {
+        self.scene(Need::NoTiles);
+        self.world.members.item_masks()
+    }
+
+    /// The cells around all the tiles of the layers.
+    pub fn cells_of_tiles(&mut self) -> CellRect {
+        let lattice = *self.lattice();
+        self.world.tiles.used_cells(&lattice)
     }
 
     pub fn least_thickness(&mut self) -> f32 {

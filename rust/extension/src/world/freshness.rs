@@ -172,7 +172,10 @@ impl World {
         if self.mail.nearby_layer_changed {
             self.tiles.forget_nearby();
         }
-        if self.mail.any_layer_changed {
+        self.ambient
+            .modulates
+            .take_if(|_| self.mail.canvas_modulate_changed);
+        if self.mail.any_layer_changed || self.mail.canvas_modulate_changed {
             self.invalidate();
         }
         self.tile_checks.forget_sources();
@@ -195,6 +198,7 @@ impl World {
 
     fn read_everything(&mut self) {
         self.tile_checks.forget_all();
+        self.read_ambient();
         let settled = self.read_layers();
         // Occluders do not glide, so they are placed on the grid as it truly lies.
         self.occluders

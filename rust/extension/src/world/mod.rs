@@ -4,6 +4,7 @@
 //! depends on up to date first. [`World::edit`] is the way in for a change. `freshness.rs` says when
 //! the tree is read, and `steps.rs` what happens as the engine's steps and frames pass.
 
+mod ambient;
 mod answers;
 mod beams;
 mod cookies;
@@ -34,6 +35,7 @@ use crate::lattice::Lattice;
 use crate::monitors::Meter;
 use crate::tiles::Tiles;
 use crate::tree::{Mail, Watch};
+use ambient::Ambient;
 use freshness::Freshness;
 use handles::Handles;
 use members::Members;
@@ -53,6 +55,7 @@ pub struct World {
     has_requested_frame: bool,
 
     scene: Scene,
+    ambient: Ambient,
     lattice: Lattice,
     /// The lighter's own global transform, when the grid was last read.
     lighter_transform: Transform2D,
@@ -88,6 +91,7 @@ impl World {
             clock: Clock::default(),
             has_requested_frame: false,
             scene,
+            ambient: Ambient::new(ambient),
             lattice: Lattice::default(),
             lighter_transform: Transform2D::IDENTITY,
             explored_origin: None,

@@ -54,9 +54,6 @@ impl Reader<'_> {
 
     /// Has a reading of every sensor wait in `senses`.
     pub fn read_sensors(&mut self, senses: &mut Senses, look: &Look, has_new_top_level: bool) {
-        if self.world.members.sensors.is_empty() {
-            return;
-        }
         self.scene(Need::NoTiles);
         let members = &self.world.members;
         senses.viewer_nodes.clear();
@@ -173,5 +170,11 @@ impl World {
                 waiting.extend(node.get_children().iter_shared());
             }
         }
+    }
+}
+
+impl World {
+    pub fn has_sensors(&self) -> bool {
+        !self.members.sensors.is_empty()
     }
 }

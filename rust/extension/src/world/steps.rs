@@ -48,6 +48,7 @@ impl World {
         self.exit_tree();
         self.tiles.grid.set_parent(self.lighter.get_parent());
         self.watch = Some(Watch::start(&self.lighter, notify));
+        self.ambient.modulates = None;
         self.has_requested_frame = false;
     }
 
@@ -56,6 +57,7 @@ impl World {
         self.members.clear(&mut self.scene);
         self.occluders.clear(self.scene.obstacles_mut());
         self.tiles.forget_nearby();
+        self.ambient.modulates = None;
         self.invalidate_with_tiles();
     }
 

@@ -1,0 +1,182 @@
+//! Godot's rules for which items take light: decides which probes each viewport needs, and draws them.
+//!
+//! All viewports draw the same canvas items, but each needs an overlay that reads its own probes, and a
+//! probe needs none. So while there are probes, the top bits of the viewports' cull masks tell them apart.
+//! The inspector does not show those bits, and only the RenderingServer is told of them.
+
+use godot::classes::{CanvasLayer, RenderingServer, Viewport};
+use godot::prelude::*;
+
+use super::probe::{Exposure, Lighting, Original, Probe, Settings, Stacked};
+use super::survey::Survey;
+use super::view::{Views, global_canvas_transform};
+use crate::Few;
+
+/// The visibility layer of the items that only probes draw.
+pub const PROBE_LAYER: u32 = 1 << 31;
+
+/// What the rules depend on, besides the items.
+pub struct Surroundings {
+    /// Every CanvasLayer in the tree.
+    pub canvas_layers: Few<Gd<CanvasLayer>>,
+    pub range_layer_min: i32,
+    /// The bits of the lights' item masks.
+    pub item_mask: u32,
+    pub has_godot_lights: bool,
+}
+
+/// What one viewport's overlay needs.
+pub struct ProbedView {
+    /// The bit that only this viewport draws, or 0 if it does not draw the lighter at all.
+    pub visibility_layer: u32,
+    /// By exposure.
+    pub textures: [Option<Rid>; Exposure::ALL.len()],
+}
+
+#[derive(Default)]
+pub struct ItemRules {
+    /// They are kept when they are not needed, as unshaded sparks and bullets come and go.
+    probes: Vec<(Original, [Option<Probe>; Exposure::ALL.len()])>,
+    /// The viewports whose cull mask is ours.
+    masked: Few<InstanceId>,
+}
+
+impl ItemRules {
+    /// Gives nothing if multiplying all that is beneath the overlay is right.
+    pub fn draw(
+        &mut self,
+        lighter: &Gd<Node2D>,
+        views: &Views,
+        surroundings: &Surroundings,
+        survey: &Survey,
+        grey: f32,
+    ) -> Few<ProbedView> {
+        let own_layer = lighter
+            .get_canvas_layer_node()
+            .map_or(0, |it| it.get_layer());
+        let traits = survey.traits();
+        let lighting = Lighting {
+            layers: [surroundings.range_layer_min.min(own_layer), own_layer],
+            item_mask: surroundings.item_mask,
+            grey,
+            has_light_only: traits.is_light_only,
+        };
+        let stacks: Few<_> = (views.viewports.iter())
+            .map(|it| canvases_up_to(lighter, it, &surroundings.canvas_layers))
+            .collect();
+        let has_unlit_layer = stacks
+            .iter()
+            .flatten()
+            .any(|it| it.0.layer < lighting.layers[0]);
+        let is_needed = Exposure::ALL.map(|exposure| match exposure {
+            Exposure::Plain | Exposure::Base => surroundings.has_godot_lights,
+            Exposure::Emitted => traits.is_unshaded || has_unlit_layer,
+            Exposure::Missed => survey.has_item_outside(surroundings.item_mask),
+            Exposure::Revealed => traits.is_light_only,
+        });
+        self.release_masks();
+        if !is_needed.contains(&true) {
+            return Few::new();
+        }
+        self.probes.truncate(stacks.len());
+        let reserved = !(u32::MAX >> (stacks.len() + 1));
+        let mut probed = Few::new();
+        for (index, (viewport, canvases)) in views.viewports.iter().zip(&stacks).enumerate() {
+            let (own_bit, cull_mask) = (
+                PROBE_LAYER >> (index + 1),
+                viewport.get_canvas_cull_mask() & !reserved,
+            );
+            RenderingServer::singleton()
+                .viewport_set_canvas_cull_mask(viewport.get_viewport_rid(), cull_mask | own_bit);
+            self.masked.push(viewport.instance_id());
+            let size = views.shapes[index].size.as_ivec2();
+            let original = Original {
+                viewport: viewport.get_viewport_rid(),
+                size: Vector2i::new(size.x, size.y),
+                canvases: canvases.iter().map(|it| it.0).collect(),
+                cull_mask: cull_mask | PROBE_LAYER,
+                innermost: views.innermost,
+                has_godot_lights: surroundings.has_godot_lights,
+                settings: Settings::of(viewport),
+            };
+            match self.probes.get_mut(index) {
+                Some(known) if known.0 == original => {}
+                Some(known) => *known = (original, Default::default()),
+                None => self.probes.push((original, Default::default())),
+            }
+            let shows_lighter = cull_mask & lighter.get_visibility_layer() != 0;
+            let (original, probes) = &mut self.probes[index];
+            let textures = Exposure::ALL.map(|exposure| {
+                (shows_lighter && is_needed[exposure as usize]).then(|| {
+                    let probe = probes[exposure as usize]
+                        .get_or_insert_with(|| Probe::new(exposure, original));
+                    probe.redraw(lighting, global_canvas_transform(viewport), canvases);
+                    probe.texture()
+                })
+            });
+            probed.push(ProbedView {
+                visibility_layer: own_bit * u32::from(shows_lighter),
+                textures,
+            });
+        }
+        probed
+    }
+
+    /// Frees the probes, and leaves the viewports as the game has set them.
+    pub fn release(&mut self) {
+        self.probes.clear();
+        self.release_masks();
+    }
+
+    fn release_masks(&mut self) {
+        for viewport in self
+            .masked
+            .drain(..)
+            .filter_map(|it| Gd::<Viewport>::try_from_instance_id(it).ok())
+        {
+            let (rid, mask) = (viewport.get_viewport_rid(), viewport.get_canvas_cull_mask());
+            RenderingServer::singleton().viewport_set_canvas_cull_mask(rid, mask);
+        }
+    }
+}
+
+/// The lighter's canvas and those that `viewport` draws before it, each with its transform.
+fn canvases_up_to(
+    lighter: &Gd<Node2D>,
+    viewport: &Gd<Viewport>,
+    layers: &[Gd<CanvasLayer>],
+) -> Few<(Stacked, Transform2D)> {
+    let order_of = |layer: &CanvasLayer| (layer.get_layer(), layer.get_index());
+    let own_order = lighter
+        .get_canvas_layer_node()
+        .map_or((0, -1), |it| order_of(&it));
+    let is_shown_here = |layer: &&Gd<CanvasLayer>| {
+        let custom = layer.get_custom_viewport().map(|it| it.instance_id());
+        custom.or_else(|| Some(layer.get_viewport()?.instance_id())) == Some(viewport.instance_id())
+    };
+    let lower = layers
+        .iter()
+        .filter(|it| order_of(it) <= own_order && it.is_visible());
+    let mut canvases: Few<_> = (lower.filter(is_shown_here))
+        .map(|it| {
+            let (layer, sublayer) = order_of(it);
+            (
+                Stacked {
+                    canvas: it.get_canvas(),
+                    layer,
+                    sublayer,
+                },
+                it.get_transform(),
+            )
+        })
+        .collect();
+    if let Some(world) = viewport.find_world_2d().filter(|_| own_order.0 >= 0) {
+        let stacked = Stacked {
+            canvas: world.get_canvas(),
+            layer: 0,
+            sublayer: 0,
+        };
+        canvases.push((stacked, viewport.get_canvas_transform()));
+    }
+    canvases
+}
