@@ -54,11 +54,14 @@ uint as_indices(Sector sector, uint mask, int shift) {
 
 bool is_outside_cone(int light, vec2 centre, float radius) {
 	float half_angle = read_lights(light + TILE_LIGHT_CONE_AND_CURVE).x;
-	vec2 in_beam = as_matrix(read_lights(light + TILE_LIGHT_AXES)) * centre;
+	vec4 axes = read_lights(light + TILE_LIGHT_AXES);
+	vec2 in_beam = as_matrix(axes) * centre;
+	// A stretched beam lengthens no distance by more than this.
+	float stretch = read_lights(light + TILE_LIGHT_STRETCH).z > 0.0 ? length(axes) : 1.0;
 	vec2 side = vec2(cos(half_angle), sin(half_angle));
 	in_beam.y = abs(in_beam.y);
 	float outside = cross_2d(side, in_beam);
-	return half_angle >= 0.0 && outside > 0.0 && (dot(side, in_beam) > 0.0 ? outside : length(in_beam)) > radius;
+	return half_angle >= 0.0 && outside > 0.0 && (dot(side, in_beam) > 0.0 ? outside : length(in_beam)) > radius * stretch;
 }
 
 uint cull_edges(int light, Place place, ivec2 cell, vec2 centre, int filling) {

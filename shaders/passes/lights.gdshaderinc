@@ -46,9 +46,11 @@ vec3 styled_strength(int light, vec2 from_origin, float radius, float blur) {
 	vec4 cone_and_curve = read_lights(light + TILE_LIGHT_CONE_AND_CURVE);
 	int kind = words(falloff).x;
 	int shape = words(falloff).y;
-	vec2 size = abs(point);
+	vec4 stretch = read_lights(light + TILE_LIGHT_STRETCH);
+	vec2 in_beam = as_matrix(read_lights(light + TILE_LIGHT_AXES)) * point;
+	vec2 size = abs(stretch.z > 0.0 ? in_beam - stretch.xy : point);
 	float straight = max(length(point), 1e-6);
-	float range = shape == TILE_SHAPE_CIRCLE ? straight : (shape == TILE_SHAPE_SQUARE ? max(size.x, size.y) : size.x + size.y);
+	float range = shape == TILE_SHAPE_CIRCLE ? length(size) : (shape == TILE_SHAPE_SQUARE ? max(size.x, size.y) : size.x + size.y);
 
 	float strength = smoothstep(-blur - 1e-5, blur, radius - range);
 	if (kind == TILE_FALLOFF_LINEAR) {
@@ -63,7 +65,6 @@ vec3 styled_strength(int light, vec2 from_origin, float radius, float blur) {
 	vec3 tint = vec3(1.0);
 	ivec3 cookie = words(read_lights(light + TILE_LIGHT_COOKIE)).xyz;
 	if (cone_and_curve.x >= 0.0 || cookie.y > 0) {
-		vec2 in_beam = as_matrix(read_lights(light + TILE_LIGHT_AXES)) * point;
 		if (cone_and_curve.x >= 0.0) {
 			vec2 cosines = cos(cone_and_curve.xy);
 			float widening = sin(cone_and_curve.x) * blur / straight + 1e-6;
@@ -71,7 +72,7 @@ vec3 styled_strength(int light, vec2 from_origin, float radius, float blur) {
 			strength *= smoothstep(0.0, 1.0, (in_beam.x / max(length(in_beam), 1e-6) - cosines.x + widening) / fade);
 		}
 		if (cookie.y > 0) {
-			tint = cookie_at(vec3(cookie), in_beam / max(radius, 1e-4));
+			tint = cookie_at(vec3(cookie), (in_beam - stretch.xy) / max(radius, 1e-4));
 		}
 	}
 	return tint * strength;

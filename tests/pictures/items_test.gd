@@ -303,3 +303,39 @@ func test_lighters_side_by_side_each_light_their_own_tiles():
 		_with_mode(_box(Rect2(-9, 0, 9, 9), Color.RED), CanvasItemMaterial.LIGHT_MODE_UNSHADED)
 	layer.hide()
 	near(drawn(await picture(), centre(Vector2i(3, 11))), lighters[0].ambient_color, LEVEL)
+
+
+func test_a_light_in_pixels_follows_its_node_as_godots_does():
+	var random = RandomNumberGenerator.new()
+	random.seed = 5
+	var darkness = _add_darkness()
+	for turn in 6:
+		var theirs = _add_godot_light(GLOW, AT, 70.0)
+		theirs.texture.height = [256, 128][turn % 2]
+		theirs.rotation = turn * random.randf()
+		theirs.scale = Vector2(
+			random.randf_range(0.5, 2), random.randf_range(0.5, 2) * (1 if turn < 4 else -1)
+		)
+		theirs.offset = Vector2(10, -7) * (turn % 3)
+		var expected = await picture()
+		theirs.enabled = false
+		var ours = _add_ours()
+		lighter.cell_size = [16, 72, 8][turn % 3]
+		lighter.light_scale = 1
+		ours.unit = TileLight.UNIT_PIXELS
+		ours.radius = 70
+		ours.offset = theirs.offset
+		ours.transform = theirs.transform
+		if turn % 2:
+			ours.texture = theirs.texture
+			ours.falloff = TileLight.FALLOFF_NONE
+			ours.shape = TileLight.SHAPE_SQUARE
+		_is_alike(await picture(), expected, 4, turn)
+		ours.cone_angle = 100
+		shows_light_at(await picture())
+		lighter.style = TileLighter.STYLE_CELLS
+		shows_cell_light(
+			await picture(), Rect2i(0, 0, 320 / lighter.cell_size, 240 / lighter.cell_size)
+		)
+		[theirs, ours, lighter].map(func(it): it.free())
+	darkness.free()

@@ -27,6 +27,7 @@ func save(root, file):
 
 
 func open(path):
+	EditorInterface.set_main_screen_editor("2D")
 	EditorInterface.open_scene_from_path(path)
 	EditorInterface.set_main_screen_editor("2D")
 	await settle()

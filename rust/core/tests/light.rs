@@ -39,6 +39,7 @@ fn any_color() -> impl Strategy<Value = Vec3> {
 fn any_light() -> impl Strategy<Value = Light> {
     let beam = (0.0..7.0_f32, any::<bool>()).prop_map(|(angle, has_cookie)| {
         Box::new(Beam {
+            stretched_about: None,
             axes: Mat2::from_angle(angle),
             cone: Cone::new(CONE_DEGREES, 0.0),
             cookie: has_cookie.then(|| Cookie::from_fn(ivec2(2, 1), |it| Vec3::X * it.x as f32)),

@@ -224,6 +224,7 @@ fn a_changed_cookie_costs_one_layer_and_many_share_layers() {
     let beam = || {
         let cookie = Some(Cookie::from_fn(IVec2::splat(4), |_| Vec3::ONE));
         Some(Box::new(Beam {
+            stretched_about: None,
             axes: Mat2::IDENTITY,
             cone: None,
             cookie,

@@ -83,6 +83,7 @@ impl Viewer {
 
     fn beam(&self) -> Option<Beam> {
         self.cone.map(|(facing, cone)| Beam {
+            stretched_about: None,
             axes: Mat2::from_cols(facing, facing.perp()).transpose(),
             cone: Some(cone),
             cookie: None,

@@ -1,6 +1,6 @@
 use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
-use glam::Vec2;
+use glam::{Mat2, Vec2};
 
 /// Sixteen points, from a light's position.
 #[derive(Clone, Copy)]
@@ -30,6 +30,14 @@ impl<S: Simd> Points<S> {
     #[inline(always)]
     pub fn dot(self, other: Vec2) -> f32x16<S> {
         self.x * other.x + self.y * other.y
+    }
+
+    #[inline(always)]
+    pub fn mapped(self, matrix: Mat2) -> Self {
+        Self {
+            x: self.dot(matrix.row(0)),
+            y: self.dot(matrix.row(1)),
+        }
     }
 
     #[inline(always)]

@@ -14,8 +14,12 @@ use crate::grid::Points;
 /// The part of a light that turns with it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Beam {
-    /// A rotation, perhaps mirrored, from the grid to the beam, which points along +X.
+    /// From the grid to the beam, which points along +X. It is a rotation, perhaps mirrored, unless the
+    /// beam is stretched.
     pub axes: Mat2,
+    /// If given, the light's shape, falloff and cookie lie in the beam's own space, about this point.
+    /// All that they hold must be within the light's radius on the grid too.
+    pub stretched_about: Option<Vec2>,
     /// The directions that it lights.
     pub cone: Option<Cone>,
     /// A picture that multiplies it, stretched over the square around its radius.
@@ -38,15 +42,16 @@ impl Beam {
         let Some(cone) = self.cone else {
             return f32x16::splat(simd, 1.0);
         };
-        let cosines =
-            (points.dot(self.axes.row(0)) + 1e-9) / (points.length_squared().sqrt() + 1e-9);
+        let points = points.mapped(self.axes);
+        let cosines = (points.x + 1e-9) / (points.length_squared().sqrt() + 1e-9);
         let [edge, fade] = cone.cosines();
         smoothstep((cosines - edge) * (1.0 / fade))
     }
 
     /// The cookie's colour at `point`, for a light of this radius.
     pub(crate) fn tint(&self, point: Vec2, radius: f32) -> Vec3 {
-        (self.cookie.as_ref()).map_or(Vec3::ONE, |it| it.at(self.axes * point / radius.max(1e-4)))
+        let in_beam = self.axes * point - self.stretched_about.unwrap_or_default();
+        (self.cookie.as_ref()).map_or(Vec3::ONE, |it| it.at(in_beam / radius.max(1e-4)))
     }
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
 
-use super::Light;
+use super::{Beam, Light};
 use crate::grid::Points;
 use crate::limits::MAX_INTENSITY;
 
@@ -91,6 +91,14 @@ impl Light {
     #[inline(always)]
     pub(crate) fn strengths<S: Simd>(&self, simd: S, points: Points<S>) -> f32x16<S> {
         let (zero, one) = (f32x16::splat(simd, 0.0), f32x16::splat(simd, 1.0));
+        let points = match self.beam.as_deref() {
+            Some(&Beam {
+                axes,
+                stretched_about: Some(centre),
+                ..
+            }) => points.mapped(axes).moved(-centre),
+            _ => points,
+        };
         let (x, y) = (points.x.abs(), points.y.abs());
         let squared = match self.shape {
             Shape::Circle => points.length_squared(),

@@ -55,7 +55,7 @@ shared_constants! {
     // ---- The light table: a record for each light and viewer, then what those point to ----
 
     /// The texels of a record.
-    LIGHT_TEXELS: usize = 10;
+    LIGHT_TEXELS: usize = 11;
     /// Where its shadows are cast from. Words: the cell in the frame, plus [`CELL_BIAS`]; the place in that, in [`SOURCE_STEPS`].
     LIGHT_PLACE: usize = 0;
     /// Its colour; its radius.
@@ -80,6 +80,8 @@ shared_constants! {
     LIGHT_COOKIE: usize = 8;
     /// From the light to where its shadows are cast from; 1 if some walls may be open to it alone.
     LIGHT_SHIFT: usize = 9;
+    /// The centre of its shape in its beam's space; 1 if the shape lies in that space.
+    LIGHT_STRETCH: usize = 10;
     /// Keeps the cell of a light outside the frame from being negative.
     CELL_BIAS: i32 = 4096;
     /// The steps along each side of a cell on which a light can stand.

@@ -7,7 +7,7 @@ use super::cookies::Cookies;
 use super::layout::{
     CELL_BIAS, FALLOFF_CURVE, FALLOFF_LINEAR, FALLOFF_NONE, FALLOFF_SMOOTH, LIGHT_AXES,
     LIGHT_COLOR, LIGHT_CONE_AND_CURVE, LIGHT_COOKIE, LIGHT_EDGES, LIGHT_FALLOFF, LIGHT_PLACE,
-    LIGHT_SHADES, LIGHT_SHIFT, LIGHT_TEXELS, LIGHT_TRAITS, MAX_WORD,
+    LIGHT_SHADES, LIGHT_SHIFT, LIGHT_STRETCH, LIGHT_TEXELS, LIGHT_TRAITS, MAX_WORD,
 };
 use super::table::{Table, extend_narrowed, pair, split, storable, wide_word};
 use crate::grid::cell_at;
@@ -125,6 +125,8 @@ impl Records {
             .unwrap_or_default()
             .to_cols_array()
             .into();
+        record[LIGHT_STRETCH] =
+            (beam.and_then(|it| it.stretched_about)).map_or(Vec4::ZERO, |it| pair(it, Vec2::X));
         let half_angles = beam
             .and_then(|it| it.cone)
             .map_or([-1.0; 2], Cone::half_angles);

@@ -1,185 +1,132 @@
 //! The action that turns Godot's own lighting into ours, in one step of the scene's history.
 
+use std::collections::BTreeMap;
+
 use godot::classes::{
-    EditorInterface, EditorUndoRedoManager, PackedScene, PointLight2D, TileMapLayer,
+    CanvasModulate, DirectionalLight2D, EditorInterface, PackedScene, PointLight2D, TileMapLayer,
 };
 use godot::prelude::*;
+use tile_lighter_core::picture::MAX_BRIGHTNESS;
 
-use super::carry::{copy_node, tile_light_like};
-use super::in_scene;
-use crate::lattice::Lattice;
+use super::carry::{copy_node, obstacle, tile_light_like};
+use super::history::Action;
+use super::tracks::carry_tracks;
+use super::{in_scene, selected};
 use crate::lighter::TileLighter;
 
-/// The selected nodes that the action is for.
-pub fn selected() -> Vec<Gd<Node>> {
-    let selection = EditorInterface::singleton().get_selection();
-    let nodes = selection
-        .map(|it| it.get_selected_nodes())
-        .unwrap_or_default();
-    let is_built_in = |it: &Gd<Node>| it.is_class("PointLight2D") || it.is_class("CanvasModulate");
-    nodes.iter_shared().filter(is_built_in).collect()
+/// The nodes of which each remark is made, so that thirty torches make one line.
+#[derive(Default)]
+struct Report(BTreeMap<String, Vec<String>>);
+
+impl Report {
+    fn add(&mut self, node: &Node, remark: String) {
+        self.0
+            .entry(remark)
+            .or_default()
+            .push(node.get_name().to_string());
+    }
+
+    fn lines(self) -> impl Iterator<Item = String> {
+        self.0.into_iter().map(|(remark, mut names)| {
+            names.dedup();
+            format!("{}: {remark}.", names.join(", "))
+        })
+    }
 }
 
-/// Gives the lines of a report.
-pub fn convert_selected() -> Vec<String> {
-    let editor = EditorInterface::singleton();
-    let Some((root, history)) = editor
-        .get_edited_scene_root()
-        .zip(editor.get_editor_undo_redo())
-    else {
+/// Whether the open scene has anything to convert.
+pub fn is_possible() -> bool {
+    !in_scene::<PointLight2D>().is_empty()
+}
+
+/// Converts the selected lights or, if there are none, those of the scene that would lose nothing of
+/// their job. Godot's own lights keep working beside ours. Gives the lines of a report.
+pub fn convert() -> Vec<String> {
+    let Some(root) = EditorInterface::singleton().get_edited_scene_root() else {
         return Vec::new();
     };
-    let (nodes, foreign): (Vec<_>, Vec<_>) =
-        selected().into_iter().partition(|it| is_own(it, &root));
-    let mut report: Vec<_> = (foreign.iter())
-        .map(|it| {
-            format!(
-                "{} is left as it is: convert it in the scene that it comes from.",
-                it.get_name()
-            )
-        })
-        .collect();
-    if !nodes.is_empty() {
-        Action {
-            root,
-            history,
-            report: &mut report,
-        }
-        .convert(&nodes);
-    }
-    report.insert(
-        0,
-        format!(
-            "Converted {} of {} nodes.",
-            nodes.len(),
-            nodes.len() + foreign.len()
-        ),
-    );
-    report
-}
-
-struct Action<'a> {
-    root: Gd<Node>,
-    history: Gd<EditorUndoRedoManager>,
-    report: &'a mut Vec<String>,
-}
-
-impl Action<'_> {
-    fn convert(&mut self, nodes: &[Gd<Node>]) {
-        (self.history.create_action_ex("Convert to TileLighter"))
-            .custom_context(&self.root)
-            .backward_undo_ops(true)
-            .done();
-        let has_darkness = nodes.iter().any(|it| it.is_class("CanvasModulate"));
-        let layers = in_scene::<TileMapLayer>();
-        let found = in_scene::<TileLighter>().into_iter().next();
-        let lattice = found.clone().map_or_else(
-            || lattice_of(&layers),
-            |mut it| *it.bind_mut().read().grid(),
-        );
-        // A torch's own scene gets no lighter.
-        let lighter =
-            found.or_else(|| (has_darkness || !layers.is_empty()).then(|| self.add_lighter()));
-        if lighter.is_none() {
-            self.report
-                .push("This scene has no tiles, so a cell is taken to be 16 pixels.".into());
-        }
-        for old in nodes {
-            let mut lost = Vec::new();
-            if let Ok(light) = old.clone().try_cast::<PointLight2D>() {
-                let new = tile_light_like(&light, &lattice, &mut lost);
-                self.replace(old, new, &mut lost);
-            } else if let Some(lighter) = &lighter {
-                self.carry_darkness(old, lighter, &mut lost);
-            }
-            (self.report).extend(lost.iter().map(|it| format!("{}: {it}.", old.get_name())));
-        }
-        self.history.commit_action();
-    }
-
-    fn replace(&mut self, old: &Gd<Node>, mut new: Gd<Node>, lost: &mut Vec<String>) {
-        if *old != self.root {
-            copy_node(old, &mut new, lost);
-            self.history
-                .add_do_method(old, "replace_by", vslice![new, true]);
-            self.history.add_do_reference(&new);
-            self.history
-                .add_undo_method(&new, "replace_by", vslice![*old, true]);
-            self.history.add_undo_reference(old);
-            return;
-        }
-        // The editor would lose track of a scene whose root is replaced.
-        if old.is_class("PointLight2D") {
-            self.set(old, "enabled", &false.to_variant());
-            self.add(&new);
+    let (chosen, mut report) = (selected::<PointLight2D>(), Report::default());
+    let is_whole_scene = chosen.is_empty();
+    let mut lights = if is_whole_scene { in_scene() } else { chosen };
+    let count = lights.len();
+    lights.retain(|light| {
+        let reason = if is_own(&light.clone().upcast(), &root) {
+            obstacle(light)
+                .filter(|_| is_whole_scene)
+                .map(|it| format!("as {it}. Select it to convert it anyway"))
         } else {
-            self.set(old, "color", &Color::WHITE.to_variant());
-            new.free();
-        }
-        lost.push("the root has no effect now, so change its type to Node2D".into());
-    }
-
-    fn set(&mut self, node: &Gd<Node>, property: &str, value: &Variant) {
-        self.history.add_do_property(node, property, value);
-        self.history
-            .add_undo_property(node, property, &node.get(property));
-    }
-
-    fn add(&mut self, node: &Gd<Node>) {
-        self.history
-            .add_do_method(&self.root, "add_child", vslice![*node, true]);
-        self.history
-            .add_do_method(node, "set_owner", vslice![self.root]);
-        self.history.add_do_reference(node);
-        self.history
-            .add_undo_method(&self.root, "remove_child", vslice![*node]);
-    }
-
-    fn add_lighter(&mut self) -> Gd<TileLighter> {
-        let mut lighter = TileLighter::new_alloc();
-        lighter.set("style", &TileLighter::STYLE_PIXELS.to_variant());
-        // With no CanvasModulate, nothing was dark.
-        lighter.set("ambient_color", &Color::WHITE.to_variant());
-        self.add(&lighter.clone().upcast());
-        self.report
-            .push("A TileLighter in the Pixels style is added.".into());
-        lighter
-    }
-
-    /// Makes its colour the ambient light. A plain node stays in its place if it holds others.
-    fn carry_darkness(
-        &mut self,
-        darkness: &Gd<Node>,
-        lighter: &Gd<TileLighter>,
-        lost: &mut Vec<String>,
-    ) {
-        self.set(
-            &lighter.clone().upcast(),
-            "ambient_color",
-            &darkness.get("color"),
-        );
-        let is_bare = darkness.get_child_count() == 0
-            && darkness.get_script().is_none()
-            && *darkness != self.root;
-        let Some(parent) = darkness.get_parent().filter(|_| is_bare) else {
-            return self.replace(darkness, Node2D::new_alloc().upcast(), lost);
+            Some("so convert it in the scene that it comes from".into())
         };
-        let (history, index) = (&mut self.history, darkness.get_index());
-        history.add_do_method(&parent, "remove_child", vslice![*darkness]);
-        history.add_undo_method(darkness, "set_owner", vslice![self.root]);
-        history.add_undo_method(&parent, "move_child", vslice![*darkness, index]);
-        history.add_undo_method(&parent, "add_child", vslice![*darkness]);
-        history.add_undo_reference(darkness);
+        reason
+            .map(|it| report.add(light, format!("left as it is, {it}")))
+            .is_none()
+    });
+    for sun in in_scene::<DirectionalLight2D>()
+        .iter()
+        .filter(|_| is_whole_scene)
+    {
+        report.add(sun, "left as it is, and its light adds to ours".into());
     }
+    let mut lines = vec![format!("Converted {} of {count} lights.", lights.len())];
+    // A torch's own scene gets no lighter.
+    let is_level =
+        !in_scene::<TileMapLayer>().is_empty() || !in_scene::<CanvasModulate>().is_empty();
+    let adds_lighter = is_level && in_scene::<TileLighter>().is_empty();
+    let action = (adds_lighter || !lights.is_empty())
+        .then(|| Action::new("Convert to TileLighter", &root.clone().upcast()));
+    if let Some(mut action) = action.flatten() {
+        if adds_lighter {
+            add_child(&root, &new_lighter(), &mut action);
+            lines.push("A TileLighter in the Pixels style is added.".into());
+        }
+        for old in &lights {
+            let mut lost = Vec::new();
+            replace(old, &root, &mut action, &mut lost);
+            lost.into_iter().for_each(|it| report.add(old, it));
+        }
+        action.commit();
+    }
+    lines.extend(report.lines());
+    lines
 }
 
-/// The grid that a new lighter would have.
-fn lattice_of(layers: &[Gd<TileMapLayer>]) -> Lattice {
-    let mut probe = TileLighter::new_alloc();
-    probe.set("tile_layers", &Array::from(layers).to_variant());
-    let lattice = *probe.bind_mut().read().grid();
-    probe.free();
-    lattice
+/// One that lights as Godot does: with no limit, no darkness but a CanvasModulate's, and no shadow from
+/// collision shapes.
+fn new_lighter() -> Gd<Node> {
+    let mut lighter = TileLighter::new_alloc();
+    lighter.set("style", &TileLighter::STYLE_PIXELS.to_variant());
+    lighter.set("ambient_color", &Color::WHITE.to_variant());
+    lighter.set("max_brightness", &MAX_BRIGHTNESS.to_variant());
+    lighter.set(
+        "obstacle_source",
+        &TileLighter::SOURCE_OCCLUSION.to_variant(),
+    );
+    lighter.upcast()
+}
+
+fn replace(old: &Gd<PointLight2D>, root: &Gd<Node>, action: &mut Action, lost: &mut Vec<String>) {
+    let (mut new, old_node) = (tile_light_like(old, lost), old.clone().upcast::<Node>());
+    // The editor would lose track of a scene whose root is replaced.
+    if old_node == *root {
+        action.set(old, "enabled", &false.to_variant());
+        add_child(root, &new, action);
+        lost.push("the root has no effect now, so change its type to Node2D, and point its animations at the new light".into());
+        return;
+    }
+    copy_node(&old_node, &mut new, lost);
+    carry_tracks(old, &new, action, lost);
+    let history = &mut action.history;
+    history.add_do_method(old, "replace_by", vslice![new, true]);
+    history.add_do_reference(&new);
+    history.add_undo_method(&new, "replace_by", vslice![*old, true]);
+    history.add_undo_reference(old);
+}
+
+fn add_child(root: &Gd<Node>, node: &Gd<Node>, Action { history }: &mut Action) {
+    history.add_do_method(root, "add_child", vslice![*node, true]);
+    history.add_do_method(node, "set_owner", vslice![*root]);
+    history.add_do_reference(node);
+    history.add_undo_method(root, "remove_child", vslice![*node]);
 }
 
 /// Whether the open scene's own file makes `node`, and not an instanced or inherited one.

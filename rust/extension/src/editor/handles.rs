@@ -12,7 +12,7 @@ use tile_lighter_core::limits::MAX_RADIUS;
 
 use super::canvas_to_overlay;
 use crate::input::{dvec2, vector2};
-use crate::lattice::Lattice;
+use crate::lattice::{Lattice, affine};
 use crate::lighter::DEFAULT_CELL_SIZE;
 use crate::nodes::{Member, TileLight, TileRoundOccluder, TileViewer};
 
@@ -129,23 +129,36 @@ impl Figure {
         }
         let (global, shape) = (node.get_global_transform(), node.get("shape").try_to().ok());
         let floods = node.get("propagation").try_to().ok() == Some(TileLight::PROPAGATION_FLOOD);
+        let light = node.clone().try_cast::<TileLight>().ok();
+        let is_in_pixels = node.get("unit").try_to().ok() == Some(TileLight::UNIT_PIXELS);
         let axes = lattice.map_or(DMat2::IDENTITY, |it| it.cells_to_global().matrix2);
+        let to_global = if is_in_pixels {
+            affine(global) * DAffine2::from_translation(dvec2(node.get("offset").to()))
+        } else {
+            DAffine2::from_mat2_translation(axes, dvec2(global.origin))
+        };
         Some(Self {
-            to_overlay: canvas_to_overlay(&node)?
-                * DAffine2::from_mat2_translation(axes, dvec2(global.origin)),
+            to_overlay: canvas_to_overlay(&node)? * to_global,
             radius_property: lattice.map_or("radius_pixels", |_| "radius"),
-            longest: lattice
-                .map_or(TileRoundOccluder::LONGEST_RADIUS, |_| MAX_RADIUS as f32)
-                .into(),
+            longest: match (light, lattice) {
+                (Some(light), _) => light.bind().longest(),
+                (None, Some(_)) => MAX_RADIUS as f32,
+                (None, None) => TileRoundOccluder::LONGEST_RADIUS,
+            }
+            .into(),
             measure: match shape {
                 _ if floods => |it| it.abs().element_sum(),
                 Some(TileLight::SHAPE_DIAMOND) => |it| it.abs().element_sum(),
                 Some(TileLight::SHAPE_SQUARE) => |it| it.abs().max_element(),
                 _ => DVec2::length,
             },
-            facing: lattice
-                .filter(|_| !floods)
-                .map(|it| it.turn_to(global).row(0).to_angle().into()),
+            facing: lattice.filter(|_| !floods).map(|it| {
+                if is_in_pixels {
+                    0.0
+                } else {
+                    it.turn_to(global).row(0).to_angle().into()
+                }
+            }),
             node,
         })
     }

@@ -3,7 +3,11 @@
 mod blockers;
 mod carry;
 mod convert;
+mod give_material;
 mod handles;
+mod history;
+mod tile_toggle;
+mod tracks;
 
 use godot::classes::object::ConnectFlags;
 use godot::classes::{
@@ -20,11 +24,14 @@ use handles::Handles;
 
 const SHOW_BLOCKERS: i32 = 0;
 const CONVERT: i32 = 1;
+const GIVE_MATERIAL: i32 = 2;
 
 #[derive(GodotClass)]
 #[class(init, tool, internal, base = EditorPlugin, rename = TileLighterEditor)]
 struct Plugin {
     handles: Option<Handles>,
+    /// The selected node, which may be a lighter.
+    lighter: Option<InstanceId>,
     blockers: Option<Blockers>,
     menu: Option<Gd<MenuButton>>,
     base: Base<EditorPlugin>,
@@ -35,13 +42,14 @@ impl Plugin {
     /// Follows the selection, the open scene and its history.
     #[func]
     fn refresh(&mut self) {
-        let can_convert = !convert::selected().is_empty();
+        let can_convert = convert::is_possible();
         if let Some(menu) = &mut self.menu
             && let Some(mut popup) = menu.get_popup()
         {
             menu.set_visible(can_convert || !in_scene::<TileLighter>().is_empty());
             popup.set_item_checked(SHOW_BLOCKERS, self.blockers.is_some());
             popup.set_item_disabled(CONVERT, !can_convert);
+            popup.set_item_disabled(GIVE_MATERIAL, selected::<CanvasItem>().is_empty());
         }
         self.base_mut().update_overlays();
     }
@@ -52,7 +60,14 @@ impl Plugin {
             self.blockers = self.blockers.is_none().then(Blockers::default);
         } else {
             let _open_to_calls = self.base_mut();
-            show_report(&convert::convert_selected());
+            let report = if item == CONVERT {
+                convert::convert()
+            } else {
+                give_material::give_to_selected()
+            };
+            if !report.is_empty() {
+                show_report(&report);
+            }
         }
         self.refresh();
     }
@@ -67,7 +82,8 @@ impl IEditorPlugin for Plugin {
         menu.set_switch_on_hover(true);
         if let Some(mut popup) = menu.get_popup() {
             popup.add_check_item("Show Blocking Cells");
-            popup.add_item("Convert Selected Built-in Lights");
+            popup.add_item("Convert Built-in Lights");
+            popup.add_item("Give Selected Items a TileLitMaterial");
             popup.connect("index_pressed", &self.base().callable("on_menu_pressed"));
         }
         self.menu = Some(menu.clone());
@@ -92,15 +108,23 @@ impl IEditorPlugin for Plugin {
     }
 
     fn handles(&self, object: Gd<Object>) -> bool {
-        Handles::of(object).is_some()
+        object.is_class("TileLighter") || Handles::of(object).is_some()
     }
 
     fn edit(&mut self, object: Option<Gd<Object>>) {
+        self.lighter = object.as_ref().map(Gd::instance_id);
         self.handles = object.and_then(Handles::of);
         self.base_mut().update_overlays();
     }
 
     fn forward_canvas_gui_input(&mut self, event: Option<Gd<InputEvent>>) -> bool {
+        let lighter = self
+            .lighter
+            .and_then(|it| Gd::try_from_instance_id(it).ok());
+        if let (Some(mut lighter), Some(event), Some(_)) = (lighter, &event, &self.blockers) {
+            let _open_to_calls = self.base_mut();
+            return tile_toggle::take_input(&mut lighter, event.clone());
+        }
         let Some((event, mut handles)) = event.zip(self.handles.clone()) else {
             return false;
         };
@@ -147,7 +171,7 @@ fn changes(plugin: &mut Gd<EditorPlugin>) -> Vec<(Gd<Object>, &'static str, Call
 fn show_report(lines: &[String]) {
     let mut dialog = AcceptDialog::new_alloc();
     dialog.set_name("TileLighterReport");
-    dialog.set_title("Converted to TileLighter");
+    dialog.set_title("TileLighter");
     godot_print!("{}", lines.join("\n"));
     dialog.set_text(&match lines.split_at_checked(24) {
         Some((first, [_, ..])) => first.join("\n") + "\nThe Output panel lists the rest.",
@@ -168,6 +192,18 @@ fn in_scene<T: Inherits<Node>>() -> Vec<Gd<T>> {
     let class = T::class_id().to_gstring();
     let below = root.find_children_ex("*").type_(&class).owned(false).done();
     (std::iter::once(root).chain(below.iter_shared()))
+        .filter_map(|it| it.try_cast().ok())
+        .collect()
+}
+
+/// The selected nodes of one class.
+fn selected<T: Inherits<Node>>() -> Vec<Gd<T>> {
+    let nodes = EditorInterface::singleton()
+        .get_selection()
+        .map(|it| it.get_selected_nodes());
+    nodes
+        .unwrap_or_default()
+        .iter_shared()
         .filter_map(|it| it.try_cast().ok())
         .collect()
 }

@@ -60,7 +60,7 @@ impl TileLighter {
         let mut warnings = Vec::new();
         if self.follows_item_rules() {
             let is_overridden = |it: &Gd<CanvasModulate>| {
-                ![DEFAULT_AMBIENT, it.get_color()].contains(&self.ambient_color)
+                ![DEFAULT_AMBIENT, Color::WHITE, it.get_color()].contains(&self.ambient_color)
             };
             warnings.extend(darkness.filter(is_overridden).map(|it| {
                 format!("The CanvasModulate \"{}\" gives the ambient light. Remove it, or reset Ambient Color.", it.get_name())

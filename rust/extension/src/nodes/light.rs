@@ -1,15 +1,19 @@
 use godot::classes::notify::CanvasItemNotification;
 use godot::classes::{Curve, Texture2D};
 use godot::prelude::*;
+use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 use tile_lighter_core::glam::DVec2;
 use tile_lighter_core::light::{self, Cone, Falloff, Light, Shape};
-use tile_lighter_core::limits::{MAX_INTENSITY, check_length, check_number};
+use tile_lighter_core::limits::{MAX_INTENSITY, MAX_RADIUS, check_number};
 
 use super::Member;
-use crate::input::{check_choice, check_color, check_integer, check_mask, check_signed, rgb};
+use crate::input::{
+    check_choice, check_color, check_integer, check_mask, check_signed, dvec2, rgb,
+};
 use crate::lighter::TileLighter;
 use crate::tree::{Description, Flicker, LightLook, Link};
 
+const LONGEST_IN_PIXELS: f32 = 65536.0;
 const SHAPES: [(&str, Shape); 3] = [
     ("SHAPE_CIRCLE", Shape::Circle),
     ("SHAPE_SQUARE", Shape::Square),
@@ -19,7 +23,7 @@ const SHAPES: [(&str, Shape); 3] = [
 /// A point light that casts shadows among tiles.
 ///
 /// It finds the nearest visible TileLighter on its canvas by itself, so it can live in a player or
-/// torch scene. A hidden light is off. Lengths are in cells, and the node's scale does not change them.
+/// torch scene. A hidden light is off. Lengths are in cells unless `unit` says otherwise.
 #[derive(GodotClass)]
 #[class(init, tool, base = Node2D)]
 pub struct TileLight {
@@ -40,6 +44,11 @@ pub struct TileLight {
     #[var(set)]
     #[init(val = 1.0)]
     energy: f64,
+
+    /// What its lengths are in: one of the `UNIT_` constants.
+    #[export(enum = (Cells, Pixels))]
+    #[var(set)]
+    unit: i64,
 
     /// How far it reaches, up to 1,024 cells.
     #[export(range = (0.0, 32.0, 0.1, or_greater, suffix = "cells"))]
@@ -72,11 +81,16 @@ pub struct TileLight {
     #[init(val = 1)]
     range_item_cull_mask: i64,
 
-    /// Its outline: one of the `SHAPE_` constants. It lies along the grid, and does not turn.
+    /// Its outline: one of the `SHAPE_` constants. Under `UNIT_CELLS` it lies along the grid, and does not turn.
     #[export_group(name = "Shape")]
     #[export(enum = (Circle, Square, Diamond))]
     #[var(set)]
     shape: i64,
+
+    /// Under `UNIT_PIXELS`, moves its outline and its texture. Shadows are still cast from the node.
+    #[export]
+    #[var(set)]
+    offset: Vector2,
 
     /// The full width of its beam, about the node's +X.
     #[export(range = (0.0, 360.0, 0.1, degrees))]
@@ -91,6 +105,7 @@ pub struct TileLight {
 
     /// A cookie: a picture whose colour times its alpha multiplies the light. It is stretched over
     /// the square around `radius`, turns with the node, and is read at up to 256 pixels a side.
+    /// Under `UNIT_PIXELS` it keeps its proportions, and its longer side fills that square.
     /// Changes to it are followed. A ViewportTexture is read back from the GPU in every frame, which
     /// is slow and a frame late.
     #[export]
@@ -170,6 +185,13 @@ impl TileLight {
     #[constant]
     const FALLOFF_CURVE: i64 = 3;
 
+    /// Cells of the lighter's grid. The node's scale does not change them.
+    #[constant]
+    const UNIT_CELLS: i64 = 0;
+    /// The node's own pixels, so its scale applies, and a torch scene is one size in every level.
+    #[constant]
+    pub const UNIT_PIXELS: i64 = 1;
+
     /// Round.
     #[constant]
     const SHAPE_CIRCLE: i64 = 0;
@@ -205,8 +227,36 @@ impl TileLight {
     }
 
     #[func]
+    fn set_unit(&mut self, unit: i64) {
+        let check = check_choice(unit, &[("UNIT_CELLS", ()), ("UNIT_PIXELS", ())]);
+        self.set_checked("unit", check, |it| {
+            it.unit = unit;
+            let longest = f64::from(it.longest());
+            for length in [
+                &mut it.radius,
+                &mut it.inner_radius,
+                &mut it.height,
+                &mut it.source_radius,
+            ] {
+                *length = length.min(longest);
+            }
+            it.base_mut().notify_property_list_changed();
+        });
+    }
+
+    #[func]
+    fn set_offset(&mut self, offset: Vector2) {
+        let check = check_signed("x", offset.x.into(), LONGEST_IN_PIXELS).and(check_signed(
+            "y",
+            offset.y.into(),
+            LONGEST_IN_PIXELS,
+        ));
+        self.set_checked("offset", check, |it| it.offset = offset);
+    }
+
+    #[func]
     fn set_radius(&mut self, radius: f64) {
-        let check = check_length("radius", radius);
+        let check = check_number("radius", radius, self.longest());
         self.set_checked("radius", check, |it| it.radius = radius);
     }
 
@@ -293,7 +343,7 @@ impl TileLight {
 
     #[func]
     fn set_inner_radius(&mut self, inner_radius: f64) {
-        let check = check_length("inner_radius", inner_radius);
+        let check = check_number("inner_radius", inner_radius, self.longest());
         self.set_checked("inner_radius", check, |it| {
             it.inner_radius = inner_radius;
         });
@@ -306,15 +356,17 @@ impl TileLight {
 
     #[func]
     fn set_height(&mut self, height: f64) {
-        let check = check_length("height", height);
+        let check = check_number("height", height, self.longest());
         self.set_checked("height", check, |it| it.height = height);
     }
 
     #[func]
     fn set_source_radius(&mut self, radius: f64) {
-        self.set_checked("source_radius", check_length("the radius", radius), |it| {
-            it.source_radius = radius
-        });
+        self.set_checked(
+            "source_radius",
+            check_number("the radius", radius, self.longest()),
+            |it| it.source_radius = radius,
+        );
     }
 
     #[func]
@@ -344,6 +396,15 @@ impl INode2D for TileLight {
             self.path_hash = GString::from(&self.base().get_path()).hash_u32();
         }
         self.notice(what);
+    }
+
+    fn on_validate_property(&self, property: &mut PropertyInfo) {
+        let is_in_pixels = self.unit == Self::UNIT_PIXELS;
+        if is_in_pixels && property.hint_info.hint_string.ends_with("suffix:cells") {
+            property.hint_info.hint_string = "0,1024,0.1,or_greater,suffix:px".into();
+        } else if !is_in_pixels && property.property_name == "offset" {
+            property.usage = PropertyUsageFlags::NO_EDITOR;
+        }
     }
 
     fn get_configuration_warnings(&self) -> PackedStringArray {
@@ -378,6 +439,8 @@ impl Member for TileLight {
         (self.enabled && self.link.is_visible).then(|| {
             Description::Light(LightLook {
                 light: self.light(),
+                offset_in_pixels: (self.unit == Self::UNIT_PIXELS)
+                    .then(|| dvec2(self.offset).as_vec2()),
                 floods: self.propagation == Self::PROPAGATION_FLOOD,
                 item_mask: self.range_item_cull_mask as u32,
                 cone: Cone::new(self.cone_angle as f32, self.cone_softness as f32),
@@ -396,6 +459,15 @@ impl Member for TileLight {
 }
 
 impl TileLight {
+    /// The limit of a length in its unit.
+    pub fn longest(&self) -> f32 {
+        if self.unit == Self::UNIT_PIXELS {
+            LONGEST_IN_PIXELS
+        } else {
+            MAX_RADIUS as f32
+        }
+    }
+
     fn light(&self) -> Light {
         Light {
             falloff: match (self.falloff, &self.sampled_curve) {

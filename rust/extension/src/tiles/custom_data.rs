@@ -11,6 +11,9 @@ use crate::input::{Checked, rgb};
 /// For a tile that has `light_emission` and no `light_radius`.
 const DEFAULT_GLOW_RADIUS: f64 = 4.0;
 
+pub const BLOCKS_LIGHT: &str = "blocks_light";
+pub const PASSES_LIGHT: &str = "passes_light";
+
 /// The index of each layer that the TileSet has.
 pub struct CustomData {
     blocks_light: Option<i32>,
@@ -28,8 +31,8 @@ impl CustomData {
                 .ok()?
         };
         Self {
-            blocks_light: find("blocks_light", &[VariantType::BOOL]),
-            passes_light: find("passes_light", &[VariantType::BOOL]),
+            blocks_light: find(BLOCKS_LIGHT, &[VariantType::BOOL]),
+            passes_light: find(PASSES_LIGHT, &[VariantType::BOOL]),
             light_filter: find("light_filter", &[VariantType::COLOR]),
             light_emission: find("light_emission", &[VariantType::COLOR]),
             light_radius: find("light_radius", &[VariantType::FLOAT, VariantType::INT]),
@@ -66,6 +69,12 @@ impl CustomData {
         let checked = read_color(data, self.light_emission).map(glow).transpose();
         checked.map_err(|fault| format!("light_emission is ignored: {fault}").into())
     }
+}
+
+/// The index of the layer of flags with this name, if there is one.
+#[cfg(feature = "editor")]
+pub fn find_flag(tile_set: &TileSet, name: &str) -> Result<Option<i32>, String> {
+    find_layer(tile_set, name, &[VariantType::BOOL])
 }
 
 /// An untouched tile is black.

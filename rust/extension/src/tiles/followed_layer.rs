@@ -373,11 +373,7 @@ impl FollowedLayer {
             let coords = vector2i(cell);
             let atlas = node.get_cell_atlas_coords(coords);
             let atlas = [atlas.x as u16, atlas.y as u16];
-            let kind = table.kind_of(atlas, || Tile {
-                source: node.get_cell_source_id(coords) as u16,
-                atlas,
-                alternative: node.get_cell_alternative_tile(coords) as u16,
-            });
+            let kind = table.kind_of(atlas, || Tile::at(node, coords));
             let (x, y) = within_chunk(cell);
             if kind != kinds.map_or(NO_EFFECT, |it| it[y][x]) {
                 edits.push((cell, kind));

@@ -9,6 +9,8 @@ mod records;
 mod search;
 mod tile_table;
 
+#[cfg(feature = "editor")]
+pub use custom_data::{BLOCKS_LIGHT, PASSES_LIGHT, find_flag};
 pub use followed_layer::Thoroughness;
 pub use tile_table::{ShapeRules, ShapeSource};
 
@@ -161,6 +163,34 @@ impl Tiles {
         living
             .filter_map(of_layer)
             .fold(CellRect::EMPTY, CellRect::union)
+    }
+
+    /// The tile at a global point that blocks light, and else the topmost, with whether it blocks.
+    #[cfg(feature = "editor")]
+    pub fn tile_at(
+        &self,
+        point: Vector2,
+    ) -> Option<(Gd<TileSet>, Gd<godot::classes::TileData>, bool)> {
+        let found = self
+            .grids
+            .iter()
+            .filter(|it| it.node.is_enabled())
+            .filter_map(|LayerGrid { node, .. }| {
+                let (tile_set, cell) = (
+                    node.get_tile_set()?,
+                    node.local_to_map(node.to_local(point)),
+                );
+                let (table, tile) = (
+                    self.tables.get(&tile_set.instance_id())?,
+                    tile_table::Tile::at(node, cell),
+                );
+                let blocks = !table
+                    .effect(table.kind_of(tile.atlas, || tile))
+                    .outlines
+                    .is_empty();
+                Some((tile_set, node.get_cell_tile_data(cell)?, blocks))
+            });
+        found.max_by_key(|it| it.2)
     }
 
     /// The materials that tiles have of their own.

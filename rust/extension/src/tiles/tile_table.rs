@@ -59,6 +59,17 @@ pub struct Tile {
     pub alternative: u16,
 }
 
+impl Tile {
+    pub fn at(layer: &TileMapLayer, cell: Vector2i) -> Self {
+        let atlas = layer.get_cell_atlas_coords(cell);
+        Self {
+            source: layer.get_cell_source_id(cell) as u16,
+            atlas: [atlas.x as u16, atlas.y as u16],
+            alternative: layer.get_cell_alternative_tile(cell) as u16,
+        }
+    }
+}
+
 /// Numbers what a tile does to light. Tiles that do the same have the same kind.
 pub type Kind = u32;
 pub const NO_EFFECT: Kind = 0;

@@ -1,6 +1,7 @@
 //! What a member tells its lighter: all its properties, and nothing of where it stands.
 
 use godot::prelude::*;
+use tile_lighter_core::glam::Vec2;
 use tile_lighter_core::light::{Cone, Light};
 
 use crate::Few;
@@ -21,6 +22,8 @@ pub enum Description {
 pub struct LightLook {
     /// All but its position, its beam and its flicker.
     pub light: Light,
+    /// If its lengths are in its node's own pixels, the offset of its shape.
+    pub offset_in_pixels: Option<Vec2>,
     pub floods: bool,
     pub item_mask: u32,
     pub cone: Option<Cone>,

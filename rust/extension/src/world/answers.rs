@@ -74,6 +74,20 @@ impl Reader<'_> {
         self.scene(Need::NoTiles).viewers().any(|it| it.reveals_fog)
     }
 
+    /// The tile at a global point that blocks light, and else the topmost, with whether it blocks.
+    #[cfg(feature = "editor")]
+    pub fn tile_at(
+        &mut self,
+        point: Vector2,
+    ) -> Option<(
+        Gd<godot::classes::TileSet>,
+        Gd<godot::classes::TileData>,
+        bool,
+    )> {
+        self.scene(Need::NoTiles);
+        self.world.tiles.tile_at(point)
+    }
+
     /// The layers, tiles and occluders that should block light and do not, each with its fix.
     pub fn obstacle_warnings(&mut self) -> Vec<String> {
         self.scene(Need::NoTiles);

@@ -1,11 +1,16 @@
-//! Makes the lights' beams.
+//! Makes whole lights, with their beams, from their descriptions.
 
 use godot::classes::Texture2D;
 use godot::prelude::*;
-use tile_lighter_core::glam::Mat2;
-use tile_lighter_core::light::{Beam, Cone};
+use tile_lighter_core::glam::Vec2;
+use tile_lighter_core::light::{Beam, Light};
+use tile_lighter_core::obstacles::InWall;
 
 use super::cookies::Cookies;
+use super::pixel_lengths;
+use crate::input::dvec2;
+use crate::lattice::{Lattice, affine};
+use crate::tree::LightLook;
 
 #[derive(Default)]
 pub struct Beams {
@@ -15,16 +20,35 @@ pub struct Beams {
 }
 
 impl Beams {
-    /// `None` for a light that is even all round.
-    pub fn make(
+    /// Turns `light`, which is that of `look`, as a node with this `global` transform is turned and scaled.
+    pub fn aim(
         &mut self,
-        axes: Mat2,
-        cone: Option<Cone>,
-        texture: Option<InstanceId>,
-    ) -> Option<Box<Beam>> {
-        let texture = texture.and_then(|it| Gd::<Texture2D>::try_from_instance_id(it).ok());
-        let cookie = texture.and_then(|it| self.cookies.of(&it));
-        let beam = (cone.is_some() || cookie.is_some()).then_some(Beam { axes, cone, cookie })?;
-        Some(beam.boxed_in(self.spare.take()))
+        light: &mut Light,
+        look: &LightLook,
+        global: Transform2D,
+        lattice: &Lattice,
+    ) {
+        let texture = (look.texture).and_then(|it| Gd::<Texture2D>::try_from_instance_id(it).ok());
+        let (turn, cookie) = (
+            lattice.turn_to(global),
+            texture.as_ref().and_then(|it| self.cookies.of(it)),
+        );
+        let stretch = look.offset_in_pixels.and_then(|offset| {
+            let size = texture
+                .filter(|_| cookie.is_some())
+                .map_or(Vec2::ONE, |it| dvec2(it.get_size()).as_vec2());
+            let to_cells = (lattice.global_to_cells().matrix2 * affine(global).matrix2).as_mat2();
+            pixel_lengths::convert(light, to_cells, offset, size / size.max_element())
+        });
+        light.in_wall = InWall::LeavesToward(turn.row(1));
+        light.beam = (look.cone.is_some() || cookie.is_some() || stretch.is_some()).then(|| {
+            let beam = Beam {
+                axes: stretch.map_or(turn, |it| it.axes),
+                stretched_about: stretch.map(|it| it.centre),
+                cone: look.cone,
+                cookie,
+            };
+            beam.boxed_in(self.spare.take())
+        });
     }
 }

@@ -15,6 +15,7 @@ mod freshness;
 mod handles;
 mod members;
 mod occluders;
+mod pixel_lengths;
 mod placing;
 mod senses;
 mod steps;

@@ -6,7 +6,6 @@ use tile_lighter_core::fog::{Viewer, ViewerId};
 use tile_lighter_core::glam::{DVec2, Vec3};
 use tile_lighter_core::light::{Light, LightId, Round, RoundId, flicker};
 use tile_lighter_core::limits::MAX_RADIUS;
-use tile_lighter_core::obstacles::InWall;
 use tile_lighter_core::scene::Scene;
 
 use super::beams::Beams;
@@ -103,7 +102,9 @@ impl Member {
             (.., None) => self.remove_from(stage.scene),
             // Most lights in most frames, for which making a whole light would be most of the cost.
             (Description::Light(look), Some(Placed::Light(id)), Some(position))
-                if !has_turned && look.texture.is_none() =>
+                if !has_turned
+                    && look.texture.is_none()
+                    && look.offset_in_pixels.is_none_or(|_| look.flicker.is_none()) =>
             {
                 if has_changed {
                     stage.scene.move_light(id, position);
@@ -118,14 +119,12 @@ impl Member {
             (Description::Light(look), _, Some(position))
                 if has_changed || look.texture.is_some() || look.flicker.is_some() =>
             {
-                let turn = stage.lattice.turn_to(global);
-                let light = Light {
+                let mut light = Light {
                     position,
-                    in_wall: InWall::LeavesToward(turn.row(1)),
                     color: self.color_of(look, stage.seconds),
-                    beam: beams.make(turn, look.cone, look.texture),
                     ..look.light.clone()
                 };
+                beams.aim(&mut light, look, global, stage.lattice);
                 let floods = look.floods;
                 self.placed = Some(self.place_light(light, floods, stage.scene, beams));
             }
