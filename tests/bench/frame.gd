@@ -25,6 +25,7 @@ const CASES = {
 	"smooth": ["godot", "cells"],
 	"hard": ["godot", "cells"],
 	"hard flicker": ["godot flicker", "cells"],
+	"hard unshaded": ["godot unshaded", "cells"],
 	"soft normals": ["godot soft normals", "cells"],
 	"soft normals material": ["godot soft normals", "cells"],
 	"soft normals flicker": ["godot soft normals flicker", "cells"],

@@ -43,7 +43,7 @@ var _steps = []
 
 
 ## `look` is a list of words. The first is `unlit`, `godot` or a kind of our light, and the others
-## may be `soft`, `normals`, `material`, `flicker`, `walking` and `fog`.
+## may be `soft`, `normals`, `material`, `flicker`, `walking`, `fog` and `unshaded`.
 func _init(scene_name, count, look):
 	var scene = SCENES[scene_name]
 	size = scene.size
@@ -72,6 +72,12 @@ func _init(scene_name, count, look):
 		_lights.append(_add_mover(light))
 	for index in 40 if scene_name == "slopes1080" else 0:
 		_add_mover(_round_body("godot" in look))
+	if "unshaded" in look:
+		var flame = Polygon2D.new()
+		flame.polygon = [Vector2(0, -8), Vector2(4, 0), Vector2(-4, 0)]
+		flame.material = CanvasItemMaterial.new()
+		flame.material.light_mode = CanvasItemMaterial.LIGHT_MODE_UNSHADED
+		_add_mover(flame)
 	if "fog" in look:
 		_add_mover(TileViewer.new()).radius = 20
 		for index in SENSORS:

@@ -76,6 +76,7 @@ func test_a_root_converts_and_a_node_of_another_scene_is_named():
 	check("Lamp: left as it is" in report and scene.get_node("Lamp") is PointLight2D, report)
 	await open(torch_path)
 	report = await _convert([scene])
+	check("gets no TileLighter" in report, report)
 	check("change its type" in report and not scene.enabled and first("TileLight").radius == 96)
 	await shortcut(KEY_Z)
 	check(scene.enabled and scene.get_child_count() == 0)
@@ -139,3 +140,18 @@ func test_animations_follow_and_are_undone():
 		[animation.track_get_path(0), animation.track_get_key_value(0, 0)],
 		[^"Torch:texture_scale", 2.0]
 	)
+
+
+func test_normal_mapped_items_get_the_material():
+	var root = room()
+	var statue = Sprite2D.new()
+	statue.texture = CanvasTexture.new()
+	statue.texture.normal_texture = TileSets.domes(1)
+	root.add_child(statue, true)
+	for index in 9:
+		root.add_child(_point_light("Torch%d" % index))
+		root.get_child(-1).range_z_max = 5 * index
+	await open(save(root, "relief"))
+	var report = await _convert([])
+	check(first("Sprite2D").material is TileLitMaterial and layer.material == null)
+	check("Torch4, and 4 more: left as it is" in report, report)

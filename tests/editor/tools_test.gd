@@ -39,7 +39,7 @@ func test_one_action_gives_the_selected_items_a_material():
 	await select([layer, scene.get_node("Flame")])
 	await choose("Give Selected Items a TileLitMaterial")
 	var report = find_in_editor("TileLighterReport")
-	check("Flame keeps its own material" in report.dialog_text)
+	check("Flame: keeps its own material" in report.dialog_text)
 	report.get_ok_button().pressed.emit()
 	await settle()
 	check(layer.material is TileLitMaterial and not layer.use_parent_material)

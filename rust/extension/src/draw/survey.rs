@@ -1,7 +1,7 @@
 //! Notes what kinds of item a canvas holds, so that one without them pays nothing for Godot's rules.
 
 use godot::classes::canvas_item_material::LightMode;
-use godot::classes::{CanvasItemMaterial, Material, Shader, ShaderMaterial};
+use godot::classes::{CanvasItem, CanvasItemMaterial, Material, Shader, ShaderMaterial};
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -78,8 +78,20 @@ impl Survey {
     }
 
     #[inline]
-    pub fn note_light_mask(&mut self, mask: u32) {
-        self.this_round.light_masks.insert(mask);
+    pub fn note_light_mask(&mut self, item: &CanvasItem) {
+        let (mask, found) = (
+            item.get_light_mask().cast_unsigned(),
+            &mut self.this_round.light_masks,
+        );
+        // People set it on lights and occluders by mistake, and those draw nothing.
+        let draws = || {
+            !["Light2D", "TileLight", "LightOccluder2D"]
+                .iter()
+                .any(|&it| item.is_class(it))
+        };
+        if !found.contains(&mask) && draws() {
+            found.insert(mask);
+        }
     }
 
     pub fn note_material(&mut self, material: &Gd<Material>) -> Traits {

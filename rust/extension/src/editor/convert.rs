@@ -3,16 +3,21 @@
 use std::collections::BTreeMap;
 
 use godot::classes::{
-    CanvasModulate, DirectionalLight2D, EditorInterface, PackedScene, PointLight2D, TileMapLayer,
+    CanvasItem, CanvasModulate, DirectionalLight2D, EditorInterface, PackedScene, PointLight2D,
+    TileMapLayer,
 };
 use godot::prelude::*;
 use tile_lighter_core::picture::MAX_BRIGHTNESS;
 
 use super::carry::{copy_node, obstacle, tile_light_like};
+use super::give_material::{KEPT, give, has_normal_map};
 use super::history::Action;
 use super::tracks::carry_tracks;
 use super::{in_scene, selected};
 use crate::lighter::TileLighter;
+
+/// A line of the report names this many nodes at most.
+const MOST_NAMES: usize = 6;
 
 /// The nodes of which each remark is made, so that thirty torches make one line.
 #[derive(Default)]
@@ -28,7 +33,12 @@ impl Report {
 
     fn lines(self) -> impl Iterator<Item = String> {
         self.0.into_iter().map(|(remark, mut names)| {
+            names.sort();
             names.dedup();
+            if names.len() > MOST_NAMES {
+                let more = names.split_off(MOST_NAMES - 1).len();
+                names.push(format!("and {more} more"));
+            }
             format!("{}: {remark}.", names.join(", "))
         })
     }
@@ -84,7 +94,23 @@ pub fn convert() -> Vec<String> {
             replace(old, &root, &mut action, &mut lost);
             lost.into_iter().for_each(|it| report.add(old, it));
         }
+        if is_whole_scene {
+            let mut items = in_scene::<CanvasItem>();
+            items.retain(|it| has_normal_map(it) && is_own(&it.clone().upcast(), &root));
+            for item in items.iter().filter(|it| it.get_material().is_none()) {
+                report.add(item, "given a TileLitMaterial for its normal map".into());
+            }
+            give(items, &mut action)
+                .iter()
+                .for_each(|it| report.add(it, KEPT.into()));
+        }
         action.commit();
+    }
+    if !is_level && !lights.is_empty() && in_scene::<TileLighter>().is_empty() {
+        lines.push(
+            "The scene has no tiles, so it gets no TileLighter. Add one if it runs by itself."
+                .into(),
+        );
     }
     lines.extend(report.lines());
     lines

@@ -1,37 +1,54 @@
 //! The action that gives the selected items a TileLitMaterial.
 
-use godot::classes::{CanvasItem, EditorInterface};
+use godot::classes::{CanvasItem, CanvasTexture, EditorInterface, TileSet};
 use godot::prelude::*;
 
 use super::history::Action;
 use super::selected;
 use crate::material::TileLitMaterial;
 
-/// They share one, so that Godot can batch them. Gives a line for each item that keeps a material of its own.
+pub const KEPT: &str =
+    "keeps its own material, whose shader needs our include to show a normal map";
+
+/// Gives the lines of a report.
 pub fn give_to_selected() -> Vec<String> {
-    let (bare, others): (Vec<_>, Vec<_>) =
-        (selected::<CanvasItem>().into_iter()).partition(|it| it.get_material().is_none());
-    let root = EditorInterface::singleton()
-        .get_edited_scene_root()
-        .filter(|_| !bare.is_empty());
-    if let Some(mut action) = root.and_then(|it| Action::new("Give TileLitMaterial", &it.upcast()))
-    {
-        let material = TileLitMaterial::new_gd().to_variant();
-        for item in &bare {
-            action.set(item, "material", &material);
-            action.set(item, "use_parent_material", &false.to_variant());
-        }
-        action.commit();
+    let root = EditorInterface::singleton().get_edited_scene_root();
+    let Some(mut action) = root.and_then(|it| Action::new("Give TileLitMaterial", &it.upcast()))
+    else {
+        return Vec::new();
+    };
+    let kept = give(selected(), &mut action);
+    action.commit();
+    kept.iter()
+        .map(|it| format!("{}: {KEPT}.", it.get_name()))
+        .collect()
+}
+
+/// They share one, so that Godot can batch them. Gives the items that keep another material.
+pub fn give(mut items: Vec<Gd<CanvasItem>>, action: &mut Action) -> Vec<Gd<CanvasItem>> {
+    let material = TileLitMaterial::new_gd().to_variant();
+    for item in items.iter().filter(|it| it.get_material().is_none()) {
+        action.set(item, "material", &material);
+        action.set(item, "use_parent_material", &false.to_variant());
     }
-    let kept = others.iter().filter(|it| {
+    items.retain(|it| {
         it.get_material()
             .is_some_and(|it| !it.is_class("TileLitMaterial"))
     });
-    kept.map(|it| {
-        format!(
-            "{} keeps its own material. Add the include to its shader.",
-            it.get_name()
-        )
+    items
+}
+
+/// Whether its own texture, or one of its TileSet's, has a normal map.
+pub fn has_normal_map(item: &Gd<CanvasItem>) -> bool {
+    let tile_set = item.get("tile_set").try_to::<Gd<TileSet>>();
+    let sources = tile_set.iter().flat_map(|it| {
+        (0..it.get_source_count()).filter_map(|index| it.get_source(it.get_source_id(index)))
+    });
+    (sources
+        .map(|it| it.get("texture"))
+        .chain([item.get("texture")]))
+    .any(|it| {
+        it.try_to::<Gd<CanvasTexture>>()
+            .is_ok_and(|it| it.get_normal_texture().is_some())
     })
-    .collect()
 }

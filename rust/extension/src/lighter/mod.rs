@@ -248,7 +248,7 @@ impl TileLighter {
     #[constant]
     pub const STYLE_PIXELS: i64 = 2;
 
-    /// Multiplies everything beneath `overlay_z_index` by the light.
+    /// Multiplies what is beneath `overlay_z_index` by the light. See `follow_item_rules`.
     #[constant]
     const BLEND_MULTIPLY: i64 = 0;
     /// Lights only the items that have a TileLitMaterial or its shader include.
