@@ -280,7 +280,7 @@ func test_built_in_lighting_gets_a_warning():
 	add_child(CanvasModulate.new())
 	add_child(PointLight2D.new())
 	warns("darkens the scene a second time")
-	warns("Replace it with a TileLight")
+	warns("Convert it, or turn on Follow Item Rules")
 	lighter.blend_mode = TileLighter.BLEND_OVER
 	equal(lighter.get_setup_warnings().size(), 0)
 

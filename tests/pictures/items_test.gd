@@ -5,6 +5,9 @@ const AMBIENT = Color(0.2, 0.15, 0.3)
 const GLOW = Color(0.7, 0.6, 0.5)
 const AT = Vector2(160, 120)
 const RADIUS = 160.0
+const UNSHADED = CanvasItemMaterial.LIGHT_MODE_UNSHADED
+const READER = """uniform sampler2D screen: hint_screen_texture;
+void fragment() { COLOR = texture(screen, SCREEN_UV); }"""
 
 
 func _box(rect, color, parent = viewport):
@@ -67,12 +70,11 @@ func _add_ours():
 
 ## A flame, some of it behind a post, with an additive halo, and a shader of the game's own.
 func _add_unshaded():
-	var unshaded = CanvasItemMaterial.LIGHT_MODE_UNSHADED
-	_with_mode(_box(Rect2(40, 40, 90, 60), Color(1, 0.5, 0, 0.7)), unshaded)
+	_with_mode(_box(Rect2(40, 40, 90, 60), Color(1, 0.5, 0, 0.7)), UNSHADED)
 	_box(Rect2(70, 20, 20, 120), Color(0, 0.6, 0, 0.8))
 	_with_mode(
 		_box(Rect2(10, 160, 70, 40), Color(0.1, 0.1, 0.2)),
-		unshaded,
+		UNSHADED,
 		CanvasItemMaterial.BLEND_MODE_ADD
 	)
 	_with_shader(
@@ -191,7 +193,7 @@ func test_light_only_items_show_where_light_falls():
 	_with_mode(
 		_box(Rect2(0, 110, 320, 20), Color.MAGENTA), CanvasItemMaterial.LIGHT_MODE_LIGHT_ONLY
 	)
-	_with_mode(_box(Rect2(0, 100, 8, 40), Color.BLUE), CanvasItemMaterial.LIGHT_MODE_UNSHADED).z_index = -1
+	_with_mode(_box(Rect2(0, 100, 8, 40), Color.BLUE), UNSHADED).z_index = -1
 	ground.z_index = -2
 	var light = _add_ours()
 	light.color = Color.WHITE
@@ -216,7 +218,7 @@ func test_the_rules_change_no_other_pixel():
 	lit.position.y += 40
 	lit.material = TileLitMaterial.new()
 	viewport.add_child(lit)
-	_with_mode(_box(Rect2(30, 30, 200, 30), Color(1, 1, 0, 0.5)), CanvasItemMaterial.LIGHT_MODE_UNSHADED).z_index = 1001
+	_with_mode(_box(Rect2(30, 30, 200, 30), Color(1, 1, 0, 0.5)), UNSHADED).z_index = 1001
 	_box(Rect2(0, 0, 40, 240), Color(1, 1, 1, 0.5), _canvas_layer(1))
 	_box(Rect2(-50, 0, 9, 9), Color.WHITE).light_mask = 0
 	_add_ours().energy = 2
@@ -249,7 +251,7 @@ func test_each_half_of_a_split_screen_has_its_own_unshaded_items():
 	var other = add_viewport(Vector2i(200, 150))
 	other.world_2d = viewport.world_2d
 	other.canvas_transform.origin = Vector2(-100, -60)
-	_with_mode(_box(Rect2(120, 80, 20, 20), Color.ORANGE), CanvasItemMaterial.LIGHT_MODE_UNSHADED)
+	_with_mode(_box(Rect2(120, 80, 20, 20), Color.ORANGE), UNSHADED)
 	add_lighter()
 	for by in [viewport, other]:
 		var image = await picture(by)
@@ -260,10 +262,9 @@ func test_each_half_of_a_split_screen_has_its_own_unshaded_items():
 func test_fog_hides_every_kind_of_item_in_every_blend_mode():
 	ground.polygon = corners(Rect2(0, 0, 320, 100))
 	_box(Rect2(0, 0, 320, 240), Color.SKY_BLUE, _canvas_layer(-100))
-	_with_mode(_box(Rect2(200, 20, 20, 20), Color.ORANGE), CanvasItemMaterial.LIGHT_MODE_UNSHADED)
-	var reader = "uniform sampler2D s: hint_screen_texture; void fragment(){COLOR=texture(s,SCREEN_UV);}"
-	_with_shader(_box(Rect2(0, 0, 9, 9), Color.WHITE), reader)
-	_with_shader(_box(Rect2(240, 20, 20, 20), Color.WHITE), reader).z_index = 2000
+	_with_mode(_box(Rect2(200, 20, 20, 20), Color.ORANGE), UNSHADED)
+	_with_shader(_box(Rect2(0, 0, 9, 9), Color.WHITE), READER)
+	_with_shader(_box(Rect2(240, 20, 20, 20), Color.WHITE), READER).z_index = 2000
 	add_lighter().fog_of_war = true
 	add_viewer(Vector2i(2, 2), 3)
 	for mode in 3:
@@ -300,7 +301,7 @@ func test_lighters_side_by_side_each_light_their_own_tiles():
 				2 * LEVEL,
 				[cell, has_unshaded]
 			)
-		_with_mode(_box(Rect2(-9, 0, 9, 9), Color.RED), CanvasItemMaterial.LIGHT_MODE_UNSHADED)
+		_with_mode(_box(Rect2(-9, 0, 9, 9), Color.RED), UNSHADED)
 	layer.hide()
 	near(drawn(await picture(), centre(Vector2i(3, 11))), lighters[0].ambient_color, LEVEL)
 

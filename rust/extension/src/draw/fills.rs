@@ -37,6 +37,10 @@ impl Fills {
         self.has_changed = true;
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.pages.is_empty()
+    }
+
     pub fn clear(&mut self) {
         self.has_changed |= !self.pages.is_empty();
         self.pages.clear();

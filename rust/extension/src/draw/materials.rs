@@ -88,7 +88,7 @@ impl Materials {
         let items = (new.iter().copied().chain(turn))
             .filter_map(|id| Gd::<CanvasItem>::try_from_instance_id(id).ok());
         for item in items {
-            self.survey.note_light_mask(&item);
+            self.survey.note_item(&item);
             let is_lit =
                 (item.get_material()).is_some_and(|it| self.consider(it, Hold::SeenInThisRound));
             if is_lit && item.get_use_parent_material() {

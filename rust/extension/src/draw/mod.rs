@@ -38,7 +38,7 @@ use tile_lighter_core::picture::{Picture, Plan, Settings, Uniforms};
 use crate::Few;
 use crate::lattice::Lattice;
 use item_rules::ItemRules;
-use overlay::{Beneath, Overlay};
+use overlay::{Company, Overlay};
 use passes::Passes;
 use uniform::Rows;
 
@@ -137,12 +137,13 @@ impl Renderer {
                 server.material_set_param(material, "tile_data", self.data.value());
             }
         };
-        let beneath = Beneath {
+        let company = Company {
             has_linear_view: frame.views.has_hdr && self.hdr_is_linear,
             has_screen_reader: materials.survey().traits().reads_screen,
+            has_items_above: !fills.is_empty() || materials.survey().has_item_from(look.z_index),
             probed: &probed,
         };
-        self.overlay.draw(lighter, look, &beneath, &mut write);
+        self.overlay.draw(lighter, look, &company, &mut write);
         self.overlay.draw_fills(fills, frame.lattice);
         if look.blend == Blend::Over {
             Materials::release_all(self.lighter);

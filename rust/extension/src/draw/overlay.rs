@@ -25,15 +25,16 @@ struct Mount {
     canvas: Rid,
     z_index: i32,
     visibility_layer: u32,
-    has_probes: bool,
+    rewinds: bool,
     /// Whether some shader reads the screen, and must get it with the light and the fog.
     has_screen_reader: bool,
 }
 
-/// What lies beneath the overlay, as far as that changes how it draws.
-pub struct Beneath<'a> {
+/// What else the canvas holds, as far as that changes how the overlay draws.
+pub struct Company<'a> {
     pub has_linear_view: bool,
     pub has_screen_reader: bool,
+    pub has_items_above: bool,
     /// One for each view, or none if all that is beneath takes the light alike.
     pub probed: &'a [ProbedView],
 }
@@ -98,17 +99,17 @@ impl Overlay {
         &mut self,
         lighter: &Gd<Node2D>,
         look: &Look,
-        beneath: &Beneath,
+        company: &Company,
         mut write: impl FnMut(Rid, bool),
     ) {
         let (has_probes, visibility_layer) =
-            (!beneath.probed.is_empty(), lighter.get_visibility_layer());
+            (!company.probed.is_empty(), lighter.get_visibility_layer());
         self.set_mount(Mount {
             canvas: lighter.get_canvas(),
             z_index: look.z_index,
             visibility_layer,
-            has_probes,
-            has_screen_reader: beneath.has_screen_reader,
+            rewinds: has_probes && company.has_items_above,
+            has_screen_reader: company.has_screen_reader,
         });
         let (rows, own_place) = territory::rows_for(lighter.instance_id()).unwrap_or_default();
         let has_moved = self.territories.set(rows.iter().copied());
@@ -127,16 +128,16 @@ impl Overlay {
                 ("RIVALS", !rows.is_empty()),
             ],
             reads_screen: has_probes
-                || !is_veil && (look.drawn_tone().max_brightness > 1.0 || beneath.has_linear_view),
+                || !is_veil && (look.drawn_tone().max_brightness > 1.0 || company.has_linear_view),
         });
-        while self.probed.len() < beneath.probed.len() {
+        while self.probed.len() < company.probed.len() {
             self.probed.push(Sheet::new(&self.root));
         }
         let shared = (
             &mut self.shared,
             (!has_probes).then_some((visibility_layer, Default::default())),
         );
-        let views = beneath
+        let views = company
             .probed
             .iter()
             .map(|it| Some((it.visibility_layer, it.textures)));
@@ -187,13 +188,13 @@ impl Overlay {
             mount.has_screen_reader,
             Rect2::default(),
         );
-        if mount.has_probes {
+        if mount.rewinds {
             self.rewind.get_or_insert_with(|| Rewind::new(&self.root));
         }
         if let Some(Rewind { copy, put_back, .. }) = &self.rewind {
             server.canvas_item_set_parent(put_back.rid(), mount.canvas);
             for item in [copy, put_back] {
-                server.canvas_item_set_visible(item.rid(), mount.has_probes);
+                server.canvas_item_set_visible(item.rid(), mount.rewinds);
             }
         }
     }

@@ -107,7 +107,7 @@ pub struct Probe {
     darkener: EngineLight,
     /// Adds no colour. Light Only items show by the sum of the lights' alphas, which it corrects.
     revealer: EngineLight,
-    /// The clear colour is lit, but no light of Godot's reaches it.
+    /// Dims the clear colour, which is lit, but which no light of Godot's reaches.
     backdrop: Item,
     target: Target,
 }
@@ -178,9 +178,10 @@ impl Probe {
         server.viewport_set_canvas_stacking(viewport, own_canvas, i32::MIN + 1, 0);
         let (size, backdrop) = (original.size.to_vector2(), target.new_item());
         server.canvas_item_set_visibility_layer(backdrop.rid(), u32::MAX);
-        if !original.settings.is_transparent
-            && !matches!(exposure, Exposure::Plain | Exposure::Revealed)
-        {
+        if matches!(exposure, Exposure::Emitted | Exposure::Missed) {
+            // That clears it to black, at no cost.
+            server.viewport_set_transparent_background(viewport, true);
+        } else if exposure == Exposure::Base && !original.settings.is_transparent {
             server.canvas_item_add_rect(
                 backdrop.rid(),
                 Rect2::new(Vector2::ZERO, size).grow(2.0),

@@ -27,6 +27,8 @@ pub struct Traits {
 struct Findings {
     traits: Traits,
     light_masks: FxHashSet<u32>,
+    /// At least 0.
+    highest_z: i32,
 }
 
 /// Items are looked at in rounds, and a finding counts until a whole round has passed without it.
@@ -77,8 +79,17 @@ impl Survey {
         found.any(|it| it & mask == 0)
     }
 
+    /// Whether some item may be drawn at `z_index` or above.
+    pub fn has_item_from(&self, z_index: i32) -> bool {
+        self.this_round.highest_z.max(self.last_round.highest_z) >= z_index
+    }
+
     #[inline]
-    pub fn note_light_mask(&mut self, item: &CanvasItem) {
+    pub fn note_item(&mut self, item: &CanvasItem) {
+        // One that does not raise itself is no higher than its parent.
+        if item.get_z_index() > 0 {
+            self.this_round.highest_z = self.this_round.highest_z.max(final_z(item));
+        }
         let (mask, found) = (
             item.get_light_mask().cast_unsigned(),
             &mut self.this_round.light_masks,
@@ -114,6 +125,7 @@ impl Survey {
         std::mem::swap(&mut self.this_round, &mut self.last_round);
         self.this_round.traits = Traits::default();
         self.this_round.light_masks.clear();
+        self.this_round.highest_z = 0;
     }
 
     fn traits_of(&mut self, shader: &Gd<Shader>) -> Traits {
@@ -125,6 +137,14 @@ impl Survey {
         (self.shaders).insert(shader.instance_id(), (Changes::of(shader), traits));
         traits
     }
+}
+
+fn final_z(item: &CanvasItem) -> i32 {
+    let parent = item
+        .get_parent()
+        .and_then(|it| it.try_cast::<CanvasItem>().ok());
+    let parent = parent.filter(|_| item.is_z_relative() && !item.is_set_as_top_level());
+    item.get_z_index() + parent.map_or(0, |it| final_z(&it))
 }
 
 /// `code`, from the file at `path`, and then that of each file which it includes and is not yet `seen`.
