@@ -66,6 +66,22 @@ func test_a_moving_platform_casts_a_shadow_in_every_frame():
 	equal(lighter.get_obstacles(), [Vector2i.ZERO])
 
 
+func test_layers_that_move_together_cast_no_light_again():
+	var ship = Node2D.new()
+	add_child(ship)
+	_add_layer(["#"], Vector2.ZERO, ship)
+	_add_layer(["", "..##"], Vector2(5.3, 7.1), ship)
+	add_lighter(ship)
+	add_light(Vector2i(3, 4), 8, Color.WHITE, ship)
+	var casts = []
+	for step in 8:
+		ship.transform = Transform2D(0.37 * step, Vector2(101.3, 77.7) * step)
+		check(brightness(3, 3) > 0)
+		await next_frame()
+		casts.append(Performance.get_custom_monitor("TileLighter/Lights cast"))
+	check(casts.max() > 0 and casts.slice(3).max() == 0, casts)
+
+
 func test_a_layer_off_the_grid_blocks_as_occluder_nodes_of_its_polygons_do():
 	var random = RandomNumberGenerator.new()
 	random.seed = 13

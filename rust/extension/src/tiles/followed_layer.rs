@@ -150,7 +150,10 @@ impl FollowedLayer {
 
     /// Moves the tiles that it knows to where `reading` has them, if that is elsewhere.
     pub fn place_as(&mut self, reading: Reading, scene: &mut Scene) {
-        if (self.reading.placement, self.reading.blocks) == (reading.placement, reading.blocks) {
+        let own = self.reading.layout.cells_around(self.bounds);
+        if self.reading.blocks == reading.blocks
+            && self.reading.placement.agrees_with(reading.placement, own)
+        {
             return;
         }
         let mut before = std::mem::replace(&mut self.reading, reading);

@@ -36,6 +36,18 @@ impl Placement {
         (layer.is_usable()).then(|| grid.offset_of(layer).map_or_else(off_grid, Self::OnGrid))
     }
 
+    /// Whether the two put the layer's cells `own` in the same places, but for rounding. Layers that move
+    /// together differ by that in every frame.
+    pub fn agrees_with(self, other: Self, own: CellRect) -> bool {
+        let (Self::OffGrid(first), Self::OffGrid(second)) = (self, other) else {
+            return self == other;
+        };
+        let furthest = own.min.abs().max(own.max.abs()).max(IVec2::ONE).as_dvec2();
+        let drift = (first.matrix2 - second.matrix2).abs() * furthest
+            + (first.translation - second.translation).abs();
+        drift.max_element() < 1.0 / STEPS_A_CELL
+    }
+
     /// Why tiles whose polygons stay within `reach` cannot be placed so, if they cannot.
     pub fn fault(self, reach: CellRect) -> Option<&'static str> {
         let covered = self.cells_around(reach);
