@@ -14,7 +14,7 @@ pub(crate) use edge_map::EdgeMap;
 pub(crate) use filters::{Filters, Pane};
 pub(crate) use merge::{ExactEdge, UNIT};
 pub use outline::{BadOutline, Outline};
-pub use viewpoint::{CLEARANCE, InWall};
+pub use viewpoint::InWall;
 pub(crate) use viewpoint::{Standpoint, Viewpoint};
 
 use std::collections::BTreeMap;

@@ -13,7 +13,7 @@ const FARTHEST_EXIT: f64 = 2.0;
 /// How far inside open ground such a place is taken to be. Distances that differ by less are equal.
 const HAIR: f64 = 1.0 / 1024.0;
 /// Per-pixel light starts at least this far from any face, as light that grazes a face hardly lights it.
-pub const CLEARANCE: f64 = 0.15;
+const CLEARANCE: f64 = 0.15;
 
 /// What a source does when it stands on or in terrain that is not a free-standing solid of up to 2×2 cells.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -62,11 +62,7 @@ impl Obstacles {
     /// The viewpoint of per-pixel light.
     #[inline]
     pub(crate) fn viewpoint_for_pixels(&self, source: Standpoint) -> Viewpoint {
-        let mut view = Viewpoint {
-            origin: source.position,
-            opened: CellRect::EMPTY,
-            mask: source.mask.unwrap_or(self.mask),
-        };
+        let mut view = self.unmoved(source);
         let near = around(source.position, CLEARANCE);
         let is_in_the_open = || {
             !(self.differs_for(view.mask)
@@ -82,19 +78,23 @@ impl Obstacles {
         view
     }
 
-    fn viewpoint(
-        &self,
-        Standpoint {
-            position,
-            in_wall,
-            mask,
-        }: Standpoint,
-    ) -> Viewpoint {
-        let mut view = Viewpoint {
-            origin: position,
+    /// The viewpoint of a source that stays where it is, and opens nothing.
+    #[inline]
+    fn unmoved(&self, source: Standpoint) -> Viewpoint {
+        Viewpoint {
+            origin: source.position,
             opened: CellRect::EMPTY,
-            mask: mask.unwrap_or(self.mask),
-        };
+            mask: source.mask.unwrap_or(self.mask),
+        }
+    }
+
+    fn viewpoint(&self, source: Standpoint) -> Viewpoint {
+        let (
+            mut view,
+            Standpoint {
+                position, in_wall, ..
+            },
+        ) = (self.unmoved(source), source);
         if let Some(cell) = (in_wall != InWall::Stays)
             .then(|| self.terrain_around(position, view.mask))
             .flatten()

@@ -1,5 +1,5 @@
 use std::collections::BTreeMap;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
 
 use godot::classes::rendering_server::{ViewportClearMode, ViewportUpdateMode};
 use godot::classes::{Engine, RenderingServer};
@@ -9,12 +9,13 @@ use tile_lighter_core::glam::IVec2;
 
 use super::item::Item;
 use super::texture::roomy;
+use crate::lock;
 
 /// The viewport of each target, and the frame in which it was last drawn.
 static LAST_DRAWN: Mutex<BTreeMap<Rid, i32>> = Mutex::new(BTreeMap::new());
 
 fn last_drawn() -> MutexGuard<'static, BTreeMap<Rid, i32>> {
-    LAST_DRAWN.lock().unwrap_or_else(PoisonError::into_inner)
+    lock(&LAST_DRAWN)
 }
 
 /// The GPU's time for all the passes of the last frame. Measuring has a cost, so it starts only when

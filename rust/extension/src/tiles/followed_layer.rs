@@ -16,7 +16,7 @@ use tile_lighter_core::scene::Scene;
 
 use super::placement::{MovedOutlines, Placement};
 use super::records::Records;
-use super::tile_table::{Kind, NO_EFFECT, Tile, TileTable};
+use super::tile_table::{Kind, NO_EFFECT, TileTable};
 use crate::input::{ivec2, vector2i};
 use crate::lattice::Layout;
 
@@ -373,10 +373,7 @@ impl FollowedLayer {
         let kinds = self.chunks.get(&chunk).and_then(|it| it.kinds.as_ref());
         let mut edits = Vec::new();
         for cell in area.cells().filter(|&cell| !done.contains(cell)) {
-            let coords = vector2i(cell);
-            let atlas = node.get_cell_atlas_coords(coords);
-            let atlas = [atlas.x as u16, atlas.y as u16];
-            let kind = table.kind_of(atlas, || Tile::at(node, coords));
+            let kind = table.kind_at(node, vector2i(cell));
             let (x, y) = within_chunk(cell);
             if kind != kinds.map_or(NO_EFFECT, |it| it[y][x]) {
                 edits.push((cell, kind));

@@ -180,14 +180,8 @@ impl Tiles {
                     node.get_tile_set()?,
                     node.local_to_map(node.to_local(point)),
                 );
-                let (table, tile) = (
-                    self.tables.get(&tile_set.instance_id())?,
-                    tile_table::Tile::at(node, cell),
-                );
-                let blocks = !table
-                    .effect(table.kind_of(tile.atlas, || tile))
-                    .outlines
-                    .is_empty();
+                let table = self.tables.get(&tile_set.instance_id())?;
+                let blocks = table.blocks(table.kind_at(node, cell));
                 Some((tile_set, node.get_cell_tile_data(cell)?, blocks))
             });
         found.max_by_key(|it| it.2)

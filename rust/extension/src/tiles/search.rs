@@ -69,10 +69,7 @@ impl WallFinder {
         let mut has_walls = false;
         if table.has_outlines() && layer.is_enabled() && table.is_switched_on_in(layer) {
             Records::of(layer).each_tile(layer, |_, tile| {
-                has_walls |= !table
-                    .effect(table.kind_of(tile.atlas, || tile))
-                    .outlines
-                    .is_empty();
+                has_walls |= table.blocks(table.kind_of(tile.atlas, || tile));
             });
         }
         has_walls

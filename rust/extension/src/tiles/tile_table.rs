@@ -59,17 +59,6 @@ pub struct Tile {
     pub alternative: u16,
 }
 
-impl Tile {
-    pub fn at(layer: &TileMapLayer, cell: Vector2i) -> Self {
-        let atlas = layer.get_cell_atlas_coords(cell);
-        Self {
-            source: layer.get_cell_source_id(cell) as u16,
-            atlas: [atlas.x as u16, atlas.y as u16],
-            alternative: layer.get_cell_alternative_tile(cell) as u16,
-        }
-    }
-}
-
 /// Numbers what a tile does to light. Tiles that do the same have the same kind.
 pub type Kind = u32;
 pub const NO_EFFECT: Kind = 0;
@@ -228,6 +217,22 @@ impl TileTable {
         } else {
             self.usual
         }
+    }
+
+    /// The kind of the tile that `layer` has at `cell` now.
+    #[inline]
+    pub fn kind_at(&self, layer: &TileMapLayer, cell: Vector2i) -> Kind {
+        let atlas = layer.get_cell_atlas_coords(cell);
+        let atlas = [atlas.x as u16, atlas.y as u16];
+        self.kind_of(atlas, || Tile {
+            source: layer.get_cell_source_id(cell) as u16,
+            atlas,
+            alternative: layer.get_cell_alternative_tile(cell) as u16,
+        })
+    }
+
+    pub fn blocks(&self, kind: Kind) -> bool {
+        !self.effect(kind).outlines.is_empty()
     }
 
     pub fn effect(&self, kind: Kind) -> &Effect {

@@ -88,20 +88,23 @@ pub fn reassign_members_of(lighter: InstanceId) {
 
 /// The viewports in the tree from the oldest on, each with the canvas of its world.
 pub fn viewports() -> Few<(Rid, Gd<Viewport>)> {
-    let mut ids: Few<_> = edit().viewports.iter().copied().collect();
-    ids.sort_unstable_by_key(|it| it.to_i64());
-    (ids.into_iter()
-        .filter_map(|id| Gd::<Viewport>::try_from_instance_id(id).ok()))
-    .filter_map(|it| Some((it.find_world_2d()?.get_canvas(), it)))
-    .collect()
+    let viewports = oldest_first::<Viewport>(|it| &it.viewports);
+    viewports
+        .filter_map(|it| Some((it.find_world_2d()?.get_canvas(), it)))
+        .collect()
 }
 
 pub fn canvas_layers() -> Few<Gd<CanvasLayer>> {
-    let mut ids: Few<_> = edit().canvas_layers.iter().copied().collect();
+    oldest_first(|it| &it.canvas_layers).collect()
+}
+
+fn oldest_first<T: GodotClass>(
+    list: fn(&Directory) -> &FxHashSet<InstanceId>,
+) -> impl Iterator<Item = Gd<T>> {
+    let mut ids: Few<_> = list(&edit()).iter().copied().collect();
     ids.sort_unstable_by_key(|it| it.to_i64());
     ids.into_iter()
         .filter_map(|id| Gd::try_from_instance_id(id).ok())
-        .collect()
 }
 
 impl Directory {
@@ -206,6 +209,12 @@ impl Directory {
     }
 
     fn announce(&self, id: InstanceId, canvas: Rid, role: Role, is_present: bool) {
+        let on_canvas = || {
+            self.canvases
+                .get(&canvas)
+                .into_iter()
+                .flat_map(|it| &it.lighters)
+        };
         match role {
             // A lighter may list a layer of any canvas.
             Role::Layer => self.lighters.values().for_each(|inbox| {
@@ -214,12 +223,11 @@ impl Directory {
                     mail.nearby_layer_changed |= inbox.canvas == canvas;
                 });
             }),
-            Role::Occluder => (self.canvases.get(&canvas).into_iter())
-                .flat_map(|it| &it.lighters)
+            Role::Occluder => on_canvas()
                 .for_each(|inbox| inbox.post(|mail| _ = mail.occluders.insert(id, is_present))),
-            Role::CanvasModulate => (self.canvases.get(&canvas).into_iter())
-                .flat_map(|it| &it.lighters)
-                .for_each(|inbox| inbox.post(|mail| mail.canvas_modulate_changed = true)),
+            Role::CanvasModulate => {
+                on_canvas().for_each(|inbox| inbox.post(|mail| mail.canvas_modulate_changed = true))
+            }
             Role::GodotLight | Role::Item => {}
         }
     }

@@ -65,8 +65,7 @@ impl World {
 impl Reader<'_> {
     #[inline]
     pub fn ambient(&mut self) -> Vec3 {
-        self.scene(Need::NoTiles);
-        self.world.ambient.light()
+        self.scene(Need::NoTiles).ambient()
     }
 
     /// The CanvasModulate that darkens the canvas, whether or not it gives the ambient light.
