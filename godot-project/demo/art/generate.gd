@@ -4,6 +4,7 @@ extends SceneTree
 const Sheet := preload("res://demo/art/sheet.gd")
 const Terrain := preload("res://demo/art/terrain.gd")
 const Isometric := preload("res://demo/art/isometric.gd")
+const Backdrop := preload("res://demo/art/backdrop.gd")
 const WHOLE: Rect2i = Rect2i(0, 0, 16, 16)
 const FLAGSTONE: Color = Color("a39d98")
 const BRICK: Color = Color("c2a58c")
@@ -66,6 +67,7 @@ func _init() -> void:
 	Terrain.draw(_sheet, 5)
 	_sheet.save("res://demo/art/tiles")
 	Isometric.project(_sheet.colors).save_png("res://demo/art/isometric.png")
+	Backdrop.save("res://demo/art/night")
 	quit()
 
 

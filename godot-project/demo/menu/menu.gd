@@ -8,6 +8,7 @@ const DEMOS: Dictionary[String, String] = {
 	"crowd": "Hundreds of round shadows",
 	"beams": "Stained glass, lava, cones and cookies",
 	"swarm": "Thousands of lights with no nodes",
+	"platformer": "A night run under a parallax sky",
 	"sandbox": "An endless side view, with flood light and sky",
 	"roguelike": "Turns, monsters and fog of war",
 	"stealth": "Guards' cones and a light meter",
