@@ -2,6 +2,8 @@
 //   BLEND_OVER   paint the light over the scene, instead of multiplying by it
 //   VEIL         the materials bring the light, and this only hides what was never seen
 //   PROBES       not all that is beneath takes the light alike
+//   GROUPS       lights have different item masks
+//   GODOT_LIGHTS Godot's own lights shine too
 //   RIVALS       other lighters share the canvas
 //   FLAT         each cell has one colour, and needs no filter
 //   SNAP         some view snaps its light to squares
@@ -26,6 +28,9 @@ const float SPARE_PIXELS = 16.0;
 
 varying vec4 place_and_cells;
 varying flat vec4 sampling_and_light_plane;
+#ifdef GROUPS
+varying flat int own_view;
+#endif
 #ifdef FOG
 varying flat vec2 fog_plane;
 #endif
@@ -55,18 +60,35 @@ bool is_own_territory(vec2 point) {
 }
 #endif
 
+vec3 read(vec2 texel) {
+#ifdef FLAT
+	return texelFetch(tile_light_buffer, ivec2(texel), 0).rgb;
+#else
+	return tile_read(texel).rgb;
+#endif
+}
+
 #ifdef PROBES
 // The extension's draw/probe.rs says what each of these shows.
-uniform sampler2D plain_view : filter_nearest;
 uniform sampler2D emitted_view : filter_nearest;
-uniform sampler2D missed_view : filter_nearest;
-uniform sampler2D base_view : filter_nearest;
 uniform sampler2D revealed_view : filter_nearest;
-uniform bool has_plain_view;
+uniform sampler2D missed_view_0 : filter_nearest;
 uniform bool has_emitted_view;
-uniform bool has_missed_view;
-uniform bool has_base_view;
 uniform bool has_revealed_view;
+uniform bool has_missed_view_0;
+// A browser may have just eight samplers to spare, so those that are seldom needed are seldom declared.
+#ifdef GODOT_LIGHTS
+uniform sampler2D plain_view : filter_nearest;
+uniform sampler2D base_view : filter_nearest;
+#endif
+#ifdef GROUPS
+uniform sampler2D missed_view_1 : filter_nearest;
+uniform sampler2D missed_view_2 : filter_nearest;
+uniform sampler2D missed_view_3 : filter_nearest;
+uniform bool has_missed_view_1;
+uniform bool has_missed_view_2;
+uniform bool has_missed_view_3;
+#endif
 
 // Where showing the Light Only items changes a colour by this much, one of them covers the pixel.
 const float REVEALED_CHANGE = 0.125;
@@ -76,24 +98,66 @@ vec3 probed(sampler2D view, vec2 uv) {
 	return TILE_IS_LINEAR ? tile_to_srgb(color) : color;
 }
 
-// Blending is linear, so the difference of two probes is just what the items that differ add to a pixel.
-vec3 lit_by_item_rules(vec3 scene, vec2 uv, vec3 light, vec2 known) {
-	vec3 plain = has_plain_view ? probed(plain_view, uv) : scene;
-	vec3 emitted = has_emitted_view ? probed(emitted_view, uv) : vec3(0.0);
-	vec3 missed = has_missed_view ? probed(missed_view, uv) : emitted;
-	vec3 ambient = min(TILE_AMBIENT, TILE_MAX_BRIGHTNESS);
-	vec3 added = light - ambient;
-	vec3 lit = emitted;
-	if (has_base_view) {
-		lit = probed(base_view, uv);
-		ambient -= min(min(TILE_AMBIENT.r, TILE_AMBIENT.g), min(TILE_AMBIENT.b, 1.0));
+// The share of `shaded`, the part of a pixel that can be lit, which one group of lights shines on.
+vec3 share_of(sampler2D missed_view, vec2 uv, vec3 plain, vec3 shaded) {
+	vec3 hit = plain - probed(missed_view, uv);
+	// A channel that the items lack takes the share of the others, or it would change the light's hue.
+	float overall = dot(hit, vec3(1.0)) / max(dot(shaded, vec3(1.0)), 1e-4);
+	return clamp((hit + 1e-4 * overall) / (max(shaded, 0.0) + 1e-4), 0.0, 1.0);
+}
+
+// What the lights add to the items of a pixel, by their light masks. All together add `added`.
+vec3 masked_light(vec3 added, vec2 uv, vec2 texel, vec3 plain, vec3 shaded) {
+	vec3 first = has_missed_view_0 ? share_of(missed_view_0, uv, plain, shaded) : vec3(1.0);
+#ifdef GROUPS
+	vec3 shares[TILE_MAX_GROUPS] = {
+		first,
+		has_missed_view_1 ? share_of(missed_view_1, uv, plain, shaded) : vec3(1.0),
+		has_missed_view_2 ? share_of(missed_view_2, uv, plain, shaded) : vec3(1.0),
+		has_missed_view_3 ? share_of(missed_view_3, uv, plain, shaded) : vec3(1.0)
+	};
+	// A far view has no planes for the groups.
+	if (tile_plane(own_view, TILE_PLANE_GROUPS).x < 0.0) {
+		return added * max(first, shares[1]);
 	}
-	lit += ambient * (plain - emitted) + added * (plain - missed);
+	vec3 positive = vec3(0.0);
+	vec3 negative = vec3(0.0);
+	for (int group = 0; group < TILE_MAX_GROUPS; group++) {
+		vec2 plane = tile_plane(own_view, TILE_PLANE_GROUPS + group);
+		if (plane.x >= 0.0) {
+			vec3 own = (read(plane + texel) * TILE_RANGE - TILE_AMBIENT) * shares[group];
+			positive = tile_combine(TILE_OVERLAP, positive, max(own, 0.0));
+			negative += min(own, 0.0);
+		}
+	}
+	vec3 summed = tile_finish(TILE_AMBIENT + positive + negative) - min(TILE_AMBIENT, TILE_MAX_BRIGHTNESS);
+	// Each plane was limited by itself, so their sum is only close to that of all the lights.
+	return mix(summed, added, step(0.98, first * shares[1] * shares[2] * shares[3]));
+#else
+	return added * first;
+#endif
+}
+
+// Blending is linear, so the difference of two probes is just what the items that differ add to a pixel.
+vec3 lit_by_item_rules(vec3 scene, vec2 uv, vec2 texel, vec3 light, vec2 known) {
+	vec3 emitted = has_emitted_view ? probed(emitted_view, uv) : vec3(0.0);
+	vec3 ambient = min(TILE_AMBIENT, TILE_MAX_BRIGHTNESS);
+	vec3 added = tile_finish(light) - ambient;
+#ifdef GODOT_LIGHTS
+	vec3 plain = probed(plain_view, uv);
+	vec3 lit = probed(base_view, uv);
+	ambient -= min(min(TILE_AMBIENT.r, TILE_AMBIENT.g), min(TILE_AMBIENT.b, 1.0));
+#else
+	vec3 plain = scene;
+	vec3 lit = emitted;
+#endif
+	lit += (ambient + masked_light(added, uv, texel, plain, plain - emitted)) * (plain - emitted);
 	if (has_revealed_view) {
 		vec3 revealed = probed(revealed_view, uv);
 		float cover = min(distance(revealed, plain) / REVEALED_CHANGE, 1.0);
-		float strength = clamp(max(added.r, max(added.g, added.b)), 0.0, 1.0);
-		lit = mix(lit, min(revealed * (1.0 + added), max(revealed, 1.0)), cover * strength);
+		vec3 unlimited = light - TILE_AMBIENT;
+		float strength = clamp(tile_brightness(unlimited), 0.0, 1.0);
+		lit = mix(lit, min(revealed * (1.0 + unlimited), max(revealed, 1.0)), cover * strength);
 	}
 	return mix(plain * TILE_REMEMBERED * known.y, max(lit, 0.0), known.x);
 }
@@ -103,6 +167,9 @@ void vertex() {
 	int view = tile_find_view(SCREEN_MATRIX, CANVAS_MATRIX);
 	vec2 corner = VERTEX * (1.0 + SPARE_PIXELS * abs(vec2(SCREEN_MATRIX[0].x, SCREEN_MATRIX[1].y)));
 	VERTEX = (inverse(SCREEN_MATRIX * CANVAS_MATRIX) * vec4(corner, 0.0, 1.0)).xy;
+#ifdef GROUPS
+	own_view = view;
+#endif
 #ifdef RIVALS
 	on_canvas = VERTEX;
 #endif
@@ -114,14 +181,6 @@ void vertex() {
 #ifdef SNAP
 	snap_axes = tile_data[view + TILE_VIEW_SNAP_AXES];
 	snap_origin = tile_data[view + TILE_VIEW_ORIGINS].zw;
-#endif
-}
-
-vec3 read(vec2 texel) {
-#ifdef FLAT
-	return texelFetch(tile_light_buffer, ivec2(texel), 0).rgb;
-#else
-	return tile_read(texel).rgb;
 #endif
 }
 
@@ -168,7 +227,7 @@ void fragment() {
 #if defined(BLEND_OVER)
 	COLOR += scene * (1.0 - COLOR.a);
 #elif defined(PROBES)
-	COLOR = vec4(lit_by_item_rules(scene.rgb, SCREEN_UV, tile_finish(light), known), scene.a);
+	COLOR = vec4(lit_by_item_rules(scene.rgb, SCREEN_UV, texel, light, known), scene.a);
 #else
 	COLOR *= scene;
 #endif

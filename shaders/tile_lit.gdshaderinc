@@ -114,7 +114,8 @@ vec3 tile_lit(vec3 color, int view, vec2 in_view, vec4 axes, vec3 normal, vec4 s
 		directed = max(directed, 0.0) * relief;
 		normal.xy = axes.xy * normal.x + axes.zw * normal.y;
 		vec3 facing = tile_facing(lights, normal);
-		shaded -= directed * (1.0 - facing);
+		// Keeping the hue of bright light must not dim what has no direction, such as the day.
+		shaded = tile_limited(shaded - directed * (1.0 - facing), plain - directed, TILE_MAX_BRIGHTNESS, TILE_KEEPS_HUE);
 		if (specular.rgb != vec3(0.0)) {
 			shine = directed * known.x * specular.rgb * tile_shine(lights, normal, facing, exp2(15.0 * specular.a - 1.0));
 		}

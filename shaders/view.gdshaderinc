@@ -1,7 +1,7 @@
 // Reads the light at a point of the canvas from the lighter's light buffer, which has some planes for
 // each viewport. The core crate's picture/layout.rs says what they and the uniform hold.
 
-#include "layout.gdshaderinc"
+#include "tone.gdshaderinc"
 
 // The lighter sets these three.
 uniform vec4 tile_data[TILE_DATA_ROWS];
@@ -18,6 +18,8 @@ uniform vec4 tile_grey : source_color;
 #define TILE_REMEMBERED tile_data[TILE_DATA_FOG].rgb
 #define TILE_HAS_FOG (tile_data[TILE_DATA_FOG].a > 0.0)
 #define TILE_BUFFER_HAS_ALPHA (tile_data[TILE_DATA_BUFFER].z > 0.0)
+#define TILE_KEEPS_HUE (tile_data[TILE_DATA_RULES].x > 0.0)
+#define TILE_OVERLAP int(tile_data[TILE_DATA_RULES].y)
 #define TILE_IS_LINEAR (tile_grey.r < 0.4)
 
 // The first row of the view that is being drawn. A shader is not told its viewport, but it can tell
@@ -81,9 +83,9 @@ vec4 tile_read(vec2 texel) {
 	return textureLod(tile_light_buffer, texel * tile_data[TILE_DATA_BUFFER].xy, 0.0);
 }
 
-// The core crate's picture/point.rs has the same.
+// The core crate's picture/tone.rs has the same.
 vec3 tile_finish(vec3 light) {
-	light = clamp(light, 0.0, TILE_MAX_BRIGHTNESS);
+	light = tile_limited(light, TILE_AMBIENT, TILE_MAX_BRIGHTNESS, TILE_KEEPS_HUE);
 	if (TILE_BANDS > 0.0) {
 		vec3 added = light - TILE_AMBIENT;
 		float brightness = max(max(abs(added.r), abs(added.g)), max(abs(added.b), 1e-6));

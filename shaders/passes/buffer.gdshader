@@ -2,6 +2,7 @@
 // lighter defines the switches that it needs:
 //   PIXELS   the style has per-pixel light
 //   RELIEF   normal maps need the directions that light comes from
+//   GROUPS   lights with different item masks have planes of their own
 shader_type canvas_item;
 render_mode unshaded, blend_disabled;
 
@@ -44,9 +45,9 @@ ivec4 block_of(ivec2 cell) {
 	return words(read_lists(1 + block.y * (FRAME_SIZE.x / TILE_BLOCK_SIDE) + block.x));
 }
 
-void add_direction(inout Sums sums, int light, vec3 color, vec3 strength, vec2 point, int for_plane) {
+void add_direction(inout Sums sums, int light, vec3 color, vec3 added, vec2 point, int for_plane) {
 	vec3 to_light = normalize(vec3(METRIC * -point, read_lights(light + TILE_LIGHT_TRAITS).x + 1e-6));
-	vec3 weight = max(color, 0.0) * (strength + LEAST_WEIGHT);
+	vec3 weight = max(added + color * LEAST_WEIGHT, 0.0);
 	if (OVERLAP == TILE_OVERLAP_MAX) {
 		// The brightest light all but wins, with no seam where the next takes over.
 		weight *= weight * weight;
@@ -84,22 +85,31 @@ Sums add_lights(vec3 undirected, ivec2 cell, vec2 in_cell, float cap, int for_pl
 				shades = bits_of(texelFetch(cull_buffer, texel + ivec2(0, TILE_BLOCK_SIDE), 0));
 			}
 			int light = address_in(words(read_lists(FIRST_ENTRY + entry)).xy);
+#ifdef GROUPS
+			if (for_plane >= TILE_PLANE_GROUPS && int(read_lights(light + TILE_LIGHT_SHADOW_AND_GROUP).w) != for_plane - TILE_PLANE_GROUPS) {
+				continue;
+			}
+#endif
 			Place place = place_of(light);
 			vec4 color = read_lights(light + TILE_LIGHT_COLOR);
 			vec2 direction = vec2(cell - place.cell);
 			vec2 point = direction + in_cell - place.offset;
 			vec3 strength = pixel_strength(light, culled, shades, place.offset, direction, point, color.w, around);
 			vec3 added = color.rgb * strength;
+			if ((culled & STYLED_BIT) != 0u && read_lights(light + TILE_LIGHT_SHIFT).w > 0.0) {
+				vec3 shaded = max(styled_strength(light, point, color.w, BLUR) - strength, 0.0);
+				added += read_lights(light + TILE_LIGHT_SHADOW_AND_GROUP).rgb * shaded;
+			}
 			if (entry >= first_viewer) {
-				float brightness = clamp(max_of(AMBIENT + sums.light + sums.negative_light), 0.0, cap);
+				float brightness = clamp(tile_brightness(AMBIENT + sums.light + sums.negative_light), 0.0, cap);
 				float spare = brightness - read_lights(light + TILE_LIGHT_TRAITS).y;
 				sums.seen = max(sums.seen, strength.r * clamp(spare / SIGHT_FADE + 1.0, 0.0, 1.0));
 			} else {
-				sums.light = combine(sums.light, max(added, 0.0));
+				sums.light = tile_combine(OVERLAP, sums.light, max(added, 0.0));
 				sums.negative_light += min(added, 0.0);
 			}
 #ifdef RELIEF
-			add_direction(sums, light, color.rgb, strength, point, for_plane);
+			add_direction(sums, light, color.rgb, added, point, for_plane);
 #endif
 		}
 	}
@@ -134,7 +144,7 @@ Sums add_cell_lights(Quadrant at, vec2 in_cell, int for_plane) {
 			if (read_lights(light + TILE_LIGHT_TRAITS).z == 0.0) {
 				strength = styled_strength(light, sampled, color.w, 0.0);
 			}
-			add_direction(sums, light, color.rgb, strength * seen, point, for_plane);
+			add_direction(sums, light, color.rgb, color.rgb * strength * seen, point, for_plane);
 		}
 	}
 	return sums;
@@ -156,20 +166,25 @@ void fragment() {
 	}
 #endif
 	Quadrant at = quadrant_of(cell, in_cell);
-	vec3 cap = vec3(CEILING);
+	vec3 cap = vec3(1e9);
 	if (CAP_LAYER >= 0) {
 		cap = read_layer(CAP_LAYER, cell).rgb;
 	}
+	int group = plane - TILE_PLANE_GROUPS;
+	int light_layer = group < 0 ? LIGHT_LAYER : FIRST_GROUP_LAYER + group * FRAME_SIZE.x * FRAME_SIZE.y;
+	// Glows, lamps, the sky and snapshots have the default item mask.
+	bool has_undirected = group < 0 || group == DEFAULT_GROUP;
+	int snapshots_layer = has_undirected ? SNAPSHOTS_LAYER : -1;
 	vec3 undirected = vec3(0.0);
 #if defined(PIXELS) || defined(RELIEF)
-	if (max(SPREAD_LAYER, SNAPSHOTS_LAYER) >= 0) {
-		undirected = blended_light(SPREAD_LAYER, at, vec3(0.0), vec3(1e9));
+	if (has_undirected && max(SPREAD_LAYER, SNAPSHOTS_LAYER) >= 0) {
+		undirected = between(blended_samples(SPREAD_LAYER, SNAPSHOTS_LAYER, at), at.share);
 	}
 #endif
 	Sums sums = Sums(vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0), 0.0);
 #if defined(PIXELS)
 	if (PIXEL_SHARE > 0.0 && plane != TILE_PLANE_UNDIRECTED) {
-		sums = add_lights(undirected, cell, in_cell, max_of(cap), plane);
+		sums = add_lights(undirected, cell, in_cell, tile_brightness(cap), plane);
 	}
 #elif defined(RELIEF)
 	if (FIRST_ENTRY >= 0 && plane < TILE_PLANE_UNDIRECTED) {
@@ -181,17 +196,17 @@ void fragment() {
 		vec2 known = cell_fog(at);
 		COLOR = vec4(mix(known.r, sums.seen, PIXEL_SHARE), known.g, 0.0, 1.0);
 	} else {
-		vec3 added = sums.light + sums.negative_light;
+		mat4 daylight = sky_samples(at) * float(has_undirected);
+		vec3 light = stored(min(AMBIENT + sums.light + sums.negative_light, cap), between(daylight, at.share));
 		if (PIXEL_SHARE < 1.0) {
-			added = mix(cell_light(at), added, PIXEL_SHARE);
+			light = mix(cell_light(cell_samples(light_layer, snapshots_layer, at), daylight, cap, at.share), light, PIXEL_SHARE);
 		}
-		vec3 light = clamp(AMBIENT + added, vec3(0.0), min(cap, CEILING));
 		COLOR = vec4(light, 0.0);
 #ifdef RELIEF
 		vec3 directed = max(light - AMBIENT - undirected, 0.0);
 		vec3 weight = sums.weight + 1e-30;
 		COLOR.a = channel(vec4(directed * (sums.upward + 1e-30) / weight, 0.0), plane);
-		if (plane != TILE_PLANE_LIGHT) {
+		if (plane != TILE_PLANE_LIGHT && group < 0) {
 			COLOR.rgb = plane == TILE_PLANE_UNDIRECTED ? min(undirected, CEILING) : directed * (0.5 + 0.5 * sums.tilt / weight);
 		}
 #endif

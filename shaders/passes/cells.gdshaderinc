@@ -29,11 +29,6 @@ vec3 between(mat4 samples, vec2 share) {
 	return mix(mix(samples[0], samples[1], share.x), mix(samples[2], samples[3], share.x), share.y).rgb;
 }
 
-vec3 combine(vec3 before, vec3 added) {
-	vec3 mixed = OVERLAP == TILE_OVERLAP_SCREEN ? min(added, 1.0) * max(1.0 - before, 0.0) : added;
-	return OVERLAP == TILE_OVERLAP_MAX ? max(before, added) : before + mixed;
-}
-
 // The mean of the open cells that are joined to this one without crossing an obstacle.
 mat4 blend_floor(mat4 cells) {
 	vec4 own = vec4(cells[0].rgb, 1.0);
@@ -54,31 +49,55 @@ mat4 blend_wall(mat4 cells) {
 	return mat4(cells[0], 2.0 / (own + beside) + negative, 2.0 / (own + below) + negative, 4.0 / all_four + negative);
 }
 
-// What a layer of light adds at a point, and with it the snapshots, which are never blended. Each
-// sample is held between `least` and `most`.
-vec3 blended_light(int layer, Quadrant at, vec3 least, vec3 most) {
+// What a layer of light adds around a point, and with it a layer of snapshots, which are never blended.
+// Either can be absent.
+mat4 blended_samples(int layer, int snapshots_layer, Quadrant at) {
 	mat4 samples = mat4(0.0);
 	if (layer >= 0) {
 		mat4 cells = read_quadrant(layer, at);
 		samples = cells[0].a > 0.0 ? blend_floor(cells) : blend_wall(cells);
 	}
-	vec3 snapshots = vec3(0.0);
-	if (SNAPSHOTS_LAYER >= 0) {
-		snapshots = read_layer(SNAPSHOTS_LAYER, at.cell).rgb;
+	if (snapshots_layer >= 0) {
+		vec3 snapshots = read_layer(snapshots_layer, at.cell).rgb;
+		for (int index = 0; index < 4; index++) {
+			vec3 light = samples[index].rgb;
+			samples[index].rgb = tile_combine(OVERLAP, snapshots, max(light, 0.0)) + min(light, 0.0);
+		}
 	}
-	for (int index = 0; index < 4; index++) {
-		vec3 light = samples[index].rgb;
-		samples[index].rgb = clamp(combine(snapshots, max(light, 0.0)) + min(light, 0.0), least, most);
-	}
-	return between(samples, at.share);
+	return samples;
 }
 
-// What lights add in the cell styles.
-vec3 cell_light(Quadrant at) {
+// What a layer adds around a point, in the style that is drawn.
+mat4 cell_samples(int layer, int snapshots_layer, Quadrant at) {
 	if (SMOOTH_SHARE == 0.0) {
-		return read_layer(LIGHT_LAYER, at.cell).rgb;
+		vec4 light = read_layer(layer, at.cell);
+		return mat4(light, light, light, light);
 	}
-	return blended_light(LIGHT_LAYER, at, -AMBIENT, CEILING - AMBIENT);
+	return blended_samples(layer, snapshots_layer, at);
+}
+
+mat4 sky_samples(Quadrant at) {
+	if (SKY_LAYER < 0) {
+		return mat4(EVEN_SKY, EVEN_SKY, EVEN_SKY, EVEN_SKY);
+	}
+	return cell_samples(SKY_LAYER, -1, at);
+}
+
+// `light` as the buffer stores it: in the colour that will be shown, and as bright as there is room for.
+vec3 stored(vec3 light, vec3 daylight) {
+	if (!KEEPS_HUE) {
+		return clamp(light, 0.0, CEILING);
+	}
+	float excess = min(tile_brightness(light), CEILING) / max(MAX_BRIGHTNESS, 1e-6);
+	return tile_limited(light, AMBIENT + daylight, MAX_BRIGHTNESS, true) * max(excess, 1.0);
+}
+
+// The light of the cell styles, as it is stored.
+vec3 cell_light(mat4 samples, mat4 daylight, vec3 cap, vec2 share) {
+	for (int index = 0; index < 4; index++) {
+		samples[index].rgb = stored(min(AMBIENT + samples[index].rgb, cap), daylight[index].rgb);
+	}
+	return between(samples, share);
 }
 
 // How far a point is visible and explored. A cell's side or corner is clear only if every cell that

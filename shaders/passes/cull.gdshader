@@ -9,7 +9,7 @@ render_mode unshaded, blend_disabled;
 
 // How far from a cell's centre its own points lie, and those on a face that lights it.
 const float CELL_RADIUS = 0.71;
-const float WALL_RADIUS = 2.15;
+#define WALL_RADIUS (CELL_RADIUS + 1.44 * max(WALL_DEPTH, 1.0))
 
 // Finds the faces whose light sinks into the cell with this centre. Grows `box`, which is two corners,
 // around the points that they take it from.
@@ -23,7 +23,7 @@ uint find_faces(Sector sector, int shift, vec2 centre, float least_depth, inout 
 		float spread = (abs(face.along.x) + abs(face.along.y)) / 2.0 - TILE_BEHIND;
 		float overhang = max(inside.x - face.size, -inside.x);
 		float depth_needed = max(max(inside.y, overhang) - spread, TILE_BEHIND);
-		if (cross_2d(edge.xy, edge.zw) < 0.0 && inside.y > -spread && depth_needed < 1.0) {
+		if (cross_2d(edge.xy, edge.zw) < 0.0 && inside.y > -spread && depth_needed < max(WALL_DEPTH, 1.0)) {
 			if (depth_needed < max(depth_at(sector, listed), least_depth)) {
 				vec2 first = off_face(face, inside.x - spread - TILE_BEHIND);
 				vec2 last = off_face(face, inside.x + spread + TILE_BEHIND);
@@ -140,6 +140,8 @@ void fragment() {
 				result = cull_shades(light, place, centre, filling);
 			} else {
 				result = cull_edges(light, place, cell, centre, filling);
+				// A light whose shadows are lit is never hidden.
+				result |= read_lights(light + TILE_LIGHT_SHIFT).w > 0.0 ? STYLED_BIT : 0u;
 			}
 		}
 	}

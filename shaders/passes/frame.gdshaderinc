@@ -1,6 +1,6 @@
 // One view's tables. The core crate's picture/layout.rs says what they hold.
 
-#include "layout.gdshaderinc"
+#include "tone.gdshaderinc"
 
 uniform vec4 frame[TILE_FRAME_ROWS];
 uniform sampler2D cell_table : filter_nearest, repeat_disable;
@@ -13,6 +13,13 @@ uniform sampler2D list_table : filter_nearest, repeat_disable;
 #define SPREAD_LAYER int(frame[TILE_FRAME_LIGHT_LAYERS].y)
 #define SNAPSHOTS_LAYER int(frame[TILE_FRAME_LIGHT_LAYERS].z)
 #define WALLS_LAYER int(frame[TILE_FRAME_LIGHT_LAYERS].w)
+#define SKY_LAYER int(frame[TILE_FRAME_GROUPS].x)
+#define FIRST_GROUP_LAYER int(frame[TILE_FRAME_GROUPS].y)
+#define DEFAULT_GROUP int(frame[TILE_FRAME_GROUPS].z)
+#define WALL_DEPTH frame[TILE_FRAME_GROUPS].w
+#define MAX_BRIGHTNESS frame[TILE_FRAME_LIMIT].x
+#define KEEPS_HUE (frame[TILE_FRAME_LIMIT].y > 0.0)
+#define EVEN_SKY frame[TILE_FRAME_SKY]
 #define FOG_LAYER int(frame[TILE_FRAME_FOG_LAYERS].x)
 #define CAP_LAYER int(frame[TILE_FRAME_FOG_LAYERS].y)
 #define VIEWERS_NEED_LIGHT (frame[TILE_FRAME_FOG_LAYERS].z > 0.0)
@@ -36,10 +43,6 @@ mat2 as_matrix(vec4 axes) {
 
 float cross_2d(vec2 a, vec2 b) {
 	return a.x * b.y - a.y * b.x;
-}
-
-float max_of(vec3 color) {
-	return max(color.r, max(color.g, color.b));
 }
 
 ivec2 texel_at(int address) {

@@ -13,6 +13,7 @@ uint bits_of(vec4 texel) {
 
 // How a point lies among the obstacles, whichever light is asked about.
 struct Surroundings {
+	ivec2 cell;
 	// 1 in a wall. It falls to 0 just inside a polygon's sides, so that no filter carries light out of them.
 	float in_wall;
 	// The blur of the shadows on the ground there. It never reaches into a wall, which would shade it.
@@ -26,7 +27,7 @@ Surroundings surroundings_of(ivec2 cell, vec2 in_cell) {
 	vec4 to_sides = vec4(in_cell, 1.0 - in_cell) + vec4(equal(ivec4(wall.w) & ivec4(1, 2, 4, 8), ivec4(0)));
 	float clearance = min(min(to_sides.x, to_sides.y), min(to_sides.z, to_sides.w));
 	if (wall.x != TILE_FILLING_PART) {
-		return Surroundings(float(wall.x == TILE_FILLING_WHOLE), min(clearance, BLUR), 0.0);
+		return Surroundings(cell, float(wall.x == TILE_FILLING_WHOLE), min(clearance, BLUR), 0.0);
 	}
 	// The winding numbers of the point and of a triangle around it. Where all four are inside, an edge
 	// within LEAST_DEPTH is only a seam between two polygons.
@@ -48,7 +49,7 @@ Surroundings surroundings_of(ivec2 cell, vec2 in_cell) {
 	}
 	vec4 inside = min(abs(windings), 1.0);
 	float in_wall = inside == vec4(1.0) ? 1.0 : inside.x * smoothstep(-1e-3, LEAST_DEPTH, nearest);
-	return Surroundings(in_wall, min(min(clearance, nearest), BLUR), LEAST_DEPTH);
+	return Surroundings(cell, in_wall, min(min(clearance, nearest), BLUR), LEAST_DEPTH);
 }
 
 // What the round occluders and the filters that `culled` selects let through to `point`.
@@ -108,6 +109,19 @@ float past_edges(Sector sector, uint culled, vec2 point, float blur) {
 	return dot(max(passed, 0.0), vec4(0.25));
 }
 
+// Light that sinks far, from `lit` to `point`, must not leave the solid, nor the cells that the light can
+// change. Both count from `origin`, which is in the frame.
+float deep_share(int light, float radius, vec2 origin, vec2 lit, vec2 point) {
+	vec2 from_light = abs(point + read_lights(light + TILE_LIGHT_SHIFT).xy);
+	float share = clamp(radius + 1.0 - max(from_light.x, from_light.y), 0.0, 1.0);
+	float way = min(distance(lit, point), 2.0 * WALL_DEPTH);
+	for (float sunk = TILE_FIRST_SOLID_TEST; sunk < way; sunk += TILE_SOLID_TEST_STEP) {
+		ivec2 cell = ivec2(floor(origin + mix(lit, point, sunk / way)));
+		share *= float(words(read_layer(WALLS_LAYER, cell)).x != TILE_FILLING_NONE);
+	}
+	return share;
+}
+
 // The share of each channel of a light that falls on `point`: on the ground there, or through the
 // brightest face of the wall that it is in. `direction` runs from the light's cell to the point's.
 vec3 pixel_strength(int light, uint culled, uint shades, vec2 offset, vec2 direction, vec2 point, float radius, Surroundings around) {
@@ -122,7 +136,7 @@ vec3 pixel_strength(int light, uint culled, uint shades, vec2 offset, vec2 direc
 	if ((culled & INDICES_BIT) == 0u) {
 		find_list(sector, direction);
 	}
-	if (max_of(strongest) > 0.0) {
+	if (tile_brightness(strongest) > 0.0) {
 		strongest *= past_edges(sector, culled, point, around.ground_blur);
 	}
 	if ((culled & FACES_BIT) == 0u || around.in_wall == 0.0) {
@@ -136,6 +150,9 @@ vec3 pixel_strength(int light, uint culled, uint shades, vec2 offset, vec2 direc
 		vec2 lit = off_face(face, inside.x);
 		// At the face itself the wall meets the ground's light, and must not fade.
 		float share = sunk_share(face, inside, lit, around.least_depth) * (inside.y < around.least_depth ? 1.0 : around.in_wall);
+		if (share > 0.0 && WALL_DEPTH > 1.0) {
+			share *= deep_share(light, radius, vec2(around.cell) - direction + offset, lit, point);
+		}
 		if (share > 0.0) {
 			vec3 strength = share * unshadowed(light, culled, shades, offset, lit, radius, BLUR);
 			// A face cannot shade itself, and shadows cannot make it the brightest.

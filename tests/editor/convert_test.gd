@@ -116,10 +116,10 @@ func test_animations_follow_and_are_undone():
 	var root = room()
 	root.add_child(_point_light("Torch"))
 	var animation = Animation.new()
-	for property in ["texture_scale", "energy", "shadow_color"]:
+	for property in ["texture_scale", "energy", "shadow_filter_smooth"]:
 		var track = animation.add_track(Animation.TYPE_VALUE)
 		animation.track_set_path(track, "Torch:" + property)
-		animation.track_insert_key(track, 0, Color.RED if track == 2 else 2.0)
+		animation.track_insert_key(track, 0, 2.0)
 	animation.track_set_path(animation.add_track(Animation.TYPE_BEZIER), "Torch:texture_scale")
 	animation.bezier_track_insert_key(3, 0, 1.0, Vector2.ZERO, Vector2(0.25, 0.5))
 	var player = AnimationPlayer.new()
@@ -129,7 +129,7 @@ func test_animations_follow_and_are_undone():
 	await open(save(root, "animated"))
 	animation = first("AnimationPlayer").get_animation("pulse")
 	var report = await _convert([])
-	check("the animation of Shadow Color does nothing now" in report, report)
+	check("the animation of Shadow Filter Smooth does nothing now" in report, report)
 	equal(
 		[animation.track_get_path(0), animation.track_get_key_value(0, 0)], [^"Torch:radius", 64.0]
 	)

@@ -142,3 +142,20 @@ func test_a_torch_at_the_feet_lights_the_floor():
 		lighter.style = style
 		check(lighter.get_light_at(Vector2(178, 18)).r > 0.5, style)
 		equal(lighter.get_light_at(Vector2(178, 60)).r, 0.0)
+
+
+func test_a_cull_mode_changes_only_per_pixel_light():
+	add_lighter()
+	add_light(Vector2i(0, 0), 10)
+	var viewer = add_viewer(Vector2i(0, 0))
+	var line = add_occluder([Vector2(40, -40), Vector2(40, 60)])
+	line.occluder.closed = false
+	var lit = []
+	for mode in 3:
+		line.occluder.cull_mode = mode
+		lighter.style = TileLighter.STYLE_PIXELS
+		lighter.force_update()
+		lit.append(lighter.get_light_at(centre(Vector2i(5, 0))).r > 0)
+		check(not viewer.sees_position(centre(Vector2i(5, 0))), mode)
+		equal(brightness(5, 0), 0.0, mode)
+	equal(lit, [false, true, false])

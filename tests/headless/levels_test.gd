@@ -177,3 +177,19 @@ func test_occluder_nodes_alone_need_no_tile_that_blocks():
 	warns("No tile blocks")
 	add_occluder(corners(Rect2(0, 0, 16, 16)))
 	equal(_warnings(), 0)
+
+
+func test_a_light_on_another_layer_shines_where_it_is_drawn_or_gets_a_warning():
+	add_level(TileSets.room(15))
+	var parallax = Parallax2D.new()
+	parallax.scroll_offset = Vector2(32, 0)
+	add_child(parallax)
+	add_light(Vector2i(1, 3), 2, Color.WHITE, parallax)
+	equal(brightness(3, 3), 1.0)
+	var canvas_layer = CanvasLayer.new()
+	add_child(canvas_layer)
+	add_light(Vector2i(9, 9), 2, Color.WHITE, canvas_layer).lighter = lighter
+	warns("does not act where it is drawn")
+	canvas_layer.follow_viewport_enabled = true
+	equal(_warnings(), 0)
+	equal(brightness(9, 9), 1.0)

@@ -137,6 +137,101 @@ func test_light_masks_choose_what_is_lit():
 	await _matches_godot(func(light): light.range_item_cull_mask = 2)
 
 
+func test_each_light_has_its_own_item_mask():
+	ground.color = Color(0.8, 0.7, 0.6)
+	for mask in 16:
+		var color = [Color(0.9, 0.5, 0.4), Color.RED, Color(0.3, 0.9, 1, 0.6)][mask % 3]
+		_box(Rect2(70 + mask % 4 * 45, 30 + mask / 4 * 45, 50, 40), color).light_mask = mask
+	_add_unshaded()
+	var looks = {
+		1: Color(0.3, 0.1, 0), 2: Color(0, 0.4, 0), 5: Color(0, 0, 0.4), 8: Color(0.3, 0.2, 0.2)
+	}
+	var theirs = [_add_darkness()]
+	for mask in looks:
+		theirs.append(_add_godot_light(looks[mask], AT + Vector2(mask * 8, 0), RADIUS))
+		theirs[-1].range_item_cull_mask = mask
+	var expected = await picture()
+	theirs.map(func(it): it.free())
+	_add_ours().free()
+	for mask in looks:
+		var light = add_light(Vector2i.ZERO, RADIUS / 16, looks[mask])
+		light.position = AT + Vector2(mask * 8, 0)
+		light.range_item_cull_mask = mask
+	_is_alike(await picture(), expected, 4)
+	lighter.style = TileLighter.STYLE_SMOOTH
+	_is_alike(await picture(), expected, 12, "blended cells")
+	check("Range Item Cull Masks" not in "".join(lighter.get_setup_warnings()))
+	add_light(Vector2i.ZERO).range_item_cull_mask = 16
+	warns("more than 4 different Range Item Cull Masks")
+
+
+func test_light_with_no_mask_of_its_own_has_mask_1():
+	_box(Rect2(0, 0, 320, 120), Color.WHITE).light_mask = 2
+	add_lighter()
+	add_light(Vector2i(10, 7), 30, Color.GREEN).range_item_cull_mask = 2
+	lighter.set_lamp(Vector2i(10, 7), 15, Color.RED)
+	lighter.add_circle_lighter(Vector2i(10, 7), 9, Color.BLUE)
+	for style in STYLES:
+		lighter.style = style
+		var image = await picture()
+		for cell in [Vector2i(8, 5), Vector2i(8, 10)]:
+			var all = lighter.get_light_at(centre(cell))
+			check(min(all.r, all.g, all.b) > 0.3, "a query counts every light")
+			var own = Color.GREEN if cell.y == 5 else Color.MAGENTA
+			near(drawn(image, centre(cell)), all * own, 3 * LEVEL, [style, cell])
+
+
+## Holds both to the same picture where no shadow's edge is near, and no wall that only we light.
+func _has_godots_shadows(prepare, walls = []):
+	var theirs = [_add_darkness(), _add_godot_light(GLOW, AT, RADIUS)]
+	theirs[1].shadow_enabled = true
+	prepare.call(theirs[1])
+	var expected = await picture()
+	theirs.map(func(it): it.free())
+	var light = _add_ours()
+	prepare.call(light)
+	var image = await picture()
+	for cell in cells(Rect2i(1, 1, 38, 28)):
+		var around = corners(Rect2(cell * 8 - Vector2i(3, 3), Vector2(6, 6)))
+		var there = drawn(expected, Vector2(cell * 8))
+		if around.all(func(it): return distance(drawn(expected, it), there) < 6 * LEVEL):
+			if not walls.any(func(it): return it.has_point(cell * 8)):
+				near(drawn(image, Vector2(cell * 8)), there, 4 * LEVEL, cell * 8)
+	shows_light_at(image, 3 * LEVEL, viewport, 1.5)
+	lighter.free()
+	light.free()
+
+
+func test_a_shadow_has_godots_colour():
+	var wall = Rect2(190, 100, 20, 40)
+	add_occluder(corners(wall))
+	var fade = func(light):
+		if light is PointLight2D:
+			light.texture.gradient.colors = [Color.WHITE, Color(1, 1, 1, 0)]
+		light.energy = 0.6
+		light.shadow_color = Color(0.1, 0.4, 0.9, 0.7)
+	await _has_godots_shadows(fade, [wall.grow(3)])
+
+
+func test_cull_modes_are_godots():
+	var line = add_occluder([Vector2(100, 90), Vector2(95, 120), Vector2(100, 150)])
+	var other_line = add_occluder([Vector2(140, 190), Vector2(180, 190)])
+	line.occluder.closed = false
+	other_line.occluder.closed = false
+	var rect = Rect2(200, 90, 60, 60)
+	var box = add_occluder(corners(rect))
+	for is_reversed in [false, true]:
+		for mode in [OccluderPolygon2D.CULL_CLOCKWISE, OccluderPolygon2D.CULL_COUNTER_CLOCKWISE]:
+			for it in [line, other_line, box]:
+				it.occluder.cull_mode = mode
+			# We light the near side of a solid.
+			await _has_godots_shadows(func(_light): pass, [Rect2(195, 85, 24, 70)])
+		for it in [line, box]:
+			var points = it.occluder.polygon
+			points.reverse()
+			it.occluder.polygon = points
+
+
 func test_a_backdrop_is_left_alone_unless_it_is_in_range():
 	ground.polygon = corners(Rect2(0, 140, 320, 100))
 	_box(Rect2(0, 0, 320, 240), Color.SKY_BLUE, _canvas_layer(-100))
@@ -198,11 +293,25 @@ func test_light_only_items_show_where_light_falls():
 	var light = _add_ours()
 	light.color = Color.WHITE
 	light.radius = 6
-	lighter.max_brightness = 2
 	var image = await picture()
 	near(drawn(image, AT), Color.MAGENTA, 6 * LEVEL)
 	near(drawn(image, Vector2(310, 120)), ground.color * AMBIENT, LEVEL)
 	near(drawn(image, Vector2(4, 120)), Color.BLUE, LEVEL)
+
+
+func test_an_opaque_light_only_item_is_as_under_godots_light():
+	_with_mode(
+		_box(Rect2(0, 100, 320, 60), Color(0.1, 0.45, 0.2)),
+		CanvasItemMaterial.LIGHT_MODE_LIGHT_ONLY
+	)
+	await _matches_godot(
+		func(light):
+			light.color = Color(1, 0.8, 0.5)
+			if light is PointLight2D:
+				light.texture.gradient.colors = [Color.WHITE, Color(1, 1, 1, 0)]
+			else:
+				lighter.max_brightness = 2
+	)
 
 
 func test_the_rules_change_no_other_pixel():

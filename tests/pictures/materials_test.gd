@@ -65,7 +65,7 @@ func test_one_light_matches_the_formula_in_every_style_and_blend():
 
 func test_every_light_shades_its_own_side_however_many():
 	add_dome()
-	add_lighter()
+	add_lighter().keep_hue = false
 	var lights = [
 		add_light(Vector2i(7, 7), 8, Color.RED), add_light(Vector2i(13, 7), 8, Color.BLUE)
 	]

@@ -48,7 +48,16 @@ func drawn(image, point, by = viewport):
 func shows_cell_light(image, rect, tolerance = LEVEL, by = viewport):
 	for cell in cells(rect):
 		var actual = drawn(image, lighter.cell_to_global(cell), by)
-		near(actual, lighter.get_cell_light(cell).clamp(), tolerance, cell)
+		near(actual, limited(lighter.get_cell_light(cell)), tolerance, cell)
+
+
+## What a `max_brightness` of 1 makes of some light, where there is no sky.
+func limited(light):
+	var ambient = lighter.get_light_at(Vector2(0, 1e6))
+	var scale = 1.0 / max(light.r, light.g, light.b, 1.0) if lighter.keep_hue else 1.0
+	for channel in 3:
+		light[channel] = maxf(light[channel] * scale, minf(light[channel], ambient[channel]))
+	return light.clamp()
 
 
 ## Checks that pixels all over the picture show what `get_light_at` says. Where light changes

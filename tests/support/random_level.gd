@@ -13,6 +13,8 @@ var revision = 0
 var _random
 var _layer
 var _door = LightOccluder2D.new()
+## A layer that moves off the grid.
+var _platform
 ## Each carries a viewer, a sensor, a round body and some lights.
 var _actors = []
 ## The calls that the lighter has had, which a copy of the nodes lacks.
@@ -31,7 +33,8 @@ func _init(random):
 	lighter.sky_color = Color(0, 0, 0.25)
 	_door.occluder = OccluderPolygon2D.new()
 	_door.occluder.polygon = [Vector2(-50, -5), Vector2(50, -5), Vector2(50, 5), Vector2(-50, 5)]
-	for node in [_layer, lighter, _door]:
+	_platform = TileSets.layer(["###L"], tile_set)
+	for node in [_layer, lighter, _door, _platform]:
 		root.add_child(node, true)
 	for index in 3:
 		var actor = Node2D.new()
@@ -87,6 +90,8 @@ func change_with_notice():
 		2:
 			light.radius = _random.randf_range(2, 24)
 			light.propagation = _random.randi() % 2
+			light.shadow_item_cull_mask = _pick([1, 1, 2, 3])
+			light.shadow_opacity = _pick([1, 1, 0.5])
 		3 when actor.get_child_count() > 4:
 			light.free()
 		3:
@@ -96,6 +101,7 @@ func change_with_notice():
 			actor.get_child(0).cone_angle = _pick([360, 360, 120])
 		5:
 			lighter.style = _random.randi() % 3
+			lighter.wall_depth = _pick([1, 1, 2.5])
 		_:
 			var calls = [
 				["add_obstacle", _cell()],
@@ -117,6 +123,8 @@ func change_without_notice():
 				part.position = Vector2.ZERO
 		2:
 			_door.transform = Transform2D(_random.randf() * TAU, _position())
+			_door.occluder_light_mask = _pick([1, 1, 2])
+			_platform.position = _pick(_actors).position + _position() / 20
 		_:
 			_paint_run(
 				_pick([TileSets.WALL, TileSets.WALL, TileSets.FLOOR, TileSets.SLOPE, GLOWING])

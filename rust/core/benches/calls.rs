@@ -21,6 +21,7 @@ const COLOR: Vec3 = Vec3::new(1.0, 0.5, 0.25);
 const TONE: Tone = Tone {
     ambient: Vec3::ZERO,
     max_brightness: 1.0,
+    keeps_hue: true,
     bands: 0,
 };
 

@@ -8,6 +8,8 @@ pub const MAX_RADIUS: i32 = 1024;
 pub const MAX_CELL: i32 = 1_000_000;
 /// The most chunks of 32×32 cells that can hold explored cells: a square of 16,384 cells a side.
 pub const MAX_EXPLORED_CHUNKS: usize = 1 << 18;
+/// The furthest that light and sight can sink into solids, in cells.
+pub const MAX_WALL_DEPTH: f32 = 8.0;
 /// The largest energy of a light, and the largest channel of a colour.
 pub const MAX_INTENSITY: f32 = 1024.0;
 

@@ -442,6 +442,7 @@ fn smooth_light_stays_out_of_sealed_floor() {
         let tone = Tone {
             ambient: Vec3::ZERO,
             max_brightness: 1.0,
+            keeps_hue: true,
             bands: 0,
         };
         for place in AREA.scaled(3).cells() {

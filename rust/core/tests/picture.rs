@@ -7,7 +7,7 @@ use support::{framing, random_cell};
 use tile_lighter_core::fog::{Viewer, save_explored};
 use tile_lighter_core::glam::{DAffine2, DMat2, DVec2, IVec2, Mat2, Vec3, ivec2};
 use tile_lighter_core::grid::{CellRect, WORLD, cell_at, centre_of};
-use tile_lighter_core::light::{Beam, Cookie, Light};
+use tile_lighter_core::light::{Beam, Cookie, Light, MaskGroups};
 use tile_lighter_core::picture::layout::{MAX_VIEWS, TABLE_WIDTH_BITS};
 use tile_lighter_core::picture::{Detail, Framing, Picture, Plan, Settings, ViewShape};
 use tile_lighter_core::scene::Scene;
@@ -28,6 +28,8 @@ fn random_settings(rng: &mut Rng) -> Settings {
         reach_of_items: DVec2::Y * 8.0 * f64::from(rng.bool()),
         has_relief: rng.bool(),
         shows_fog: rng.bool(),
+        groups: MaskGroups::of(1..rng.u32(..7)),
+        wall_depth: [1.0, 8.0][rng.usize(..2)],
         texture_limit: LIMIT,
     }
 }

@@ -1,9 +1,12 @@
 //! Converts values between Godot and the core, and refuses those that are out of range.
 
+use godot::classes::OccluderPolygon2D;
+use godot::classes::occluder_polygon_2d::CullMode;
 use godot::prelude::*;
 use tile_lighter_core::glam::{DVec2, IVec2, Vec3};
 use tile_lighter_core::grid::{CellRect, WORLD};
 use tile_lighter_core::limits;
+use tile_lighter_core::obstacles::Cull;
 
 /// A value, or the text that says what is wrong with it and what is allowed.
 pub type Checked<T> = Result<T, Box<dyn std::error::Error>>;
@@ -101,4 +104,12 @@ pub fn dvec2(point: Vector2) -> DVec2 {
 
 pub fn vector2(point: DVec2) -> Vector2 {
     Vector2::new(point.x as f32, point.y as f32)
+}
+
+pub fn cull_of(polygon: &OccluderPolygon2D) -> Cull {
+    match polygon.get_cull_mode() {
+        CullMode::CLOCKWISE => Cull::Clockwise,
+        CullMode::COUNTER_CLOCKWISE => Cull::CounterClockwise,
+        _ => Cull::Disabled,
+    }
 }

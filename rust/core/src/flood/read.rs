@@ -25,11 +25,12 @@ impl Flood {
         found.to_le_bytes().into()
     }
 
-    /// Adds the lamps' light, and then the sky's.
+    /// Adds the lamps' light if it is wanted, and then the sky's.
     pub fn shine(
         &mut self,
         band: &mut Band,
         sightlines: &mut Sightlines,
+        wants_lamps: bool,
         sky_color: Vec3,
         overlap: Overlap,
     ) {
@@ -44,7 +45,9 @@ impl Flood {
                 *light = (levels >> shift & 255).cast_signed().to_float::<f32x16<_>>() / full;
             }
             let [red, green, blue, sky] = light;
-            band.add_span(simd, start, [red, green, blue], overlap);
+            if wants_lamps {
+                band.add_span(simd, start, [red, green, blue], overlap);
+            }
             band.add_span(simd, start, [sky * sky_color.x, sky * sky_color.y, sky * sky_color.z], overlap);
         }));
     }

@@ -1,6 +1,6 @@
 use glam::{I16Vec2, IVec2, UVec2};
 
-use crate::grid::{CHUNK_SIDE, CellRect, ChunkBits};
+use crate::grid::{Bitmap, CHUNK_SIDE, CellRect, ChunkBits};
 use crate::sight::CellSet;
 
 /// The words before a block's rows.
@@ -57,6 +57,17 @@ impl Footprint {
     pub fn bounds(&self) -> CellRect {
         self.blocks()
             .fold(CellRect::EMPTY, |all, (block, _)| all.union(block))
+    }
+
+    /// Replaces `bitmap` with its cells in `area`, for a light in `cell`.
+    #[inline(always)]
+    pub fn copy_to(&self, bitmap: &mut Bitmap, cell: IVec2, area: CellRect) {
+        bitmap.reset(area);
+        self.each_strip(area.moved(-cell), |strip| {
+            for (bits, y) in strip.rows().zip(strip.corner.y..) {
+                bitmap.insert_bits(cell + strip.corner.with_y(y), bits.into());
+            }
+        });
     }
 
     /// Visits strips that start in `area` and hold all its cells there.

@@ -3,6 +3,7 @@
 mod beam;
 mod falloff;
 mod footprint;
+mod masks;
 mod planes;
 mod round;
 mod set;
@@ -12,6 +13,7 @@ mod sightlines;
 pub use beam::{Beam, Cone, Cookie, flicker};
 pub use falloff::{Curve, Falloff, Shape};
 pub(crate) use footprint::Footprint;
+pub use masks::MaskGroups;
 pub(crate) use planes::{Band, Planes};
 pub use round::{Round, RoundId};
 pub(crate) use round::{RoundShadow, Rounds};
@@ -47,6 +49,10 @@ pub struct Light {
     pub source_radius: f32,
     /// If not, it passes obstacles, round occluders and filters.
     pub casts_shadows: bool,
+    /// What it has in place of `color` where it is shaded.
+    pub shadow_color: Vec3,
+    /// Names the items that it is drawn on. See [`MaskGroups`]. Queries count every light.
+    pub item_mask: u32,
     /// It is shaded by the outlines whose mask has one of these bits. `None` is those that block sight.
     pub shadow_mask: Option<u32>,
     /// Where its shadows are cast from if it stands in a wall. Its falloff always runs from `position`.
@@ -56,6 +62,9 @@ pub struct Light {
 }
 
 impl Light {
+    /// Also the mask of glows, lamps, the sky and snapshots.
+    pub const DEFAULT_ITEM_MASK: u32 = 1;
+
     /// A round light with linear falloff.
     pub fn new(position: DVec2, radius: f32, color: Vec3) -> Self {
         Self {
@@ -67,6 +76,8 @@ impl Light {
             height: 2.0,
             source_radius: 0.0,
             casts_shadows: true,
+            shadow_color: Vec3::ZERO,
+            item_mask: Self::DEFAULT_ITEM_MASK,
             shadow_mask: Some(Blocker::BODY.mask),
             in_wall: InWall::LeavesToward(Vec2::Y),
             beam: None,
@@ -76,6 +87,12 @@ impl Light {
     #[inline]
     pub(crate) fn is_negative(&self) -> bool {
         self.color.element_sum() < 0.0
+    }
+
+    /// Whether some of it falls where it is shaded.
+    #[inline(always)]
+    pub(crate) fn has_lit_shadows(&self) -> bool {
+        self.casts_shadows && self.shadow_color != Vec3::ZERO
     }
 
     #[inline]

@@ -5,7 +5,7 @@ use glam::{IVec2, Vec3, Vec3A};
 use super::falloff::linear;
 use super::footprint::{Footprint, Strip};
 use super::{Light, Overlap, RoundShadow};
-use crate::grid::{CellRect, Points, cell_at, centre_of, set_bits};
+use crate::grid::{Bitmap, CellRect, Points, cell_at, centre_of, set_bits};
 use crate::obstacles::Filters;
 
 /// Light is added in whole steps of `1 / STEPS`. Sums below 64 are then exact, in any order.
@@ -104,7 +104,12 @@ impl Band<'_> {
         let cell = cell_at(light.position);
         let to_centre = (centre_of(cell) - light.position).as_vec2();
         // Nearly all the lights of a crowd are like this, and their rows should not branch.
-        if light.is_plain() && rounds.is_empty() && filters.is_none() && overlap == Overlap::Add {
+        if light.is_plain()
+            && !light.has_lit_shadows()
+            && rounds.is_empty()
+            && filters.is_none()
+            && overlap == Overlap::Add
+        {
             let per_cell = light.per_cell();
             return self.add_rows(
                 simd,
@@ -118,37 +123,33 @@ impl Band<'_> {
                 },
             );
         }
-        self.add_rows(
-            simd,
-            cell,
-            lit,
-            overlap,
-            #[inline(always)]
-            |start, bits| {
-                let offsets = Points::row(simd, start.as_vec2());
-                let points = offsets.moved(to_centre);
-                let mut strengths = light.strengths(simd, points);
-                for round in rounds {
-                    strengths *= round.passed(simd, points);
-                }
-                if let Some(beam) = &light.beam {
-                    let is_own_cell = offsets.length_squared().simd_eq(0.0);
-                    strengths =
-                        is_own_cell.select(strengths, strengths * beam.in_cone(simd, points));
-                }
-                let mut added = colored(simd, bits, strengths, color);
-                if let Some(beam) = light.beam.as_ref().filter(|it| it.cookie.is_some()) {
-                    for lane in set_bits(bits.into()).map(|it| it as usize) {
-                        let tint = beam.tint([points.x[lane], points.y[lane]].into(), light.radius);
-                        (0..3).for_each(|channel| added[channel][lane] *= tint[channel]);
-                    }
-                }
-                if let Some(filters) = filters {
-                    filters.tint(simd, cell, start, &mut added);
-                }
-                added
-            },
+        let shades = (rounds, filters);
+        if !light.has_lit_shadows() {
+            return self.add_rows(
+                simd,
+                cell,
+                lit,
+                overlap,
+                #[inline(always)]
+                |start, bits| styled(simd, light, color, start, bits, shades),
+            );
+        }
+        let (area, in_shadow) = (
+            self.area.intersection(light.bounds()),
+            light.shadow_color * STEPS,
         );
+        let mut unshaded = Bitmap::default();
+        lit.copy_to(&mut unshaded, cell, area);
+        for row in area.row_starts() {
+            for first in (row.x..area.max.x).step_by(WIDTH).map(|x| row.with_x(x)) {
+                let (start, bits) = (first - cell, unshaded.bits_from(first) as u16);
+                let least = styled(simd, light, in_shadow, start, u16::MAX, (&[], None));
+                let rest = styled(simd, light, color - in_shadow, start, bits, shades);
+                let added = [least[0] + rest[0], least[1] + rest[1], least[2] + rest[2]];
+                let rows = &mut self.steps[index_of(self.area, self.stride, first)..];
+                add_steps(simd, rows, self.stride, added, overlap);
+            }
+        }
     }
 
     /// Adds to each run of sixteen cells that is `lit` from `cell` its `steps`, which is given the
@@ -190,6 +191,40 @@ impl Band<'_> {
         let added = [light[0] * STEPS, light[1] * STEPS, light[2] * STEPS];
         add_steps(simd, rows, self.stride, added, overlap);
     }
+}
+
+/// What any `light` in this `color` adds to the cells of `bits`, which count from `start`, and that from its own.
+#[inline(always)]
+fn styled<S: Simd>(
+    simd: S,
+    light: &Light,
+    color: Vec3,
+    start: IVec2,
+    bits: u16,
+    (rounds, filters): (&[RoundShadow], Option<&Filters>),
+) -> [f32x16<S>; 3] {
+    let cell = cell_at(light.position);
+    let offsets = Points::row(simd, start.as_vec2());
+    let points = offsets.moved((centre_of(cell) - light.position).as_vec2());
+    let mut strengths = light.strengths(simd, points);
+    for round in rounds {
+        strengths *= round.passed(simd, points);
+    }
+    if let Some(beam) = &light.beam {
+        let is_own_cell = offsets.length_squared().simd_eq(0.0);
+        strengths = is_own_cell.select(strengths, strengths * beam.in_cone(simd, points));
+    }
+    let mut added = colored(simd, bits, strengths, color);
+    if let Some(beam) = light.beam.as_ref().filter(|it| it.cookie.is_some()) {
+        for lane in set_bits(bits.into()).map(|it| it as usize) {
+            let tint = beam.tint([points.x[lane], points.y[lane]].into(), light.radius);
+            (0..3).for_each(|channel| added[channel][lane] *= tint[channel]);
+        }
+    }
+    if let Some(filters) = filters {
+        filters.tint(simd, cell, start, &mut added);
+    }
+    added
 }
 
 /// `color` at these `strengths` on the cells of `bits`, and nothing on the others.

@@ -4,7 +4,7 @@ use super::shadows::ShadowCaster;
 use super::{Light, RoundShadow, Rounds};
 use crate::grid::{CellRect, cell_at};
 use crate::obstacles::{EdgeMap, Filters, InWall, Obstacles, Pane, Standpoint};
-use crate::sight::{Caster, CellSet, Reach, SightRules};
+use crate::sight::{Caster, CellSet, Reach, SightRules, WallDepth};
 use crate::workers::Workers;
 
 /// The obstacles, with all that it takes to look among them.
@@ -12,6 +12,7 @@ use crate::workers::Workers;
 pub struct Sightlines {
     pub obstacles: Obstacles,
     pub rules: SightRules,
+    pub wall_depth: WallDepth,
     pub rounds: Rounds,
     pub edge_map: EdgeMap,
     pub shadow_caster: ShadowCaster,
@@ -40,11 +41,13 @@ impl Sightlines {
             caster,
             seen,
             rules,
+            wall_depth,
             ..
         } = self;
         let own_cell = cell_at(source.position);
         if !obstacles.varies_within(own_cell, source.mask) {
             caster.cast(obstacles.cells(), own_cell, reach, *rules, seen);
+            wall_depth.sink(obstacles.cells(), own_cell, reach, seen);
             return seen;
         }
         let (view, cell) = obstacles.viewpoint_for_cells(source);
@@ -52,7 +55,8 @@ impl Sightlines {
         let area = cast_reach.bounds(cell);
         obstacles.with_view(&view, area, |obstacles| {
             obstacles.as_seen_from(view.origin, area, |it| {
-                caster.cast(it.cells(), cell, cast_reach, *rules, seen)
+                caster.cast(it.cells(), cell, cast_reach, *rules, seen);
+                wall_depth.sink(it.cells(), cell, cast_reach, seen);
             });
         });
         if cell != own_cell {
@@ -99,6 +103,7 @@ impl Shades {
         sightlines: &Sightlines,
     ) {
         self.panes.clear();
+        let area = area.grown(sightlines.wall_depth.extra_reach());
         if let Some(filters) = self.find_for_cells(light, origin, area, sightlines) {
             filters.find_panes(
                 light.way_from(origin, area),

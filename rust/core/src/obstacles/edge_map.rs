@@ -3,8 +3,8 @@
 use glam::{DVec2, IVec2};
 use rustc_hash::FxHashMap;
 
-use super::Obstacles;
 use super::merge::{ExactEdge, Merger, UNIT};
+use super::{Cull, Obstacles};
 use crate::grid::{CHUNK_SIDE, CellRect, ChunkBits, cell_at, cells_of_rows, chunk_of};
 
 /// More chunks than this are dropped, to be made again when needed.
@@ -90,6 +90,7 @@ fn build(
                     start: (cell + start) * UNIT,
                     end: (cell + end) * UNIT,
                     depth: 1.0,
+                    passes_light: false,
                 };
                 merger.add(if is_whole { side } else { side.reversed() });
             }
@@ -101,9 +102,23 @@ fn build(
             return;
         }
         let add = |edge: ExactEdge| match edge.clipped(area) {
-            Some(edge) if shape.outline.is_closed() => merger.add(edge),
+            Some(edge) if shape.outline.is_solid() => merger.add(edge),
+            // Only its far edges are left, and sight loses nothing by crossing the near ones too.
+            Some(edge) if shape.outline.is_closed() => edges.push(ExactEdge {
+                depth: 0.0,
+                ..edge.reversed()
+            }),
             // A line has two faces and no inside.
-            Some(edge) => edges.extend([edge, edge.reversed()]),
+            Some(edge) => edges.extend(
+                [
+                    (edge, Cull::CounterClockwise),
+                    (edge.reversed(), Cull::Clockwise),
+                ]
+                .map(|(face, culled_by)| ExactEdge {
+                    passes_light: shape.outline.cull() == culled_by,
+                    ..face
+                }),
+            ),
             None => {}
         };
         if has_openings {

@@ -17,6 +17,8 @@ pub struct ExactEdge {
     pub end: IVec2,
     /// How far light sinks in behind it, in cells.
     pub depth: f32,
+    /// Whether it is culled, and so blocks only sight.
+    pub passes_light: bool,
 }
 
 impl ExactEdge {
@@ -78,7 +80,9 @@ impl Merger {
         } else {
             -1
         };
-        let ExactEdge { start, end, depth } = if sign > 0 { edge } else { edge.reversed() };
+        let ExactEdge {
+            start, end, depth, ..
+        } = if sign > 0 { edge } else { edge.reversed() };
         let direction = lowest_terms(end - start);
         let line = (
             direction.to_array(),
@@ -125,6 +129,7 @@ impl Merger {
                     start,
                     end,
                     depth: depths_before[side].min(MOST_DEPTH_A_LENGTH * length),
+                    passes_light: false,
                 };
                 merged.push(if before > 0 { edge } else { edge.reversed() });
             }

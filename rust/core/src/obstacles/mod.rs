@@ -13,7 +13,7 @@ mod views;
 pub(crate) use edge_map::EdgeMap;
 pub(crate) use filters::{Filters, Pane};
 pub(crate) use merge::{ExactEdge, UNIT};
-pub use outline::{BadOutline, Outline};
+pub use outline::{BadOutline, Cull, Outline};
 pub use viewpoint::InWall;
 pub(crate) use viewpoint::{Standpoint, Viewpoint};
 
@@ -77,6 +77,7 @@ impl Placed {
             end: exact(end),
             // Light sinks through a lining into what it lines.
             depth: if self.is_lining { 1.0 } else { depth },
+            passes_light: false,
         })
     }
 }
@@ -314,11 +315,11 @@ impl Obstacles {
             && !self.is_cut_out(shape, cell_at(position))
     }
 
-    /// Whether `position` is inside an outline that is not just a full cell.
+    /// Whether `position` is inside a solid outline that is not just a full cell.
     pub(crate) fn is_in_shape(&self, position: DVec2) -> bool {
         let mut is_inside = false;
         self.each_shape(CellRect::of_cell(cell_at(position)), |_, it| {
-            is_inside |= self.is_inside(it, position)
+            is_inside |= it.outline.is_solid() && self.is_inside(it, position)
         });
         is_inside
     }

@@ -114,6 +114,7 @@ fn each_cut_face(shape: &Placed, cell: IVec2, side: IVec2, mut visit: impl FnMut
                 start,
                 end,
                 depth: shape.outline.thickness().min(1.0),
+                passes_light: false,
             };
             let runs_back = (end - start).perp().dot(side) < 0;
             visit(if runs_back { face.reversed() } else { face });

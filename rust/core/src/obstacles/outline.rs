@@ -20,11 +20,38 @@ const THICKEST_SLIVER: f32 = 0.25 + TOUCHING;
 #[error("its points must be finite and within {MAX_RADIUS} cells of its middle")]
 pub struct BadOutline;
 
+/// Which edges of an outline let per-pixel light pass, by the way that they run round the light, with y down.
+///
+/// It changes no cell, and lets no sight through. A polygon whose near edges pass light is lit inside.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Cull {
+    /// None.
+    #[default]
+    Disabled,
+    /// Those that run clockwise.
+    Clockwise,
+    /// Those that run the other way.
+    CounterClockwise,
+}
+
+impl Cull {
+    /// What selects the same edges of points that are mirrored or reversed, if `are_mirrored`.
+    #[must_use]
+    pub fn mirrored_if(self, are_mirrored: bool) -> Self {
+        match self {
+            Self::Clockwise if are_mirrored => Self::CounterClockwise,
+            Self::CounterClockwise if are_mirrored => Self::Clockwise,
+            same => same,
+        }
+    }
+}
+
 /// A polygon or a line that blocks light. Its points count from the top left of an anchor cell.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Outline {
     points: Vec<Vec2>,
     closed: bool,
+    cull: Cull,
     is_full_cell: bool,
     cells: Bitmap,
     /// The rectangle around those.
@@ -44,6 +71,7 @@ impl Outline {
         Self {
             points: vec![Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y],
             closed: true,
+            cull: Cull::Disabled,
             is_full_cell: true,
             cells,
             blocked: square,
@@ -58,6 +86,14 @@ impl Outline {
     /// # Errors
     /// If a point is not finite, or is more than [`MAX_RADIUS`] from the anchor.
     pub fn new(points: Vec<Vec2>, closed: bool) -> Result<Self, BadOutline> {
+        Self::culled(points, closed, Cull::Disabled)
+    }
+
+    /// As [`Self::new`], with edges that shade only one way. The square of a whole cell stays solid.
+    ///
+    /// # Errors
+    /// As for [`Self::new`].
+    pub fn culled(points: Vec<Vec2>, closed: bool, cull: Cull) -> Result<Self, BadOutline> {
         let limit = Vec2::splat(MAX_RADIUS as f32 + 1.0);
         if !points.iter().all(|point| point.abs().cmple(limit).all()) {
             return Err(BadOutline);
@@ -67,6 +103,7 @@ impl Outline {
         let mut outline = Self {
             closed: closed && points.len() > 2,
             points,
+            cull,
             is_full_cell: false,
             cells: Bitmap::default(),
             blocked: CellRect::EMPTY,
@@ -79,6 +116,7 @@ impl Outline {
         };
         if outline.area() < 0.0 {
             outline.points.reverse();
+            outline.cull = cull.mirrored_if(true);
         }
         if outline.closed
             && low.abs_diff_eq(Vec2::ZERO, FULL_SLACK)
@@ -157,6 +195,16 @@ impl Outline {
     /// Whether it has an inside.
     pub fn is_closed(&self) -> bool {
         self.closed
+    }
+
+    /// Which of [`Self::edges`] let light pass.
+    pub fn cull(&self) -> Cull {
+        self.cull
+    }
+
+    /// Whether it has an inside that is lit as a wall is, and not as the ground.
+    pub(crate) fn is_solid(&self) -> bool {
+        self.closed && self.cull != Cull::CounterClockwise
     }
 
     /// For each edge, how thick it is behind that edge, up to a cell.

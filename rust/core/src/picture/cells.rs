@@ -6,6 +6,7 @@ use super::layout::{FILLING_NONE, FILLING_PART, FILLING_WHOLE, OUTLINE_START_X, 
 use super::table::{Table, Texel, extend_narrowed, narrow, pair, split, storable, wide_word, word};
 use super::{Detail, Framing};
 use crate::grid::{BitGrid, Bitmap, CHUNK_SIDE, CellRect, set_bits};
+use crate::light::MaskGroups;
 use crate::obstacles::{ExactEdge, Obstacles, Placed, UNIT};
 use crate::scene::{Scene, Sources};
 
@@ -20,18 +21,37 @@ pub enum Layer {
     /// Glows, lamps and the sky.
     Spread,
     Snapshots,
+    /// What a bright light must not dim, where that is uneven.
+    Sky,
     Fog,
     Cap,
+    /// As `Light`, for the group of item masks with this index.
+    Group(usize),
     Walls,
 }
 
 impl Layer {
-    pub const COUNT: usize = Self::Walls as usize + 1;
+    pub const COUNT: usize = Self::Walls.index() + 1;
+
+    const fn index(self) -> usize {
+        match self {
+            Self::Light => 0,
+            Self::Spread => 1,
+            Self::Snapshots => 2,
+            Self::Sky => 3,
+            Self::Fog => 4,
+            Self::Cap => 5,
+            Self::Group(group) => 6 + group,
+            Self::Walls => 6 + MaskGroups::MOST,
+        }
+    }
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Cells {
     pub table: Table,
+    /// What the sky adds, if it has no layer.
+    pub even_sky: Vec3,
     /// The frame's cells, or its blocks of them in a far view.
     frame: CellRect,
     /// The address of each layer that it has.
@@ -44,7 +64,7 @@ pub struct Cells {
 
 impl Cells {
     pub fn start_of(&self, layer: Layer) -> Option<usize> {
-        self.starts[layer as usize]
+        self.starts[layer.index()]
     }
 
     /// Paints the `changed` cells. `pixel_share` is how far per-pixel light replaces that of cells.
@@ -57,27 +77,63 @@ impl Cells {
     ) {
         let keeps_apart = pixel_share > 0.0 || framing.has_relief;
         let is_blended = !matches!(framing.detail, Detail::Blocks(_));
-        let wanted = [
-            pixel_share < 1.0,
-            keeps_apart && scene.has_spread_light(framing.area),
-            (keeps_apart || is_blended) && scene.has_snapshots(framing.area),
-            framing.shows_fog,
-            framing.shows_fog,
-            pixel_share > 0.0,
-        ];
+        let is_near = framing.fineness > 0.0 && framing.block_side() == 1;
+        let groups = 0..framing.groups.kept_apart() * usize::from(is_near);
+        // A far view takes a sky that is uneven to be open.
+        let even_sky = scene.even_sky(framing.area);
+        self.even_sky = even_sky.unwrap_or(scene.sky_color());
+        let mut wanted = [false; Layer::COUNT];
+        for (layer, is_wanted) in [
+            (Layer::Light, pixel_share < 1.0),
+            (
+                Layer::Spread,
+                keeps_apart && scene.has_spread_light(framing.area),
+            ),
+            (
+                Layer::Snapshots,
+                (keeps_apart || is_blended) && scene.has_snapshots(framing.area),
+            ),
+            (Layer::Sky, even_sky.is_none() && is_near),
+            (Layer::Fog, framing.shows_fog),
+            (Layer::Cap, framing.shows_fog),
+            (Layer::Walls, pixel_share > 0.0),
+        ]
+        .into_iter()
+        .chain(
+            groups
+                .clone()
+                .map(|it| (Layer::Group(it), pixel_share < 1.0)),
+        ) {
+            wanted[layer.index()] = is_wanted;
+        }
         if self.lay_out(framing.area.blocks(framing.block_side()), wanted) {
             changed = framing.area;
         }
         let lacks_snapshots = is_blended && self.start_of(Layer::Snapshots).is_some();
         if lacks_snapshots {
-            self.paint_sources(Layer::Light, scene, changed, Sources::blended(true));
+            self.paint_sources(Layer::Light, scene, changed, Sources::BLENDED);
         } else {
             self.paint_all_light(scene, changed, framing.block_side());
         }
-        self.paint_sources(Layer::Spread, scene, changed, Sources::blended(false));
+        self.paint_sources(Layer::Spread, scene, changed, Sources::SPREAD);
         self.paint_sources(Layer::Snapshots, scene, changed, Sources::SNAPSHOTS);
-        for layer in [Layer::Light, Layer::Spread]
+        self.paint_sources(Layer::Sky, scene, changed, Sources::SKY);
+        for index in groups.clone() {
+            let sources = if is_blended {
+                Sources::BLENDED
+            } else {
+                Sources::ALL
+            };
+            self.paint_sources(
+                Layer::Group(index),
+                scene,
+                changed,
+                sources.of_group(framing.groups, index),
+            );
+        }
+        for layer in [Layer::Light, Layer::Spread, Layer::Sky]
             .into_iter()
+            .chain(groups.map(Layer::Group))
             .filter(|_| is_blended)
         {
             self.edit_cells(layer, scene.obstacles().cells(), changed, |it| it[3] = 0);
@@ -195,8 +251,11 @@ impl Cells {
             self.put(Layer::Fog, first, known);
             let caps = row.map(|cell| {
                 let is_wall = scene.obstacles().cells().contains(cell);
-                let cap = is_wall
-                    .then(|| scene.light_on_seen_side(cell, scene.fog.in_sight.around(cell)));
+                let cap = is_wall.then(|| {
+                    scene.light_on_seen_side(cell, scene.fog.in_sight.around(cell), |scene, it| {
+                        scene.fog.in_sight.contains(it)
+                    })
+                });
                 storable(cap.unwrap_or(NO_CAP), 0.0)
             });
             self.put(Layer::Cap, first, caps);
@@ -245,6 +304,15 @@ impl Cells {
     }
 }
 
+/// Whether the layer of walls has some filling for `cell`.
+pub fn has_filling(obstacles: &Obstacles, cell: IVec2) -> bool {
+    let mut edges = Vec::new();
+    obstacles.is_full(cell) || {
+        find_edges_of_row(obstacles, CellRect::of_cell(cell), &mut edges);
+        find_outline(obstacles, cell, &edges, &mut Vec::new())
+    }
+}
+
 /// An edge of a polygon, with the polygon and its bounds.
 type ShapeEdge<'a> = (CellRect, &'a Placed, ExactEdge);
 
@@ -258,7 +326,7 @@ fn find_edges_of_row<'a>(
     let (top, mut reached) = (row.min.y * UNIT, CellRect::EMPTY);
     edges.clear();
     obstacles.each_shape(row, |bounds, shape| {
-        for edge in shape.exact_edges().filter(|_| shape.outline.is_closed()) {
+        for edge in shape.exact_edges().filter(|_| shape.outline.is_solid()) {
             if edge.start.y.min(edge.end.y) < top + UNIT && edge.start.y.max(edge.end.y) > top {
                 edges.push((bounds, shape, edge));
                 reached = reached.union(bounds);

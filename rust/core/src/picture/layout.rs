@@ -33,6 +33,7 @@ shared_constants! {
 
     // ---- The cell table: layers with a texel for each cell of the frame, then outlines ----
     //   light, spread:  what lights add, as RGB; 1 if the cell is open, else 0
+    //   sky, groups:    the same for just the sky, and for the lights of each group of item masks
     //   snapshots:      what they add, as RGB
     //   fog:            1 if visible; 1 if explored
     //   cap:            the most light that the cell may show, as RGB
@@ -55,14 +56,14 @@ shared_constants! {
     // ---- The light table: a record for each light and viewer, then what those point to ----
 
     /// The texels of a record.
-    LIGHT_TEXELS: usize = 11;
+    LIGHT_TEXELS: usize = 12;
     /// Where its shadows are cast from. Words: the cell in the frame, plus [`CELL_BIAS`]; the place in that, in [`SOURCE_STEPS`].
     LIGHT_PLACE: usize = 0;
     /// Its colour; its radius.
     LIGHT_COLOR: usize = 1;
     /// The address of its edges in the list table; a word that counts its sectors; its source radius.
     LIGHT_EDGES: usize = 2;
-    /// Its height; a viewer's least brightness; 1 if it is round and even with linear falloff from that place; 1 if
+    /// Its height; a viewer's least brightness; 1 if it is round and even with linear falloff from that place, and has black shadows; 1 if
     /// it casts shadows.
     LIGHT_TRAITS: usize = 3;
     /// The address of its shades; words that count the round occluders and the panes among them. Each
@@ -78,10 +79,13 @@ shared_constants! {
     LIGHT_CONE_AND_CURVE: usize = 7;
     /// Words: its cookie's slot; the cookie's width and height in pixels, or 0 with no cookie.
     LIGHT_COOKIE: usize = 8;
-    /// From the light to where its shadows are cast from; 1 if some walls may be open to it alone.
+    /// From the light to where its shadows are cast from; 1 if some walls may be open to it alone; 1 if its
+    /// shadows are lit.
     LIGHT_SHIFT: usize = 9;
     /// The centre of its shape in its beam's space; 1 if the shape lies in that space.
     LIGHT_STRETCH: usize = 10;
+    /// Its colour where it is shaded; the index of its group of item masks.
+    LIGHT_SHADOW_AND_GROUP: usize = 11;
     /// Keeps the cell of a light outside the frame from being negative.
     CELL_BIAS: i32 = 4096;
     /// The steps along each side of a cell on which a light can stand.
@@ -122,6 +126,11 @@ shared_constants! {
     OFF_FACE: f32 = light::OFF_FACE;
     /// A face is dimmed where light comes in flatter than this slope.
     GRAZING: f32 = light::GRAZING;
+    /// Light that can sink deeper than a cell is first tested this far from its face, for whether it is
+    /// still in a cell with some filling.
+    FIRST_SOLID_TEST: f32 = 0.75;
+    /// And then in steps of this, which no cell fits between.
+    SOLID_TEST_STEP: f32 = 0.5;
 
     // ---- The cull buffer, which a shader fills: 32 bits for each cell of each entry ----
     // An entry is 2×2 texels, which select the edges that shade each cell or are faces that light it. If
@@ -140,7 +149,7 @@ shared_constants! {
     CULL_GROUND_BIT: usize = 29;
     /// The bit that is set if it may sink into a wall there.
     CULL_FACES_BIT: usize = 30;
-    /// The bit that is set unless it is round and even with linear falloff.
+    /// The bit that is set unless it is round and even with linear falloff, and has black shadows.
     CULL_STYLED_BIT: usize = 31;
 
     // ---- The light buffer, which a shader fills: a rectangle for each plane of each view ----
@@ -161,8 +170,12 @@ shared_constants! {
     PLANE_UNDIRECTED: usize = 3;
     /// How far the point is seen; how far it is explored.
     PLANE_FOG: usize = 4;
+    /// The first of those that have the light of each group of item masks, if there are several.
+    PLANE_GROUPS: usize = 5;
+    /// The most groups.
+    MAX_GROUPS: usize = light::MaskGroups::MOST;
     /// The number of planes. In a uniform a vector has the top left texels of two, or −1 for none.
-    PLANES: usize = 5;
+    PLANES: usize = PLANE_GROUPS + MAX_GROUPS;
     /// The rows of a uniform that they take.
     PLANE_ROWS: usize = PLANES.div_ceil(2);
 
@@ -192,8 +205,15 @@ shared_constants! {
     FRAME_VIEW_AXES: usize = 9;
     /// The buffer's texels along a cell's side; how many of them inside that side the first is sampled.
     FRAME_SAMPLING: usize = 10;
+    /// The addresses of the layers of the sky and of the first group, or −1; the group that has the default
+    /// item mask; how far light sinks into walls.
+    FRAME_GROUPS: usize = 11;
+    /// The most light that is shown; 1 if light past that keeps its hue.
+    FRAME_LIMIT: usize = 12;
+    /// What the sky adds, if it has no layer.
+    FRAME_SKY: usize = 13;
     /// The first row of the planes.
-    FRAME_PLANES: usize = 11;
+    FRAME_PLANES: usize = 14;
     /// The number of rows.
     FRAME_ROWS: usize = FRAME_PLANES + PLANE_ROWS;
     /// Lights combine by `1 − Π(1 − light)`.
@@ -212,8 +232,10 @@ shared_constants! {
     DATA_FOG: usize = 2;
     /// The size of a texel of the light buffer, as a share of the whole; 1 if it has a full alpha channel.
     DATA_BUFFER: usize = 3;
+    /// 1 if light past the most that is shown keeps its hue; an `OVERLAP_` number.
+    DATA_RULES: usize = 4;
     /// The first row of the first view.
-    DATA_VIEWS: usize = 4;
+    DATA_VIEWS: usize = 5;
     /// The centre and half size of the box around a view, on the canvas.
     VIEW_BOX: usize = 0;
     /// Its size in pixels; the cells that the buffer has for it.

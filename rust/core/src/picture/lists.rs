@@ -132,14 +132,7 @@ impl Lists {
                 .grown(1)
                 .intersection(area)
                 .blocks(BLOCK_SIDE);
-            let around = lit.scaled(BLOCK_SIDE).grown(1);
-            self.seen.reset(around);
-            footprint.each_strip(around.moved(-cell), |strip| {
-                for (bits, y) in strip.rows().zip(strip.corner.y..) {
-                    self.seen
-                        .insert_bits(cell + strip.corner.with_y(y), bits.into());
-                }
-            });
+            footprint.copy_to(&mut self.seen, cell, lit.scaled(BLOCK_SIDE).grown(1));
             for block in lit.cells() {
                 let row =
                     |y| self.seen.bits_from(block * BLOCK_SIDE + IVec2::new(-1, y)) as usize & 0xf;

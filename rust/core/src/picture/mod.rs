@@ -15,19 +15,21 @@ mod sampling;
 mod shelves;
 mod smooth;
 mod table;
+mod tone;
 mod uniforms;
 
 pub use cookies::Cookies;
 pub use plan::{Plan, Settings, ViewPlan, ViewShape};
-pub use point::{Sampler, Tone};
+pub use point::Sampler;
 pub use sampling::Sampling;
 pub use table::Table;
+pub use tone::Tone;
 pub use uniforms::Uniforms;
 
 use glam::{IVec2, Vec3};
 
 use crate::grid::{CellRect, cell_at};
-use crate::light::{Light, LightId, Overlap, Purpose, Shades};
+use crate::light::{Light, LightId, MaskGroups, Overlap, Purpose, Shades};
 use crate::scene::Scene;
 use cells::Cells;
 use layout::{BLOCK_SIDE, CULL_ROW_ENTRIES, MAX_WORD, TABLE_WIDTH_BITS};
@@ -66,6 +68,8 @@ pub struct Framing {
     pub has_relief: bool,
     /// Whether it has the fog, as that was last brought up to date.
     pub shows_fog: bool,
+    /// The groups of lights that it keeps apart, besides their sum.
+    pub groups: MaskGroups,
     /// The longest side that a texture can have.
     pub texture_limit: i32,
 }
@@ -97,6 +101,7 @@ pub struct Picture {
     cookies: Cookies,
     /// How far the lists count: 1, unless there are none or they near a limit.
     list_share: f32,
+    wall_depth: f32,
     lights: Vec<LightId>,
     viewers: Vec<LightId>,
     shades: Shades,
@@ -114,7 +119,7 @@ impl Picture {
         if changed.is_empty() {
             return false;
         }
-        self.list_share = 0.0;
+        (self.list_share, self.wall_depth) = (0.0, scene.wall_depth());
         if framing.detail == Detail::Pixels || framing.has_relief {
             let load = scene.light_cell_pairs(framing.area) as f32 / MOST_PAIRS;
             if load < 1.0 {
@@ -182,12 +187,13 @@ impl Picture {
         if framing.detail == Detail::Pixels {
             self.list_for_pixels(scene, framing);
         } else {
-            self.list_for_cells(scene, framing.area);
+            self.list_for_cells(scene, framing);
         }
         self.records.finish();
     }
 
-    fn list_for_cells(&mut self, scene: &mut Scene, area: CellRect) {
+    fn list_for_cells(&mut self, scene: &mut Scene, framing: &Framing) {
+        let area = framing.area;
         scene.lights.cast_footprints(area, &mut scene.sightlines);
         let all = self
             .lights
@@ -195,7 +201,7 @@ impl Picture {
             .map(|&id| scene.lights.with_footprint(id));
         let with_cell = |(light, footprint): (&Light, _)| (cell_at(light.position), footprint);
         self.lists.list_footprints(area, all.clone().map(with_cell));
-        self.records.begin(area.min, self.lights.len());
+        self.records.begin(framing, self.lights.len());
         for (index, (light, _)) in all.enumerate() {
             self.records
                 .write(index, light, &Extras::default(), &self.cookies);
@@ -231,7 +237,7 @@ impl Picture {
             .list_shadows(area, light_count, all.clone().map(|it| it.1));
 
         self.records
-            .begin(area.min, light_count + self.viewers.len());
+            .begin(framing, light_count + self.viewers.len());
         for (index, (light, shadows)) in all.enumerate() {
             let mut extras = Extras {
                 shadows: Some((shadows, self.lists.edges_of(index))),
@@ -247,10 +253,4 @@ impl Picture {
             self.records.write(index, light, &extras, &self.cookies);
         }
     }
-}
-
-/// The most light that blended cells keep. They need room above what is shown, or a blend would fall
-/// below that too soon.
-fn blending_ceiling(max_brightness: f32) -> f32 {
-    4.0 * max_brightness
 }

@@ -3,11 +3,13 @@
 use glam::{DAffine2, DMat2, DVec2, IVec2};
 
 use super::cells::Layer;
-use super::layout::{PLANE_FOG, PLANE_LIGHT, PLANE_TILT_X, PLANE_UNDIRECTED, PLANES};
+use super::layout::{PLANE_FOG, PLANE_GROUPS, PLANE_LIGHT, PLANE_TILT_X, PLANE_UNDIRECTED, PLANES};
 use super::shelves::Shelves;
 use super::{Detail, Framing, Sampling};
 use crate::grid::CellRect;
+use crate::light::MaskGroups;
 use crate::limits::{MAX_CELL, MAX_RADIUS};
+use crate::sight::WallDepth;
 
 /// A frame is rounded out to squares of this many blocks, so that a slow pan seldom repaints it.
 const FRAME_STEP: i32 = 4;
@@ -37,6 +39,10 @@ pub struct Settings {
     pub has_relief: bool,
     /// Whether there is fog.
     pub shows_fog: bool,
+    /// The groups of lights that are drawn on different items.
+    pub groups: MaskGroups,
+    /// How far light sinks into solids.
+    pub wall_depth: f32,
     /// The longest side that a texture can have.
     pub texture_limit: i32,
 }
@@ -69,6 +75,8 @@ pub struct ViewPlan {
     pub(super) cells_to_squares: Option<DMat2>,
     /// Half the size in pixels of the part of the canvas whose light it needs.
     pub(super) half_needed: DVec2,
+    /// The least number of blocks that its frame has around `shown`.
+    margin: i32,
 }
 
 /// How every view is drawn.
@@ -85,7 +93,7 @@ impl Plan {
     pub fn update(&mut self, shapes: &[ViewShape], settings: &Settings) {
         // Views first give up as much as their planes would need to at full size. That does not depend
         // on the zoom, so a zoom changes nothing abruptly.
-        let planes = planes_for(settings.has_relief, settings.shows_fog)
+        let planes = planes_for(settings.has_relief, settings.shows_fog, settings.groups)
             .iter()
             .flatten()
             .count();
@@ -133,11 +141,12 @@ impl ViewShape {
 }
 
 /// The planes that a view has, before they are placed.
-fn planes_for(has_relief: bool, shows_fog: bool) -> [Option<IVec2>; PLANES] {
+fn planes_for(has_relief: bool, shows_fog: bool, groups: MaskGroups) -> [Option<IVec2>; PLANES] {
     let mut is_wanted = [false; PLANES];
     is_wanted[PLANE_LIGHT] = true;
     is_wanted[PLANE_TILT_X..=PLANE_UNDIRECTED].fill(has_relief);
     is_wanted[PLANE_FOG] = shows_fog;
+    is_wanted[PLANE_GROUPS..][..groups.kept_apart()].fill(true);
     is_wanted.map(|it| it.then_some(IVec2::ZERO))
 }
 
@@ -160,6 +169,11 @@ impl ViewPlan {
             fineness: fineness as f32,
             has_relief: settings.has_relief && is_near,
             shows_fog: settings.shows_fog,
+            groups: if is_near {
+                settings.groups
+            } else {
+                MaskGroups::default()
+            },
             texture_limit: settings.texture_limit,
         };
         let cells_to_squares = settings.cells_to_squares.filter(|_| is_near);
@@ -167,18 +181,21 @@ impl ViewPlan {
             cells_to_squares.map_or(DVec2::ZERO, |it| (axes * it.inverse()).abs() * DVec2::ONE);
         let half_needed = shape.size / 2.0 + square + (axes * settings.reach_of_items).abs();
         let shown = shown_blocks(&shape, half_needed, framing.block_side());
-        // Cells blend with their neighbours.
+        // Cells blend with their neighbours, and light that sinks far is followed from its face.
+        let sunk = WallDepth(settings.wall_depth).extra_reach();
+        let margin = 1 + if is_near && sunk > 0 { sunk + 1 } else { 0 };
         framing.area =
-            (shown.grown(1).blocks(FRAME_STEP)).scaled(FRAME_STEP * framing.block_side());
+            (shown.grown(margin).blocks(FRAME_STEP)).scaled(FRAME_STEP * framing.block_side());
 
         Self {
             shape,
             framing,
             shown,
             sampling: Sampling::new(&shape, settings, &framing, coarseness),
-            planes: planes_for(framing.has_relief, framing.shows_fog),
+            planes: planes_for(framing.has_relief, framing.shows_fog, framing.groups),
             cells_to_squares,
             half_needed,
+            margin,
         }
     }
 
@@ -189,9 +206,9 @@ impl ViewPlan {
 
     /// Whether its layers do, wherever it pans to.
     fn fits_cell_table(&self) -> bool {
-        let largest_frame = self.shown.grown(FRAME_STEP).area();
+        let largest_frame = self.shown.grown(FRAME_STEP + self.margin - 1).area();
         let layers = if self.framing.fineness > 0.0 {
-            Layer::COUNT as u64
+            (Layer::COUNT - MaskGroups::MOST + self.framing.groups.kept_apart()) as u64
         } else {
             1 + 2 * u64::from(self.framing.shows_fog)
         };

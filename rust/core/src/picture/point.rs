@@ -4,39 +4,15 @@ use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 use glam::{DVec2, Vec2, Vec3, Vec3A, Vec4};
 
-use super::smooth::blended_light;
-use super::{Detail, blending_ceiling};
+use super::cells::has_filling;
+use super::layout::{FIRST_SOLID_TEST, SOLID_TEST_STEP};
+use super::smooth::Blend;
+use super::{Detail, Tone};
 use crate::fog::ViewerId;
 use crate::grid::{CellRect, Points, cell_at};
-use crate::light::{Light, LightId, Purpose, Shades, Shadows};
-use crate::obstacles::Obstacles;
-use crate::scene::Scene;
+use crate::light::{Light, LightId, Purpose, Shades, Shadows, Sightlines};
+use crate::scene::{Scene, Sources};
 use crate::simd;
-
-/// The last steps before light is shown. `view.gdshaderinc` has the same.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Tone {
-    /// The light that every point has.
-    pub ambient: Vec3,
-    /// Each channel stops here.
-    pub max_brightness: f32,
-    /// If not 0, the brightness that the lights add is rounded to this many steps from 0 to 1.
-    pub bands: u32,
-}
-
-impl Tone {
-    fn finish(&self, light: Vec3) -> Vec3 {
-        let (limit, bands) = (Vec3::splat(self.max_brightness), self.bands as f32);
-        let added = light.clamp(Vec3::ZERO, limit) - self.ambient;
-        let brightness = added.abs().max_element().max(1e-6);
-        let scale = if self.bands == 0 {
-            1.0
-        } else {
-            (brightness * bands).round() / bands / brightness
-        };
-        (self.ambient + added * scale).clamp(Vec3::ZERO, limit)
-    }
-}
 
 /// Reads light at single points. It keeps its buffers from call to call.
 #[derive(Clone, Debug, Default)]
@@ -54,17 +30,36 @@ impl Sampler {
         detail: Detail,
         tone: &Tone,
     ) -> Vec3 {
-        let cell = CellRect::of_cell(cell_at(position));
-        tone.finish(match detail {
-            Detail::Blocks(_) => tone.ambient + scene.added_light(cell.min),
-            Detail::Smooth => {
-                let ceiling = Vec3A::splat(blending_ceiling(tone.max_brightness));
-                let stored =
-                    |added: Vec3A| (Vec3A::from(tone.ambient) + added).clamp(Vec3A::ZERO, ceiling);
-                blended_light(scene, position, true, stored).into()
-            }
-            Detail::Pixels => tone.ambient + self.pixel_light(scene, position),
-        })
+        let (cell, limit) = (CellRect::of_cell(cell_at(position)), tone.max_brightness);
+        let added = match detail {
+            Detail::Blocks(_) => Blend::even(scene.added_light(cell.min)),
+            Detail::Smooth => Blend::at(scene, position, Sources::ALL),
+            Detail::Pixels => Blend::even(self.pixel_light(scene, position)),
+        };
+        let is_limited = added
+            .samples
+            .iter()
+            .any(|&it| (tone.ambient + it).max_element() > limit);
+        let daylight = match detail {
+            _ if !(is_limited && tone.keeps_hue) => Blend::even(Vec3::ZERO),
+            Detail::Blocks(_) => Blend::even(
+                scene
+                    .shine(cell, Sources::SKY)
+                    .row(cell.min)
+                    .next()
+                    .unwrap_or_default(),
+            ),
+            Detail::Smooth => Blend::at(scene, position, Sources::SKY),
+            Detail::Pixels => Blend::even(Blend::at(scene, position, Sources::SKY).value()),
+        };
+        let samples = std::array::from_fn(|index| {
+            tone.stored(
+                tone.ambient + added.samples[index],
+                daylight.samples[index],
+                tone.blending_ceiling(),
+            )
+        });
+        tone.finish(Blend { samples, ..added }.value())
     }
 
     /// Whether a picture of this detail has `position` in the sight of a viewer.
@@ -90,8 +85,8 @@ impl Sampler {
         scene.follow_edits();
         let (eye, shadows) =
             (scene.fog.eyes).shadows_on(viewer.0, cell, Purpose::Query, &mut scene.sightlines);
-        let (nothing, obstacles) = (Shades::default(), &scene.sightlines.obstacles);
-        let seen = dispatch!(simd::level(), simd => strength_at(simd, eye, shadows, &nothing, obstacles, position));
+        let (nothing, sightlines) = (Shades::default(), &scene.sightlines);
+        let seen = dispatch!(simd::level(), simd => light_from(simd, eye, shadows, &nothing, sightlines, position));
         seen.x > 0.5
             && (it.min_brightness == 0.0
                 || (scene.ambient() + self.pixel_light(scene, position)).max_element()
@@ -102,7 +97,16 @@ impl Sampler {
         scene.follow_edits();
         let (cell, overlap) = (CellRect::of_cell(cell_at(position)), scene.overlap());
         let mut sum = if scene.has_snapshots(cell) || scene.has_spread_light(cell.grown(1)) {
-            blended_light(scene, position, false, |it| it)
+            Blend::at(
+                scene,
+                position,
+                Sources {
+                    lights: false,
+                    ..Sources::ALL
+                },
+            )
+            .value()
+            .into()
         } else {
             Vec3A::ZERO
         };
@@ -112,23 +116,27 @@ impl Sampler {
             let (light, shadows) = lights.shadows_on(id, cell, Purpose::Query, sightlines);
             self.shades
                 .find_for_pixels(light, shadows.view.origin, cell, sightlines);
-            let (shades, obstacles) = (&self.shades, &sightlines.obstacles);
-            let strength = dispatch!(simd::level(), simd => strength_at(simd, light, shadows, shades, obstacles, position));
-            sum = (light.overlap(overlap)).combine_colors(sum, (light.color * strength).into());
+            let (shades, sightlines) = (&self.shades, &*sightlines);
+            let added = dispatch!(simd::level(), simd => light_from(simd, light, shadows, shades, sightlines, position));
+            sum = (light.overlap(overlap)).combine_colors(sum, added.into());
         }
         sum.into()
     }
 }
 
-/// The share of each channel of `light` that falls on `position`: on the ground there, or through
+/// What `light` adds at `position`: on the ground there, or through
 /// the brightest face of the wall that it is in.
 #[inline(always)]
-fn strength_at<S: Simd>(
+fn light_from<S: Simd>(
     simd: S,
     light: &Light,
     shadows: &Shadows,
     shades: &Shades,
-    obstacles: &Obstacles,
+    Sightlines {
+        obstacles,
+        wall_depth,
+        ..
+    }: &Sightlines,
     position: DVec2,
 ) -> Vec3 {
     let (own_cell, cell, source) = (
@@ -145,6 +153,21 @@ fn strength_at<S: Simd>(
     let is_in_wall =
         obstacles.is_full(cell) || obstacles.has_shapes() && obstacles.is_in_shape(position);
     let faces = (edges.clone().take_while(|_| is_in_wall)).filter_map(|it| it.project(point));
+    let is_deep = wall_depth.extra_rows() > 0;
+    let within_radius = (light.radius + 1.0 - (point + shift).abs().max_element()).clamp(0.0, 1.0);
+    let faces = faces.filter_map(|(lit, share)| {
+        if !is_deep {
+            return Some((lit, share));
+        }
+        // Light that sinks far must not leave the solid, nor the cells that the light can change.
+        let (way, length) = (point - lit).normalize_and_length();
+        let steps = (0..).map(|it| FIRST_SOLID_TEST + it as f32 * SOLID_TEST_STEP);
+        let mut passed = steps
+            .take_while(|&it| it < length)
+            .map(|it| lit + way * it + source.offset);
+        (passed.all(|it| has_filling(obstacles, own_cell + it.floor().as_ivec2())))
+            .then_some((lit, share * within_radius))
+    });
 
     let mut strongest = Vec3::ZERO;
     for (lit, share) in std::iter::once((point, 1.0)).chain(faces) {
@@ -156,7 +179,19 @@ fn strength_at<S: Simd>(
             strongest = strongest.max(unshadowed * passed);
         }
     }
-    strongest
+    let mut added = light.color * strongest;
+    if light.has_lit_shadows() {
+        let whole = unshadowed(
+            simd,
+            light,
+            &Shades::default(),
+            source.offset,
+            point + to_exact,
+            shift,
+        );
+        added += light.shadow_color * (whole - strongest).max(Vec3::ZERO);
+    }
+    added
 }
 
 /// What is left of `light` at `point` after its falloff, its beam and its shades. The point counts from

@@ -3,15 +3,17 @@
 use glam::{IVec2, Vec2, Vec4};
 use rustc_hash::FxHashMap;
 
+use super::Framing;
 use super::cookies::Cookies;
 use super::layout::{
     CELL_BIAS, FALLOFF_CURVE, FALLOFF_LINEAR, FALLOFF_NONE, FALLOFF_SMOOTH, LIGHT_AXES,
     LIGHT_COLOR, LIGHT_CONE_AND_CURVE, LIGHT_COOKIE, LIGHT_EDGES, LIGHT_FALLOFF, LIGHT_PLACE,
-    LIGHT_SHADES, LIGHT_SHIFT, LIGHT_STRETCH, LIGHT_TEXELS, LIGHT_TRAITS, MAX_WORD,
+    LIGHT_SHADES, LIGHT_SHADOW_AND_GROUP, LIGHT_SHIFT, LIGHT_STRETCH, LIGHT_TEXELS, LIGHT_TRAITS,
+    MAX_WORD,
 };
 use super::table::{Table, extend_narrowed, pair, split, storable, wide_word};
 use crate::grid::cell_at;
-use crate::light::{Cone, Curve, Falloff, Light, Shades, Shadows, Source};
+use crate::light::{Cone, Curve, Falloff, Light, MaskGroups, Shades, Shadows, Source};
 
 /// What a record holds besides the light itself.
 #[derive(Default)]
@@ -34,14 +36,15 @@ pub struct Records {
     pub has_overflowed: bool,
     /// The frame's top left cell.
     origin: IVec2,
+    groups: MaskGroups,
     values: Vec<Vec4>,
     curves: FxHashMap<Curve, usize>,
 }
 
 impl Records {
     /// Starts a table of `count` records.
-    pub fn begin(&mut self, origin: IVec2, count: usize) {
-        self.origin = origin;
+    pub fn begin(&mut self, framing: &Framing, count: usize) {
+        (self.origin, self.groups) = (framing.area.min, framing.groups);
         (
             self.has_shades,
             self.viewers_need_light,
@@ -56,16 +59,20 @@ impl Records {
     pub fn write(&mut self, index: usize, light: &Light, extras: &Extras, cookies: &Cookies) {
         let mut record = [Vec4::ZERO; LIGHT_TEXELS];
         let origin = extras.shadows.map_or(light.position, |it| it.0.view.origin);
-        let is_plain = light.is_plain() && origin == light.position;
+        let is_plain = light.is_plain() && !light.has_lit_shadows() && origin == light.position;
         let has_own_obstacles = extras.shadows.is_some_and(|it| it.0.has_own_obstacles);
         record[LIGHT_SHIFT] = pair(
             (origin - light.position).as_vec2(),
-            Vec2::X * f32::from(has_own_obstacles),
+            Vec2::new(has_own_obstacles.into(), light.has_lit_shadows().into()),
         );
         let cell = (cell_at(origin) - self.origin + CELL_BIAS).as_usizevec2();
         let steps = (Source::offset_of(origin) * Source::STEPS).as_usizevec2();
         record[LIGHT_PLACE] = words([cell.x, cell.y, steps.x, steps.y]);
         record[LIGHT_COLOR] = storable(light.color, light.radius);
+        record[LIGHT_SHADOW_AND_GROUP] = storable(
+            light.shadow_color,
+            self.groups.index_of(light.item_mask) as f32,
+        );
         record[LIGHT_TRAITS] = Vec4::new(
             light.height,
             extras.min_brightness,

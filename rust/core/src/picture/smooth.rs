@@ -1,7 +1,7 @@
 //! Blends cell light with its neighbours', without carrying it through a wall.
 //! `cells.gdshaderinc` has the same formulas.
 
-use glam::{DVec2, IVec2, Vec3, Vec3A};
+use glam::{DVec2, IVec2, Vec2, Vec3, Vec3A};
 
 use crate::grid::{CellRect, cell_at};
 use crate::scene::{Scene, Sources};
@@ -14,49 +14,79 @@ struct Cell {
     open: f32,
 }
 
-/// What glows, lamps, the sky, snapshots and perhaps `lights` add at `position`.
-///
-/// The light is blended at the centre of the point's cell, and at the nearest corner and middles of
-/// sides. Each of those passes through `stored`, and the point lies between them.
-pub fn blended_light(
-    scene: &mut Scene,
-    position: DVec2,
-    lights: bool,
-    stored: impl Fn(Vec3A) -> Vec3A,
-) -> Vec3A {
-    let cell = cell_at(position);
-    let from_centre = (position - cell.as_dvec2()).as_vec2() * 2.0 - 1.0;
-    let (side, share) = (from_centre.signum().as_ivec2(), from_centre.abs());
-    let around = [IVec2::ZERO, side.with_y(0), side.with_x(0), side].map(|it| cell + it);
+/// The light around a point, which lies between four samples.
+#[derive(Clone, Copy)]
+pub struct Blend {
+    /// At the centre of the point's cell, at the middles of its nearest sides along x and y, and at the corner.
+    pub samples: [Vec3; 4],
+    /// How far the point is from the centre toward that corner.
+    pub share: Vec2,
+}
 
-    scene.follow_edits();
-    let has_snapshots = scene.has_snapshots(CellRect::of_cell(cell));
-    let added = if lights && !scene.has_snapshots(CellRect::of_cell(cell).grown(1)) {
-        around.map(|it| scene.added_light(it))
-    } else {
-        read(scene, around, Sources::blended(lights))
-    };
-    // Snapshots are not blended.
-    let flat = has_snapshots.then(|| Vec3A::from(read(scene, around, Sources::SNAPSHOTS)[0]));
-    let [own, beside, below, diagonal] = std::array::from_fn(|index| Cell {
-        light: added[index].into(),
-        open: f32::from(!scene.obstacles().cells().contains(around[index])),
-    });
-    let sample = |others: [Cell; 3]| {
-        let blend = if own.open > 0.0 {
-            blend_floor
+impl Blend {
+    pub fn even(light: Vec3) -> Self {
+        Self {
+            samples: [light; 4],
+            share: Vec2::ZERO,
+        }
+    }
+
+    /// What `sources` add around `position`.
+    pub fn at(scene: &mut Scene, position: DVec2, sources: Sources) -> Self {
+        let cell = cell_at(position);
+        let from_centre = (position - cell.as_dvec2()).as_vec2() * 2.0 - 1.0;
+        let side = from_centre.signum().as_ivec2();
+        let around = [IVec2::ZERO, side.with_y(0), side.with_x(0), side].map(|it| cell + it);
+
+        scene.follow_edits();
+        let has_snapshots = sources.snapshots && scene.has_snapshots(CellRect::of_cell(cell));
+        let added = if sources.lights && !scene.has_snapshots(CellRect::of_cell(cell).grown(1)) {
+            around.map(|it| scene.added_light(it))
         } else {
-            blend_wall
+            read(
+                scene,
+                around,
+                Sources {
+                    snapshots: false,
+                    ..sources
+                },
+            )
         };
-        let blended = blend(own.light, others);
-        stored(flat.map_or(blended, |flat| {
-            (scene.overlap()).combine_colors(flat, blended.max(Vec3A::ZERO))
-                + blended.min(Vec3A::ZERO)
-        }))
-    };
-    let inner = sample([own; 3]).lerp(sample([beside, own, beside]), share.x);
-    let outer = sample([own, below, below]).lerp(sample([beside, below, diagonal]), share.x);
-    inner.lerp(outer, share.y)
+        // Snapshots are not blended.
+        let flat = has_snapshots.then(|| Vec3A::from(read(scene, around, Sources::SNAPSHOTS)[0]));
+        let [own, beside, below, diagonal] = std::array::from_fn(|index| Cell {
+            light: added[index].into(),
+            open: f32::from(!scene.obstacles().cells().contains(around[index])),
+        });
+        let sample = |others: [Cell; 3]| {
+            let blend = if own.open > 0.0 {
+                blend_floor
+            } else {
+                blend_wall
+            };
+            let blended = blend(own.light, others);
+            Vec3::from(flat.map_or(blended, |flat| {
+                (scene.overlap()).combine_colors(flat, blended.max(Vec3A::ZERO))
+                    + blended.min(Vec3A::ZERO)
+            }))
+        };
+        Self {
+            samples: [
+                [own; 3],
+                [beside, own, beside],
+                [own, below, below],
+                [beside, below, diagonal],
+            ]
+            .map(sample),
+            share: from_centre.abs(),
+        }
+    }
+
+    /// The light at the point.
+    pub fn value(&self) -> Vec3 {
+        let ([centre, beside, below, corner], Vec2 { x, y }) = (self.samples, self.share);
+        centre.lerp(beside, x).lerp(below.lerp(corner, x), y)
+    }
 }
 
 /// The light from `sources` on four cells, of which the first and the last are opposite corners.

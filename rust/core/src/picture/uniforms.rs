@@ -4,15 +4,16 @@ use glam::{DAffine2, DMat2, DVec2, IVec2, Mat2, Vec3, Vec4};
 
 use super::cells::Layer;
 use super::layout::{
-    DATA_BUFFER, DATA_FOG, DATA_MODE, DATA_TONE, DATA_VIEWS, FRAME_AREA, FRAME_FOG_LAYERS,
-    FRAME_LIGHT_LAYERS, FRAME_LISTS, FRAME_METRIC, FRAME_ORIGINS, FRAME_PLANES, FRAME_ROWS,
-    FRAME_SAMPLING, FRAME_SNAP_AXES, FRAME_STYLE, FRAME_TONE, FRAME_VIEW_AXES, PLANE_ROWS,
-    PLANE_TILT_X, PLANE_UNDIRECTED, PLANES, VIEW_AXES, VIEW_BOX, VIEW_ORIGINS, VIEW_PLANES,
-    VIEW_ROWS, VIEW_SAMPLING, VIEW_SIZE, VIEW_SNAP_AXES,
+    DATA_BUFFER, DATA_FOG, DATA_MODE, DATA_RULES, DATA_TONE, DATA_VIEWS, FRAME_AREA,
+    FRAME_FOG_LAYERS, FRAME_GROUPS, FRAME_LIGHT_LAYERS, FRAME_LIMIT, FRAME_LISTS, FRAME_METRIC,
+    FRAME_ORIGINS, FRAME_PLANES, FRAME_ROWS, FRAME_SAMPLING, FRAME_SKY, FRAME_SNAP_AXES,
+    FRAME_STYLE, FRAME_TONE, FRAME_VIEW_AXES, PLANE_ROWS, PLANE_TILT_X, PLANE_UNDIRECTED, PLANES,
+    VIEW_AXES, VIEW_BOX, VIEW_ORIGINS, VIEW_PLANES, VIEW_ROWS, VIEW_SAMPLING, VIEW_SIZE,
+    VIEW_SNAP_AXES,
 };
 use super::table::pair;
-use super::{Detail, MAX_BRIGHTNESS, Picture, Tone, ViewPlan, blending_ceiling};
-use crate::light::Overlap;
+use super::{Detail, MAX_BRIGHTNESS, Picture, Tone, ViewPlan};
+use crate::light::{Light, Overlap};
 
 /// What the uniforms hold that is the same for every view.
 #[derive(Clone, Copy, Debug)]
@@ -35,13 +36,14 @@ pub struct Uniforms {
 
 impl Uniforms {
     /// The least range that will do, as some devices give the buffer only 8 or 10 bits a channel.
-    pub fn range_for(tone: &Tone, detail: Detail, has_relief: bool) -> f32 {
-        let shown = tone.max_brightness.max(1e-3);
-        if detail == Detail::Smooth || has_relief {
-            blending_ceiling(shown)
+    /// It `needs_excess` if a shader reads light past what is shown, as for normal maps.
+    pub fn range_for(tone: &Tone, detail: Detail, needs_excess: bool) -> f32 {
+        if detail == Detail::Smooth || needs_excess {
+            tone.blending_ceiling()
         } else {
-            shown
+            tone.max_brightness
         }
+        .max(1e-3)
     }
 
     /// The rows of `frame`, for the passes that draw the light of one view.
@@ -91,6 +93,19 @@ impl Uniforms {
         rows[FRAME_ORIGINS] = row(to_squares.translation, to_view.translation);
         rows[FRAME_VIEW_AXES] = axes_row(to_view.matrix2);
         rows[FRAME_SAMPLING] = view.sampling_row();
+        rows[FRAME_GROUPS] = Vec4::new(
+            start_of(Layer::Sky),
+            start_of(Layer::Group(0)),
+            framing.groups.index_of(Light::DEFAULT_ITEM_MASK) as f32,
+            picture.wall_depth,
+        );
+        rows[FRAME_LIMIT] = Vec4::new(
+            self.tone.max_brightness,
+            self.tone.keeps_hue.into(),
+            0.0,
+            0.0,
+        );
+        rows[FRAME_SKY] = picture.cells.even_sky.extend(0.0);
         rows[FRAME_PLANES..].copy_from_slice(&view.plane_rows(picture));
         rows
     }
@@ -114,6 +129,12 @@ impl Uniforms {
         rows[DATA_BUFFER] = row(
             buffer_size.as_dvec2().recip(),
             DVec2::X * f64::from(self.buffer_has_alpha),
+        );
+        rows[DATA_RULES] = Vec4::new(
+            self.tone.keeps_hue.into(),
+            f32::from(self.overlap as u8),
+            0.0,
+            0.0,
         );
         let of_views =
             (views.iter().zip(pictures)).flat_map(|(view, picture)| view.data_rows(picture));

@@ -5,33 +5,61 @@ use glam::{IVec2, Vec3};
 use super::Scene;
 use crate::flood::Sky;
 use crate::grid::{CHUNK_SIDE, CellRect, chunk_of, within_chunk};
-use crate::light::{Overlap, Planes};
+use crate::light::{Light, MaskGroups, Overlap, Planes};
 
 /// The side of the largest square that is lit in one pass. Its planes fit a core's cache.
 pub(crate) const PASS_SIDE: i32 = 8 * CHUNK_SIDE;
 
 /// Which kinds of light to add up.
 #[derive(Clone, Copy)]
+#[allow(clippy::struct_excessive_bools, reason = "any of them can be wanted")]
 pub struct Sources {
-    /// Glows, lamps and the sky.
-    pub spread: bool,
+    pub glows_and_lamps: bool,
+    pub sky: bool,
     pub snapshots: bool,
     pub lights: bool,
+    /// If given, only the light of the group with this index.
+    pub group: Option<(MaskGroups, usize)>,
 }
 
 impl Sources {
-    pub const SNAPSHOTS: Self = Self {
-        spread: false,
-        snapshots: true,
+    const NONE: Self = Self {
+        glows_and_lamps: false,
+        sky: false,
+        snapshots: false,
         lights: false,
+        group: None,
+    };
+    pub const ALL: Self = Self {
+        snapshots: true,
+        ..Self::BLENDED
+    };
+    /// What is blended between cells, as snapshots never are.
+    pub const BLENDED: Self = Self {
+        lights: true,
+        ..Self::SPREAD
+    };
+    /// What is cell light in every style, and comes from no direction.
+    pub const SPREAD: Self = Self {
+        glows_and_lamps: true,
+        ..Self::SKY
+    };
+    pub const SKY: Self = Self {
+        sky: true,
+        ..Self::NONE
+    };
+    pub const SNAPSHOTS: Self = Self {
+        snapshots: true,
+        ..Self::NONE
     };
 
-    /// What is blended between cells, as snapshots never are: spread light, and perhaps `lights`.
-    pub const fn blended(lights: bool) -> Self {
+    /// The part of it that one group has.
+    pub fn of_group(self, groups: MaskGroups, index: usize) -> Self {
+        let has_rest = groups.index_of(Light::DEFAULT_ITEM_MASK) == index;
         Self {
-            spread: true,
-            snapshots: false,
-            lights,
+            lights: self.lights,
+            group: Some((groups, index)),
+            ..if has_rest { self } else { Self::NONE }
         }
     }
 }
@@ -73,19 +101,29 @@ impl Scene {
             ..
         } = self;
         planes.reset(area);
-        if sources.spread {
-            self.glows.shine(area, sightlines, Overlap::Max, planes);
+        if sources.glows_and_lamps {
+            self.glows
+                .shine(area, sightlines, Overlap::Max, None, planes);
             if *overlap == Overlap::Screen && !self.glows.is_empty() {
                 planes.limit();
             }
-            (self.flood).shine(&mut planes.whole(), sightlines, self.sky_color, *overlap);
+        }
+        if sources.glows_and_lamps || sources.sky {
+            let sky_color = self.sky_color * f32::from(sources.sky);
+            (self.flood).shine(
+                &mut planes.whole(),
+                sightlines,
+                sources.glows_and_lamps,
+                sky_color,
+                *overlap,
+            );
         }
         for (set, is_wanted) in [
             (&mut self.snapshots, sources.snapshots),
             (&mut self.lights, sources.lights),
         ] {
             if is_wanted {
-                set.shine(area, sightlines, *overlap, planes);
+                set.shine(area, sightlines, *overlap, sources.group, planes);
             }
         }
         planes
@@ -133,6 +171,11 @@ impl Scene {
         if sets.iter().any(|it| it.any_reaching(area)) || self.flood.has_lamp_reaching(area) {
             return None;
         }
+        self.even_sky(area)
+    }
+
+    /// What the sky adds to every cell of `area`, if that is plainly the same for all.
+    pub(crate) fn even_sky(&self, area: CellRect) -> Option<Vec3> {
         match self.flood.sky_on(area) {
             Sky::Open => Some(Planes::rounded(self.sky_color, self.overlap)),
             Sky::Hidden => Some(Vec3::ZERO),
@@ -181,14 +224,7 @@ impl Scene {
     }
 
     fn light_chunks(&mut self, chunks: CellRect) {
-        self.shine(
-            chunks.scaled(CHUNK_SIDE),
-            Sources {
-                spread: true,
-                snapshots: true,
-                lights: true,
-            },
-        );
+        self.shine(chunks.scaled(CHUNK_SIDE), Sources::ALL);
         for chunk in chunks.cells() {
             self.results.store(chunk, &self.planes);
         }

@@ -59,6 +59,11 @@ impl Scene {
         }
     }
 
+    /// The light of the open sky.
+    pub fn sky_color(&self) -> Vec3 {
+        self.sky_color
+    }
+
     /// Lets the sky fall straight down no lower than `cell` in its column.
     pub fn set_sky_floor(&mut self, cell: IVec2) {
         self.edit_flood(|flood, obstacles| flood.set_sky_floor(cell, obstacles));

@@ -24,7 +24,7 @@ use crate::grid::{CellRect, Patches, centre_of};
 use crate::light::{Light, LightId, LightSet, Overlap, Planes, Sightlines};
 use crate::limits::check_cell;
 use crate::obstacles::Obstacles;
-use crate::sight::{CellSet, Reach, SightRules, has_line_of_sight};
+use crate::sight::{CellSet, Reach, SightRules, WallDepth, has_line_of_sight};
 use results::Results;
 
 /// Wider than the limits, as light spills past them.
@@ -86,6 +86,20 @@ impl Scene {
         }
     }
 
+    /// How far light and sight sink into solids.
+    pub fn wall_depth(&self) -> f32 {
+        self.sightlines.wall_depth.0
+    }
+
+    /// Sets that, up to [`crate::limits::MAX_WALL_DEPTH`]. It starts as 1, and cell light rounds it up.
+    /// Flood light and snapshots stay as they are.
+    pub fn set_wall_depth(&mut self, cells: f32) {
+        if std::mem::replace(&mut self.sightlines.wall_depth, WallDepth(cells)).0 != cells {
+            self.recast_reaching(EVERYWHERE);
+            self.results.outdate(EVERYWHERE);
+        }
+    }
+
     /// The light that every cell has.
     pub fn ambient(&self) -> Vec3 {
         self.ambient
@@ -122,6 +136,12 @@ impl Scene {
             casts: self.sightlines.casts,
             flooded_cells: self.flood.cells_changed(),
         }
+    }
+
+    /// The item masks of all that shines.
+    pub fn item_masks(&self) -> impl Iterator<Item = u32> {
+        let has_other_light = self.has_spread_light(EVERYWHERE) || !self.snapshots.is_empty();
+        (self.lights.item_masks()).chain(has_other_light.then_some(Light::DEFAULT_ITEM_MASK))
     }
 
     /// Adds a light.
@@ -189,6 +209,7 @@ impl Scene {
     /// obstacles out there do not matter to it.
     pub fn is_enclosed(&mut self, cell: IVec2, distance: i32) -> bool {
         // A source in a wall looks from up to three cells away.
+        let distance = distance - self.sightlines.wall_depth.extra_reach();
         let (sources, area) = (
             CellRect::of_cell(cell).grown(3),
             CellRect::of_cell(cell).grown(distance),
@@ -199,7 +220,7 @@ impl Scene {
             rules,
             ..
         } = &mut self.sightlines;
-        !rules.diagonal_gaps && !shadow_caster.may_escape(obstacles, sources, area)
+        !rules.diagonal_gaps && distance > 3 && !shadow_caster.may_escape(obstacles, sources, area)
     }
 
     /// Answers `ask` as if these lights and lamps were not there, and repaints nothing.
@@ -215,14 +236,16 @@ impl Scene {
         self.follow_edits();
         let results = std::mem::take(&mut self.results);
         let lights: Vec<_> = (lights.iter())
-            .filter_map(|&id| Some((id, self.light(id)?.color)))
+            .filter_map(|&id| self.light(id).map(|it| (id, [it.color, it.shadow_color])))
             .collect();
         let lamps: Vec<_> = (lamps.iter())
             .filter_map(|&id| Some((id, *self.flood.lamp(id)?)))
             .collect();
         let dim = |scene: &mut Self, share: u8| {
-            for &(id, color) in &lights {
-                scene.edit_light(id, |it| it.color = color * f32::from(share));
+            for &(id, colors) in &lights {
+                scene.edit_light(id, |it| {
+                    [it.color, it.shadow_color] = colors.map(|it| it * f32::from(share))
+                });
             }
             for &(id, lamp) in &lamps {
                 scene.replace_lamp(
@@ -252,6 +275,7 @@ impl Scene {
 
     /// Adds to `patches` the cells whose obstacles decide the light of `area`, the sky aside.
     pub fn find_shading_cells(&self, area: CellRect, patches: &mut Patches) {
+        let area = area.grown(self.sightlines.wall_depth.extra_reach());
         self.lights.find_crossed_cells(area, patches);
         self.glows.find_crossed_cells(area, patches);
         self.flood.find_shading_cells(area, patches);
@@ -259,6 +283,7 @@ impl Scene {
 
     /// Adds to `patches` the cells whose obstacles decide what the viewers have in sight of `area`.
     pub fn find_sight_cells(&self, area: CellRect, patches: &mut Patches) {
+        let area = area.grown(self.sightlines.wall_depth.extra_reach());
         self.fog.eyes.find_crossed_cells(area, patches);
     }
 
@@ -279,7 +304,11 @@ impl Scene {
         shows_fog: bool,
     ) -> CellRect {
         self.follow_edits();
-        self.results.take_changed(index, area, shows_fog)
+        let changed = self.results.take_changed(index, area, shows_fog);
+        // Under fog, a wall shows no more light than the nearest ground in sight has.
+        changed
+            .grown(self.sightlines.wall_depth.extra_rows())
+            .intersection(area)
     }
 
     /// Forgets all that the edits since the last call have made wrong.

@@ -205,13 +205,31 @@ impl Scene {
         Ok(())
     }
 
-    /// The most light that the obstacle `cell` shows to whoever sees the cells `seen_around` it.
-    pub(crate) fn light_on_seen_side(&mut self, cell: IVec2, seen_around: u32) -> Vec3 {
+    /// The most light that the obstacle `cell` shows: that of the nearest ground in sight. `seen_around`
+    /// has the cells beside it that are seen, and `is_seen` tells of those further off.
+    pub(crate) fn light_on_seen_side(
+        &mut self,
+        cell: IVec2,
+        seen_around: u32,
+        is_seen: impl Fn(&Self, IVec2) -> bool,
+    ) -> Vec3 {
+        let consider = |scene: &mut Self, most: &mut Option<Vec3>, other: IVec2| {
+            if !scene.obstacles().cells().contains(other) {
+                *most = Some(scene.cell_light(other).max(most.unwrap_or_default()));
+            }
+        };
         let mut most = None;
         for bit in set_bits(seen_around) {
-            let beside = cell + IVec2::new(bit % 3, bit / 3) - 1;
-            if !self.obstacles().cells().contains(beside) {
-                most = Some(self.cell_light(beside).max(most.unwrap_or_default()));
+            consider(self, &mut most, cell + IVec2::new(bit % 3, bit / 3) - 1);
+        }
+        for distance in 2..2 + self.sightlines.wall_depth.extra_rows() {
+            if most.is_some() || seen_around == 0 {
+                break;
+            }
+            for other in CellRect::of_cell(cell).grown(distance).cells() {
+                if other.chebyshev_distance(cell) == distance as u32 && is_seen(self, other) {
+                    consider(self, &mut most, other);
+                }
             }
         }
         most.unwrap_or(self.ambient)
@@ -262,6 +280,7 @@ impl Scene {
                         light = light.min(self.light_on_seen_side(
                             cell,
                             bits_around(cell, |it| in_sight.contains(it)),
+                            |_, it| in_sight.contains(it),
                         ));
                     }
                     *row &= !(u32::from(light.max_element() < least) << x);

@@ -1,7 +1,7 @@
 use glam::IVec2;
 
 use super::Reach;
-use crate::grid::{CHUNK_SIDE, CellRect, ChunkBits, bits_between, cells_of_rows};
+use crate::grid::{Bitmap, CHUNK_SIDE, CellRect, ChunkBits, bits_between, cells_of_rows};
 
 /// The cells that one source sees, as bits. Memory follows what is seen, not the radius.
 #[derive(Clone, Debug, Default)]
@@ -73,6 +73,19 @@ impl CellSet {
         });
         let rows: ChunkBits = std::array::from_fn(|y| u32::from(y == 0));
         self.push(source, &rows[..self.block_height as usize], !has_source);
+    }
+
+    /// Adds `cells`, none of which it holds.
+    pub(super) fn extend(&mut self, cells: &Bitmap) {
+        let CellRect { min, max } = cells.area();
+        for top in (min.y..max.y).step_by(self.block_height as usize) {
+            for (word, left) in (min.x..max.x).step_by(CHUNK_SIDE as usize).enumerate() {
+                let mut rows = ChunkBits::default();
+                let rows = &mut rows[..self.block_height as usize];
+                (rows.iter_mut().zip(top..max.y)).for_each(|(row, y)| *row = cells.row(y)[word]);
+                self.push(IVec2::new(left, top), rows, rows.iter().any(|&it| it != 0));
+            }
+        }
     }
 
     #[inline(always)]

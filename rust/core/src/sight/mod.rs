@@ -7,11 +7,13 @@ mod cell_set;
 mod line;
 mod near;
 mod seam;
+mod sink;
 mod sweep;
 mod wavefront;
 
 pub use cell_set::CellSet;
 pub use line::has_line_of_sight;
+pub(crate) use sink::WallDepth;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
@@ -78,6 +80,11 @@ impl Reach {
     /// The box around the cells in reach of `source`.
     pub fn bounds(self, source: IVec2) -> CellRect {
         CellRect::new(source - self.half_size, source + self.half_size + 1)
+    }
+
+    /// Whether the cell at `offset` from the source is in reach.
+    fn holds(self, offset: IVec2) -> bool {
+        offset.abs().cmple(self.half_size).all() && offset.length_squared() <= self.radius_squared
     }
 
     /// One that holds all of this when it is measured from a cell `offset` away.

@@ -9,6 +9,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{RngSeed, TestRunner};
 use tile_lighter_core::glam::{DVec2, IVec2, Vec3};
 use tile_lighter_core::grid::{BitGrid, CellRect};
+use tile_lighter_core::light::MaskGroups;
 use tile_lighter_core::picture::{Detail, Framing, Sampler, Tone};
 use tile_lighter_core::scene::Scene;
 use tile_lighter_core::sight::SightRules;
@@ -131,6 +132,7 @@ pub fn pixel_light(scene: &mut Scene, position: DVec2) -> f32 {
     let tone = Tone {
         ambient: Vec3::ZERO,
         max_brightness: 16.0,
+        keeps_hue: true,
         bands: 0,
     };
     (Sampler::default().light_at(scene, position, Detail::Pixels, &tone)).x
@@ -144,6 +146,7 @@ pub fn framing(area: CellRect, detail: Detail) -> Framing {
         fineness: 1.0,
         has_relief: false,
         shows_fog: false,
+        groups: MaskGroups::default(),
         texture_limit: 2048,
     }
 }

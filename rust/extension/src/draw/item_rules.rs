@@ -6,8 +6,9 @@
 
 use godot::classes::{CanvasLayer, RenderingServer, Viewport};
 use godot::prelude::*;
+use tile_lighter_core::light::MaskGroups;
 
-use super::probe::{Exposure, Lighting, Original, Probe, Settings, Stacked};
+use super::probe::{EXPOSURES, Exposure, Lighting, Original, Probe, Settings, Stacked};
 use super::survey::Survey;
 use super::view::{Views, global_canvas_transform};
 use crate::Few;
@@ -20,8 +21,7 @@ pub struct Surroundings {
     /// Every CanvasLayer in the tree.
     pub canvas_layers: Few<Gd<CanvasLayer>>,
     pub range_layer_min: i32,
-    /// The bits of the lights' item masks.
-    pub item_mask: u32,
+    pub groups: MaskGroups,
     pub has_godot_lights: bool,
 }
 
@@ -30,13 +30,13 @@ pub struct ProbedView {
     /// The bit that only this viewport draws, or 0 if it does not draw the lighter at all.
     pub visibility_layer: u32,
     /// By exposure.
-    pub textures: [Option<Rid>; Exposure::ALL.len()],
+    pub textures: [Option<Rid>; EXPOSURES.len()],
 }
 
 #[derive(Default)]
 pub struct ItemRules {
     /// They are kept when they are not needed, as unshaded sparks and bullets come and go.
-    probes: Vec<(Original, [Option<Probe>; Exposure::ALL.len()])>,
+    probes: Vec<(Original, [Option<Probe>; EXPOSURES.len()])>,
     /// The viewports whose cull mask is ours.
     masked: Few<InstanceId>,
 }
@@ -57,7 +57,7 @@ impl ItemRules {
         let traits = survey.traits();
         let lighting = Lighting {
             layers: [surroundings.range_layer_min.min(own_layer), own_layer],
-            item_mask: surroundings.item_mask,
+            groups: surroundings.groups,
             grey,
             has_light_only: traits.is_light_only,
         };
@@ -68,10 +68,11 @@ impl ItemRules {
             .iter()
             .flatten()
             .any(|it| it.0.layer < lighting.layers[0]);
-        let is_needed = Exposure::ALL.map(|exposure| match exposure {
+        let is_needed = EXPOSURES.map(|(exposure, _)| match exposure {
             Exposure::Plain | Exposure::Base => surroundings.has_godot_lights,
             Exposure::Emitted => traits.is_unshaded || has_unlit_layer,
-            Exposure::Missed => survey.has_item_outside(surroundings.item_mask),
+            Exposure::Missed(group) => (surroundings.groups.masks().get(group))
+                .is_some_and(|&it| survey.has_item_outside(it)),
             Exposure::Revealed => traits.is_light_only,
         });
         self.release_masks();
@@ -106,10 +107,10 @@ impl ItemRules {
             }
             let shows_lighter = cull_mask & lighter.get_visibility_layer() != 0;
             let (original, probes) = &mut self.probes[index];
-            let textures = Exposure::ALL.map(|exposure| {
-                (shows_lighter && is_needed[exposure as usize]).then(|| {
-                    let probe = probes[exposure as usize]
-                        .get_or_insert_with(|| Probe::new(exposure, original));
+            let textures = std::array::from_fn(|index| {
+                (shows_lighter && is_needed[index]).then(|| {
+                    let probe = probes[index]
+                        .get_or_insert_with(|| Probe::new(EXPOSURES[index].0, original));
                     probe.redraw(lighting, global_canvas_transform(viewport), canvases);
                     probe.texture()
                 })

@@ -6,6 +6,7 @@ use std::sync::{Mutex, MutexGuard};
 use godot::classes::{CanvasItem, Material, RenderingServer, ShaderMaterial};
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
+use tile_lighter_core::light::MaskGroups;
 use tile_lighter_core::picture::layout::DATA_VIEWS;
 
 use super::shader;
@@ -55,6 +56,11 @@ impl Materials {
     /// What the search has found out about all the items.
     pub(super) fn survey(&self) -> &Survey {
         &self.survey
+    }
+
+    /// Whether some of the `groups` of lights do not shine on every item.
+    pub fn has_item_outside(&self, groups: MaskGroups) -> bool {
+        (groups.masks().iter()).any(|&it| self.survey.has_item_outside(it))
     }
 
     /// Whether one of them lights items at their feet.

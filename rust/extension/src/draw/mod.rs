@@ -103,7 +103,11 @@ impl Renderer {
             tone,
             overlap: frame.overlap,
             metric: frame.lattice.metric(),
-            range: Uniforms::range_for(&tone, look.detail, frame.settings.has_relief),
+            range: Uniforms::range_for(
+                &tone,
+                look.detail,
+                frame.settings.has_relief || materials.survey().traits().is_light_only,
+            ),
             buffer_has_alpha: self.buffer_has_alpha,
             remembered: look.fog,
             materials_bring_light: look.blend == Blend::Material,
@@ -141,6 +145,8 @@ impl Renderer {
             has_linear_view: frame.views.has_hdr && self.hdr_is_linear,
             has_screen_reader: materials.survey().traits().reads_screen,
             has_items_above: !fills.is_empty() || materials.survey().has_item_from(look.z_index),
+            has_godot_lights: frame.surroundings.is_some_and(|it| it.has_godot_lights),
+            has_groups: frame.settings.groups.masks().len() > 1,
             probed: &probed,
         };
         self.overlay.draw(lighter, look, &company, &mut write);

@@ -6,7 +6,7 @@ use tile_lighter_core::picture::Detail;
 
 use super::item::Item;
 use super::item_rules::{PROBE_LAYER, ProbedView};
-use super::probe::Exposure;
+use super::probe::EXPOSURES;
 use super::shader::{self, Kind};
 use super::uniform::Rows;
 use super::{Blend, Fills, Look, territory};
@@ -15,7 +15,7 @@ use crate::lattice::{Lattice, transform2d};
 /// The switches of `overlay.gdshader`.
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Switches {
-    shading: [(&'static str, bool); 7],
+    shading: [(&'static str, bool); 9],
     reads_screen: bool,
 }
 
@@ -31,10 +31,17 @@ struct Mount {
 }
 
 /// What else the canvas holds, as far as that changes how the overlay draws.
+#[allow(
+    clippy::struct_excessive_bools,
+    reason = "a canvas can have any of them"
+)]
 pub struct Company<'a> {
     pub has_linear_view: bool,
     pub has_screen_reader: bool,
     pub has_items_above: bool,
+    pub has_godot_lights: bool,
+    /// Whether some lights are drawn on other items than the rest.
+    pub has_groups: bool,
     /// One for each view, or none if all that is beneath takes the light alike.
     pub probed: &'a [ProbedView],
 }
@@ -46,7 +53,7 @@ struct Sheet {
     /// `None` while it draws nothing.
     switches: Option<Switches>,
     visibility_layer: Option<u32>,
-    probes: Option<[Option<Rid>; Exposure::ALL.len()]>,
+    probes: Option<[Option<Rid>; EXPOSURES.len()]>,
 }
 
 /// A probe must not show what lies above the overlay, and no mask can select that. So its picture is
@@ -125,6 +132,8 @@ impl Overlay {
                 ("SNAP", look.texel_size > 0.0 && !is_flat),
                 ("FOG", look.fog.is_some()),
                 ("PROBES", has_probes),
+                ("GROUPS", has_probes && company.has_groups),
+                ("GODOT_LIGHTS", company.has_godot_lights),
                 ("RIVALS", !rows.is_empty()),
             ],
             reads_screen: has_probes
@@ -230,14 +239,13 @@ impl Sheet {
         true
     }
 
-    fn set_view(&mut self, visibility_layer: u32, probes: [Option<Rid>; Exposure::ALL.len()]) {
+    fn set_view(&mut self, visibility_layer: u32, probes: [Option<Rid>; EXPOSURES.len()]) {
         let (mut server, material) = (RenderingServer::singleton(), self.material.get_rid());
         if self.visibility_layer.replace(visibility_layer) != Some(visibility_layer) {
             server.canvas_item_set_visibility_layer(self.item.rid(), visibility_layer);
         }
         if self.probes.replace(probes) != Some(probes) {
-            for (exposure, texture) in Exposure::ALL.into_iter().zip(probes) {
-                let name = exposure.uniform();
+            for ((_, name), texture) in EXPOSURES.into_iter().zip(probes) {
                 server.material_set_param(
                     material,
                     name,

@@ -31,7 +31,7 @@ struct ViewPasses {
     planes_item: Item,
     planes_material: Gd<ShaderMaterial>,
     /// The switches of that material's shader.
-    switches: Option<[(&'static str, bool); 2]>,
+    switches: Option<[(&'static str, bool); 3]>,
     /// The planes that the item draws, and their size.
     planes: ([Option<IVec2>; PLANES], IVec2),
 }
@@ -95,7 +95,11 @@ impl ViewPasses {
     /// not the view's zoom, so that nothing is compiled while the game is played.
     fn choose_shaders(&mut self, settings: &Settings, buffer: &Target) -> bool {
         let has_pixels = settings.detail == Detail::Pixels;
-        let switches = [("PIXELS", has_pixels), ("RELIEF", settings.has_relief)];
+        let switches = [
+            ("PIXELS", has_pixels),
+            ("RELIEF", settings.has_relief),
+            ("GROUPS", settings.groups.masks().len() > 1),
+        ];
         if self.switches.replace(switches) == Some(switches) {
             return false;
         }

@@ -12,6 +12,7 @@ use godot::classes::viewport::DefaultCanvasItemTextureFilter as Filter;
 use godot::classes::{ImageTexture, RenderingServer, Viewport};
 use godot::prelude::*;
 use tile_lighter_core::glam::IVec2;
+use tile_lighter_core::light::MaskGroups;
 
 use super::item::Item;
 use super::target::{Contents, Target};
@@ -28,34 +29,25 @@ pub enum Exposure {
     Plain,
     /// Only what takes no light: unshaded items, and the layers that are out of range.
     Emitted,
-    /// That, and the items whose light mask misses the lights.
-    Missed,
+    /// That, and the items whose light mask misses the group of lights with this index.
+    Missed(usize),
     /// The scene under Godot's own lights and the grey part of the ambient light.
     Base,
     /// The items' own colours, with the Light Only ones shown.
     Revealed,
 }
 
-impl Exposure {
-    pub const ALL: [Self; 5] = [
-        Self::Plain,
-        Self::Emitted,
-        Self::Missed,
-        Self::Base,
-        Self::Revealed,
-    ];
-
-    /// The overlay's sampler for it.
-    pub fn uniform(self) -> &'static str {
-        [
-            "plain_view",
-            "emitted_view",
-            "missed_view",
-            "base_view",
-            "revealed_view",
-        ][self as usize]
-    }
-}
+/// Each exposure, with the overlay's sampler for it.
+pub const EXPOSURES: [(Exposure, &str); 4 + MaskGroups::MOST] = [
+    (Exposure::Plain, "plain_view"),
+    (Exposure::Emitted, "emitted_view"),
+    (Exposure::Base, "base_view"),
+    (Exposure::Revealed, "revealed_view"),
+    (Exposure::Missed(0), "missed_view_0"),
+    (Exposure::Missed(1), "missed_view_1"),
+    (Exposure::Missed(2), "missed_view_2"),
+    (Exposure::Missed(3), "missed_view_3"),
+];
 
 /// A canvas as a viewport stacks it.
 #[derive(Clone, Copy, PartialEq)]
@@ -94,7 +86,7 @@ pub struct Settings {
 pub struct Lighting {
     /// The lowest and the highest canvas layer that is lit.
     pub layers: [i32; 2],
-    pub item_mask: u32,
+    pub groups: MaskGroups,
     /// The least channel of the ambient light.
     pub grey: f32,
     pub has_light_only: bool,
@@ -178,7 +170,7 @@ impl Probe {
         server.viewport_set_canvas_stacking(viewport, own_canvas, i32::MIN + 1, 0);
         let (size, backdrop) = (original.size.to_vector2(), target.new_item());
         server.canvas_item_set_visibility_layer(backdrop.rid(), u32::MAX);
-        if matches!(exposure, Exposure::Emitted | Exposure::Missed) {
+        if matches!(exposure, Exposure::Emitted | Exposure::Missed(_)) {
             // That clears it to black, at no cost.
             server.viewport_set_transparent_background(viewport, true);
         } else if exposure == Exposure::Base && !original.settings.is_transparent {
@@ -189,7 +181,7 @@ impl Probe {
             );
         }
         // Only a point light heeds light masks.
-        let mode = if exposure == Exposure::Missed {
+        let mode = if matches!(exposure, Exposure::Missed(_)) {
             CanvasLightMode::POINT
         } else {
             CanvasLightMode::DIRECTIONAL
@@ -230,7 +222,7 @@ impl Probe {
         }
         let darkening = match self.exposure {
             Exposure::Plain | Exposure::Revealed => 0.0,
-            Exposure::Emitted | Exposure::Missed => 1.0,
+            Exposure::Emitted | Exposure::Missed(_) => 1.0,
             Exposure::Base => 1.0 - lighting.grey,
         };
         if self.exposure == Exposure::Base {
@@ -251,7 +243,12 @@ impl Probe {
             server.canvas_light_set_enabled(light.0, alpha != 0.0);
             server.canvas_light_set_energy(light.0, alpha);
             server.canvas_light_set_layer_range(light.0, lowest, highest);
-            server.canvas_light_set_item_cull_mask(light.0, lighting.item_mask.cast_signed());
+        }
+        if let Exposure::Missed(group) = self.exposure {
+            server.canvas_light_set_item_cull_mask(
+                self.darkener.0,
+                lighting.groups.masks()[group].cast_signed(),
+            );
         }
         self.target.redraw();
     }

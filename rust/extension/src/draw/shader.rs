@@ -73,6 +73,7 @@ fn expand<'a>(text: &'a str, included: &mut Vec<&'a str>, code: &mut String) {
                 *code += &layout::shader_include();
                 continue;
             }
+            "tone" => source!("tone.gdshaderinc"),
             "view" => source!("view.gdshaderinc"),
             "tile_lit" => source!("tile_lit.gdshaderinc"),
             "frame" => source!("passes/frame.gdshaderinc"),

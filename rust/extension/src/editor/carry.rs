@@ -16,10 +16,11 @@ const RANGES: [&str; 5] = [
     "range_z_max",
     "range_z_min",
 ];
-const SAME: [&str; 8] = [
+const SAME: [&str; 9] = [
     "enabled",
     "color",
     "shadow_enabled",
+    "shadow_color",
     "texture",
     "offset",
     "height",
@@ -66,10 +67,6 @@ pub fn tile_light_like(old: &Gd<PointLight2D>, lost: &mut Vec<String>) -> Gd<Nod
         if old.get_shadow_filter() != ShadowFilter::NONE && old.get_shadow_smooth() > 0.0 {
             set("source_radius", FILTERED_SOURCE_RADIUS.to_variant());
             lost.push("Shadow Filter became a Source Radius".into());
-        }
-        if old.get_shadow_color().a > 0.0 && old.get_shadow_color().with_alpha(1.0) != Color::BLACK
-        {
-            lost.push("Shadow Color is dropped".into());
         }
         if old.get_item_cull_mask() & !old.get_item_shadow_cull_mask() != 0 {
             lost.push(

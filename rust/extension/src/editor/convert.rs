@@ -10,7 +10,7 @@ use godot::prelude::*;
 use tile_lighter_core::picture::MAX_BRIGHTNESS;
 
 use super::carry::{copy_node, obstacle, tile_light_like};
-use super::give_material::{KEPT, give, has_normal_map};
+use super::give_material::{KEPT, give, has_normal_map, with_own_material};
 use super::history::Action;
 use super::tracks::carry_tracks;
 use super::{in_scene, selected};
@@ -100,9 +100,8 @@ pub fn convert() -> Vec<String> {
             for item in items.iter().filter(|it| it.get_material().is_none()) {
                 report.add(item, "given a TileLitMaterial for its normal map".into());
             }
-            give(items, &mut action)
-                .iter()
-                .for_each(|it| report.add(it, KEPT.into()));
+            give(&items, &mut action);
+            with_own_material(&items).for_each(|it| report.add(it, KEPT.into()));
         }
         action.commit();
     }

@@ -12,30 +12,36 @@ pub const KEPT: &str =
 
 /// Gives the lines of a report.
 pub fn give_to_selected() -> Vec<String> {
-    let root = EditorInterface::singleton().get_edited_scene_root();
-    let Some(mut action) = root.and_then(|it| Action::new("Give TileLitMaterial", &it.upcast()))
-    else {
-        return Vec::new();
-    };
-    let kept = give(selected(), &mut action);
-    action.commit();
-    kept.iter()
+    let (items, root) = (
+        selected::<CanvasItem>(),
+        EditorInterface::singleton().get_edited_scene_root(),
+    );
+    let root = root.filter(|_| items.iter().any(|it| it.get_material().is_none()));
+    if let Some(mut action) = root.and_then(|it| Action::new("Give TileLitMaterial", &it.upcast()))
+    {
+        give(&items, &mut action);
+        action.commit();
+    }
+    with_own_material(&items)
         .map(|it| format!("{}: {KEPT}.", it.get_name()))
         .collect()
 }
 
-/// They share one, so that Godot can batch them. Gives the items that keep another material.
-pub fn give(mut items: Vec<Gd<CanvasItem>>, action: &mut Action) -> Vec<Gd<CanvasItem>> {
+/// They share one, so that Godot can batch them.
+pub fn give(items: &[Gd<CanvasItem>], action: &mut Action) {
     let material = TileLitMaterial::new_gd().to_variant();
     for item in items.iter().filter(|it| it.get_material().is_none()) {
         action.set(item, "material", &material);
         action.set(item, "use_parent_material", &false.to_variant());
     }
-    items.retain(|it| {
+}
+
+/// Those of `items` that keep another material.
+pub fn with_own_material(items: &[Gd<CanvasItem>]) -> impl Iterator<Item = &Gd<CanvasItem>> {
+    (items.iter()).filter(|it| {
         it.get_material()
             .is_some_and(|it| !it.is_class("TileLitMaterial"))
-    });
-    items
+    })
 }
 
 /// Whether its own texture, or one of its TileSet's, has a normal map.

@@ -64,6 +64,7 @@ impl TileLighter {
             tone: Tone {
                 ambient: self.world.read().ambient(),
                 max_brightness: self.max_brightness as f32,
+                keeps_hue: self.keep_hue,
                 bands: self.bands as u32,
             },
             texel_size: self.texel_size,
@@ -113,6 +114,10 @@ impl TileLighter {
             },
             has_relief: look.blend != Blend::Over && !self.materials.is_empty(),
             shows_fog: look.fog.is_some(),
+            groups: (surroundings.as_ref().map(|it| it.groups))
+                .filter(|&it| self.materials.has_item_outside(it))
+                .unwrap_or_default(),
+            wall_depth: self.wall_depth as f32,
             texture_limit: drawing.texture_limit,
         };
         drawing.plan.update(&views.shapes, &settings);

@@ -17,7 +17,7 @@ impl TileLighter {
         self.follows_item_rules().then(|| Surroundings {
             canvas_layers: tree::canvas_layers(),
             range_layer_min: self.range_layer_min as i32,
-            item_mask: self.world.read().item_masks().any,
+            groups: self.world.read().mask_groups(),
             has_godot_lights: self.godot_lights().next().is_some(),
         })
     }

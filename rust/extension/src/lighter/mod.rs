@@ -21,7 +21,7 @@ use godot::classes::TileMapLayer;
 use godot::prelude::*;
 use tile_lighter_core::flood::FloodRules;
 use tile_lighter_core::light::Overlap;
-use tile_lighter_core::limits::check_number;
+use tile_lighter_core::limits::{MAX_WALL_DEPTH, check_number};
 use tile_lighter_core::picture::{Detail, MAX_BRIGHTNESS};
 use tile_lighter_core::sight::SightRules;
 
@@ -35,7 +35,7 @@ pub const DEFAULT_CELL_SIZE: i32 = 16;
 
 /// Lights a tile map, and answers what is lit and what is in sight.
 ///
-/// Put it under a TileMapLayer and add TileLight nodes. The level turns dark, the lights cast
+/// Put it beside your TileMapLayers and add TileLight nodes. The level turns dark, the lights cast
 /// shadows from the tiles and from LightOccluder2D nodes, and edits to the tiles are followed.
 ///
 /// A cell is numbered as by the layer's `local_to_map`, within ±1,000,000. Lengths are in cells, up
@@ -99,6 +99,13 @@ pub struct TileLighter {
     #[var(set)]
     #[init(val = 1.0)]
     max_brightness: f64,
+
+    /// Whether light past `max_brightness` is dimmed as a whole, so that a bright orange light stays orange.
+    /// If off, each channel stops by itself, and bright light turns white.
+    #[export]
+    #[var(set)]
+    #[init(val = true)]
+    keep_hue: bool,
 
     /// If above 0, light is drawn in squares of this many global pixels, to match pixel art.
     #[export(range = (0.0, 16.0, 0.25, or_greater, suffix = "px"))]
@@ -183,6 +190,13 @@ pub struct TileLighter {
     #[var(set)]
     #[init(val = true)]
     light_walls: bool,
+
+    /// How far light and sight sink into those, never out of the far side. Cell light rounds it up. Flood
+    /// light has `flood_wall_cost` instead.
+    #[export(range = (0.0, 8.0, 0.05, suffix = "cells"))]
+    #[var(set)]
+    #[init(val = 1.0)]
+    wall_depth: f64,
 
     /// Whether light and sight pass between two obstacles that meet at a corner.
     #[export]
@@ -387,6 +401,13 @@ impl TileLighter {
     }
 
     #[func]
+    fn set_keep_hue(&mut self, keep: bool) {
+        if self.accepts_look("keep_hue", ANY_VALUE) {
+            self.keep_hue = keep;
+        }
+    }
+
+    #[func]
     fn set_texel_size(&mut self, size: f64) {
         let check = check_number("the size", size, 1024.0);
         if self.accepts_look("texel_size", check) {
@@ -550,6 +571,16 @@ impl TileLighter {
             it.scene().set_rules(rules)
         }) {
             self.light_walls = light_walls;
+        }
+    }
+
+    #[func]
+    fn set_wall_depth(&mut self, depth: f64) {
+        let check = check_number("the depth", depth, MAX_WALL_DEPTH);
+        if self.accepts("wall_depth", check, |it, cells| {
+            it.scene().set_wall_depth(cells)
+        }) {
+            self.wall_depth = depth;
         }
     }
 

@@ -2,6 +2,7 @@
 
 use godot::classes::{CanvasModulate, Viewport};
 use godot::prelude::*;
+use tile_lighter_core::light::MaskGroups;
 use tile_lighter_core::picture::layout::MAX_VIEWS;
 
 use super::{DEFAULT_AMBIENT, TileLighter};
@@ -44,6 +45,10 @@ impl TileLighter {
                 "The material of \"{name}\" does nothing. Turn off its Use Parent Material."
             ));
         }
+        for node in self.world.read().members_drawn_elsewhere() {
+            let name = node.get_name();
+            warnings.push(format!("\"{name}\" is in a CanvasLayer that does not move with the lighter's, so it does not act where it is drawn. Move it to the lighter's canvas."));
+        }
         if self.fog_of_war && !self.world.read().reveals_fog() {
             warnings.push("Fog Of War hides everything until there is a TileViewer that reveals fog. Give the player one.".into());
         }
@@ -56,7 +61,7 @@ impl TileLighter {
     }
 
     fn warnings_of_item_rules(&mut self) -> Vec<String> {
-        let (darkness, masks) = (self.world.read().darkness(), self.world.read().item_masks());
+        let darkness = self.world.read().darkness();
         let mut warnings = Vec::new();
         if self.follows_item_rules() {
             let is_overridden = |it: &Gd<CanvasModulate>| {
@@ -65,8 +70,8 @@ impl TileLighter {
             warnings.extend(darkness.filter(is_overridden).map(|it| {
                 format!("The CanvasModulate \"{}\" gives the ambient light. Remove it, or reset Ambient Color.", it.get_name())
             }));
-            if masks.any != masks.all {
-                warnings.push("The lights differ in Range Item Cull Mask, but an item that one of them selects takes the light of all. Give them one mask.".into());
+            if self.world.read().mask_groups().has_merged() {
+                warnings.push(format!("The lights have more than {} different Range Item Cull Masks, so the highest are joined into one. Use fewer.", MaskGroups::MOST));
             }
         } else if self.blend_mode == Self::BLEND_MULTIPLY {
             warnings.extend(darkness.map(|it| {

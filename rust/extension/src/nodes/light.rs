@@ -67,6 +67,18 @@ pub struct TileLight {
     #[init(val = true)]
     shadow_enabled: bool,
 
+    /// The share of the light that its shadows take away.
+    #[export(range = (0.0, 1.0, 0.01))]
+    #[var(set)]
+    #[init(val = 1.0)]
+    shadow_opacity: f64,
+
+    /// What an opaque shadow has in place of `color × energy`, times its alpha, as for a PointLight2D.
+    #[export]
+    #[var(set)]
+    #[init(val = Color::BLACK)]
+    shadow_color: Color,
+
     /// Occluders and occlusion layers shade it if their light mask has one of these bits. Collision
     /// polygons have mask 1. Flood light goes by the lighter's `sight_mask` instead.
     #[export(flags_2d_render)]
@@ -74,8 +86,8 @@ pub struct TileLight {
     #[init(val = 1)]
     shadow_item_cull_mask: i64,
 
-    /// Under the lighter's `follow_item_rules`, an item is lit if its light mask has one of these bits. All
-    /// the lights of a lighter should have the same, as an item that one selects takes the light of all.
+    /// Under the lighter's `follow_item_rules`, an item is lit if its light mask has one of these bits. The
+    /// lights of a lighter can have four different masks. Flood light has mask 1.
     #[export(flags_2d_render)]
     #[var(set)]
     #[init(val = 1)]
@@ -275,6 +287,19 @@ impl TileLight {
     }
 
     #[func]
+    fn set_shadow_opacity(&mut self, opacity: f64) {
+        let check = check_number("the share", opacity, 1.0);
+        self.set_checked("shadow_opacity", check, |it| it.shadow_opacity = opacity);
+    }
+
+    #[func]
+    fn set_shadow_color(&mut self, color: Color) {
+        let check =
+            check_color(color).and_then(|_| Ok(check_number("alpha", color.a.into(), 1.0)?));
+        self.set_checked("shadow_color", check, |it| it.shadow_color = color);
+    }
+
+    #[func]
     fn set_shadow_item_cull_mask(&mut self, mask: i64) {
         self.set_checked("shadow_item_cull_mask", check_mask(mask), |it| {
             it.shadow_item_cull_mask = mask
@@ -442,7 +467,6 @@ impl Member for TileLight {
                 offset_in_pixels: (self.unit == Self::UNIT_PIXELS)
                     .then(|| dvec2(self.offset).as_vec2()),
                 floods: self.propagation == Self::PROPAGATION_FLOOD,
-                item_mask: self.range_item_cull_mask as u32,
                 cone: Cone::new(self.cone_angle as f32, self.cone_softness as f32),
                 texture: self.texture.as_ref().map(Gd::instance_id),
                 flicker: (self.flicker > 0.0).then_some(Flicker {
@@ -469,6 +493,9 @@ impl TileLight {
     }
 
     fn light(&self) -> Light {
+        let color = rgb(self.color) * self.energy as f32;
+        let shadow_color =
+            rgb(self.shadow_color) * self.shadow_color.a.copysign(self.energy as f32);
         Light {
             falloff: match (self.falloff, &self.sampled_curve) {
                 (Self::FALLOFF_SMOOTH, _) => Falloff::Smooth {
@@ -482,12 +509,10 @@ impl TileLight {
             height: self.height as f32,
             source_radius: self.source_radius as f32,
             casts_shadows: self.shadow_enabled,
+            shadow_color: color.lerp(shadow_color, self.shadow_opacity as f32),
+            item_mask: self.range_item_cull_mask as u32,
             shadow_mask: Some(self.shadow_item_cull_mask as u32),
-            ..Light::new(
-                DVec2::ZERO,
-                self.radius as f32,
-                rgb(self.color) * self.energy as f32,
-            )
+            ..Light::new(DVec2::ZERO, self.radius as f32, color)
         }
     }
 

@@ -126,11 +126,17 @@ pub trait Member:
                 .done()
                 .is_empty()
         };
-        let lacks_lighter = self.lighter().or(self.chosen_lighter()).is_none()
-            && self.base().get_owner().is_some_and(has_layer);
-        let advice = "There is no TileLighter on this canvas. Add one under the TileMapLayer.";
-        (own.into_iter().chain(lacks_lighter.then_some(advice)))
-            .map(GString::from)
-            .collect()
+        let canvas_layer = self.base().get_canvas_layer_node();
+        let advice = match self.lighter().or(self.chosen_lighter()) {
+            Some(_) => None,
+            None if !self.base().get_owner().is_some_and(has_layer) => None,
+            None if canvas_layer.is_some() => Some(
+                "There is no TileLighter in this CanvasLayer. Move the node to the level's canvas, or add one.",
+            ),
+            None => {
+                Some("There is no TileLighter on this canvas. Add one beside the TileMapLayer.")
+            }
+        };
+        (own.into_iter().chain(advice)).map(GString::from).collect()
     }
 }

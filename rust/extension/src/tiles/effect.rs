@@ -5,16 +5,18 @@ use std::sync::Arc;
 use godot::classes::{TileData, TileSet};
 use godot::prelude::*;
 use tile_lighter_core::glam::{IVec2, Mat2, Vec2, Vec3};
-use tile_lighter_core::obstacles::{BadOutline, Blocker, Outline};
+use tile_lighter_core::obstacles::{BadOutline, Blocker, Cull, Outline};
 use tile_lighter_core::scene::{Glow, Scene};
 
 use super::tile_table::{ShapeRules, ShapeSource};
 use crate::change_flag::Changes;
+use crate::input::cull_of;
 
 #[derive(Clone)]
 pub struct Polygon {
     pub points: Vec<Vec2>,
     pub is_closed: bool,
+    pub cull: Cull,
     /// The bits by which lights and sight select it.
     pub mask: u32,
 }
@@ -57,6 +59,7 @@ impl Description {
         vec![Polygon {
             points: vec![Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y],
             is_closed: true,
+            cull: Cull::Disabled,
             mask: u32::MAX,
         }]
     }
@@ -69,10 +72,17 @@ impl Description {
                 .map_or([0.0; 4], |it| it.color.extend(it.radius).to_array()),
         );
         for Polygon {
-            points, is_closed, ..
+            points,
+            is_closed,
+            cull,
+            ..
         } in &self.polygons
         {
-            numbers.extend([points.len() as f32, f32::from(*is_closed)]);
+            numbers.extend([
+                points.len() as f32,
+                f32::from(*is_closed),
+                f32::from(*cull as u8),
+            ]);
             numbers.extend(points.iter().flat_map(Vec2::to_array));
         }
         let masks = self.polygons.iter().map(|it| it.mask);
@@ -85,7 +95,10 @@ impl Description {
                 mask: it.mask,
                 is_terrain: true,
             };
-            Ok((Arc::new(Outline::new(it.points, it.is_closed)?), blocker))
+            Ok((
+                Arc::new(Outline::culled(it.points, it.is_closed, it.cull)?),
+                blocker,
+            ))
         });
         Ok(Effect {
             outlines: outlines.collect::<Result<_, _>>()?,
@@ -104,7 +117,7 @@ pub fn polygons_of(
     changes: &Changes,
 ) -> Vec<Polygon> {
     let mut polygons = Vec::new();
-    let mut add = |points: PackedVector2Array, is_closed, mask| {
+    let mut add = |points: PackedVector2Array, is_closed, cull, mask| {
         let points: Vec<_> = points
             .as_slice()
             .iter()
@@ -113,6 +126,7 @@ pub fn polygons_of(
         polygons.extend((points.len() > 1).then_some(Polygon {
             points,
             is_closed,
+            cull,
             mask,
         }));
     };
@@ -124,7 +138,12 @@ pub fn polygons_of(
             let count = data.get_occluder_polygons_count(layer);
             for polygon in (0..count).filter_map(|index| data.get_occluder_polygon(layer, index)) {
                 changes.include(&polygon);
-                add(polygon.get_polygon(), polygon.is_closed(), mask);
+                add(
+                    polygon.get_polygon(),
+                    polygon.is_closed(),
+                    cull_of(&polygon),
+                    mask,
+                );
             }
         }
     } else if rules.source == ShapeSource::Collision {
@@ -134,7 +153,14 @@ pub fn polygons_of(
         {
             let solid = (0..data.get_collision_polygons_count(layer))
                 .filter(|&index| !data.is_collision_polygon_one_way(layer, index));
-            solid.for_each(|it| add(data.get_collision_polygon_points(layer, it), true, 1));
+            solid.for_each(|it| {
+                add(
+                    data.get_collision_polygon_points(layer, it),
+                    true,
+                    Cull::Disabled,
+                    1,
+                )
+            });
         }
     }
     polygons
@@ -156,7 +182,9 @@ pub fn in_cell(
         };
         tiles_to_cells * (point * Vec2::new(sign(1), sign(2)) / tile_size) + 0.5
     };
+    let is_mirrored = (flips.count_ones() % 2 == 1) != (tiles_to_cells.determinant() < 0.0);
     let placed = |it: &Polygon| Polygon {
+        cull: it.cull.mirrored_if(is_mirrored),
         points: it.points.iter().map(place).collect(),
         ..*it
     };

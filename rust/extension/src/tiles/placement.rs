@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use tile_lighter_core::glam::{DAffine2, DVec2, IVec2};
 use tile_lighter_core::grid::{CellRect, WORLD, cell_at, centre_of};
 use tile_lighter_core::limits::{MAX_CELL, MAX_RADIUS};
-use tile_lighter_core::obstacles::Outline;
+use tile_lighter_core::obstacles::{Cull, Outline};
 use tile_lighter_core::scene::Scene;
 
 use super::effect::Effect;
@@ -24,10 +24,11 @@ pub enum Placement {
     OffGrid(DAffine2),
 }
 
-/// The outlines that one [`Placement::OffGrid`] has made, by their corners and whether they are closed.
+/// The outlines that one [`Placement::OffGrid`] has made, by their corners, whether they are closed,
+/// and their culling.
 /// The scene knows an outline by its address, so the very same one must be lifted again.
 #[derive(Default)]
-pub struct MovedOutlines(FxHashMap<(Vec<IVec2>, bool), Option<Arc<Outline>>>);
+pub struct MovedOutlines(FxHashMap<(Vec<IVec2>, bool, Cull), Option<Arc<Outline>>>);
 
 impl Placement {
     /// `None` if the layer is scaled to nothing.
@@ -121,12 +122,14 @@ impl MovedOutlines {
             let corner = to_grid.transform_point2(it.as_dvec2()) - anchor.as_dvec2();
             (corner * STEPS_A_CELL).round().as_ivec2()
         });
-        let entry = self.0.entry((steps.collect(), outline.is_closed()));
-        let made = entry.or_insert_with_key(|(steps, is_closed)| {
+        let entry = self
+            .0
+            .entry((steps.collect(), outline.is_closed(), outline.cull()));
+        let made = entry.or_insert_with_key(|(steps, is_closed, cull)| {
             let corners = steps
                 .iter()
                 .map(|it| (it.as_dvec2() / STEPS_A_CELL).as_vec2());
-            Outline::new(corners.collect(), *is_closed)
+            Outline::culled(corners.collect(), *is_closed, *cull)
                 .ok()
                 .map(Arc::new)
         });

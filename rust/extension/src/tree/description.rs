@@ -25,7 +25,6 @@ pub struct LightLook {
     /// If its lengths are in its node's own pixels, the offset of its shape.
     pub offset_in_pixels: Option<Vec2>,
     pub floods: bool,
-    pub item_mask: u32,
     pub cone: Option<Cone>,
     pub texture: Option<InstanceId>,
     pub flicker: Option<Flicker>,

@@ -88,6 +88,19 @@ impl Reader<'_> {
         self.world.tiles.tile_at(point)
     }
 
+    /// The members that chose this lighter from a canvas with other coordinates.
+    pub fn members_drawn_elsewhere(&mut self) -> Vec<Gd<Node2D>> {
+        self.scene(Need::NoTiles);
+        let frame_of = |node: &Gd<Node2D>| {
+            (node.get_canvas_layer_node()).map_or((true, Transform2D::IDENTITY), |it| {
+                (it.is_following_viewport(), it.get_transform())
+            })
+        };
+        let nodes = self.world.members.all.values().map(|it| &it.node);
+        let own = frame_of(&self.world.lighter);
+        nodes.filter(|it| frame_of(it) != own).cloned().collect()
+    }
+
     /// The layers, tiles and occluders that should block light and do not, each with its fix.
     pub fn obstacle_warnings(&mut self) -> Vec<String> {
         self.scene(Need::NoTiles);

@@ -6,11 +6,10 @@
 use godot::classes::{Engine, Material, RenderingServer, TileMapLayer};
 use godot::prelude::*;
 use tile_lighter_core::grid::CellRect;
-use tile_lighter_core::light::Overlap;
+use tile_lighter_core::light::{MaskGroups, Overlap};
 use tile_lighter_core::picture::{Framing, Picture};
 
 use super::freshness::Need;
-use super::members::ItemMasks;
 use super::{Reader, World};
 use crate::tiles::Thoroughness;
 
@@ -55,9 +54,8 @@ impl<'a> Reader<'a> {
         self.world.tiles.materials().cloned().collect()
     }
 
-    pub fn item_masks(&mut self) -> ItemMasks {
-        self.scene(Need::NoTiles);
-        self.world.members.item_masks()
+    pub fn mask_groups(&mut self) -> MaskGroups {
+        MaskGroups::of(self.scene(Need::NoTiles).item_masks())
     }
 
     /// The cells around all the tiles of the layers.

@@ -1,7 +1,5 @@
 //! The lights, viewers, sensors and round occluders that a lighter has, and that are on.
 
-use std::ops::{BitAnd, BitOr};
-
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use tile_lighter_core::scene::Scene;
@@ -10,13 +8,6 @@ use super::beams::Beams;
 use super::placing::{Member, Stage};
 use crate::tree::{Description, News};
 
-/// The bits that any of some lights' item masks has, and those that all have.
-#[derive(Clone, Copy)]
-pub struct ItemMasks {
-    pub any: u32,
-    pub all: u32,
-}
-
 #[derive(Default)]
 pub struct Members {
     pub all: FxHashMap<InstanceId, Member>,
@@ -24,8 +15,6 @@ pub struct Members {
     /// Each with the members whose light it ignored when it was last read.
     pub sensors: FxHashMap<InstanceId, Vec<InstanceId>>,
     pub any_flickers: bool,
-    /// How many lights have each item mask.
-    item_masks: FxHashMap<u32, usize>,
     /// Those that were announced to change or to move since they were placed.
     unplaced: Vec<InstanceId>,
     beams: Beams,
@@ -41,26 +30,8 @@ impl Members {
         !self.unplaced.is_empty()
     }
 
-    /// With no light, it is as if there were one with the default mask.
-    pub fn item_masks(&self) -> ItemMasks {
-        let masks = || {
-            self.item_masks
-                .iter()
-                .filter(|it| *it.1 > 0)
-                .map(|it| *it.0)
-        };
-        ItemMasks {
-            any: masks().reduce(u32::bitor).unwrap_or(1),
-            all: masks().reduce(u32::bitand).unwrap_or(1),
-        }
-    }
-
     /// `seconds` is the lighter's time.
     pub fn take_news(&mut self, id: InstanceId, news: News, seconds: f64, scene: &mut Scene) {
-        let has_description = news.description.is_some();
-        if has_description {
-            self.count_item_mask(id, -1);
-        }
         match news.description {
             Some(Some(description)) => self.describe(id, description, seconds),
             Some(None) => {
@@ -72,9 +43,6 @@ impl Members {
                 self.sensors.remove(&id);
             }
             None => {}
-        }
-        if has_description {
-            self.count_item_mask(id, 1);
         }
         if let Some(member) = self.all.get_mut(&id) {
             member.before_tick.take_if(|_| news.has_teleported);
@@ -126,13 +94,6 @@ impl Members {
 
     pub fn clear(&mut self, scene: &mut Scene) {
         (std::mem::take(self).all.into_values()).for_each(|mut it| it.remove_from(scene));
-    }
-
-    fn count_item_mask(&mut self, id: InstanceId, change: isize) {
-        if let Some(Description::Light(look)) = self.all.get(&id).map(|it| &it.description) {
-            let count = self.item_masks.entry(look.item_mask).or_default();
-            *count = count.saturating_add_signed(change);
-        }
     }
 
     fn describe(&mut self, id: InstanceId, description: Description, seconds: f64) {

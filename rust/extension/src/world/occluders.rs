@@ -8,10 +8,10 @@ use rustc_hash::FxHashMap;
 use tile_lighter_core::glam::{DAffine2, DVec2, IVec2};
 use tile_lighter_core::grid::cell_at;
 use tile_lighter_core::limits::check_position;
-use tile_lighter_core::obstacles::{Blocker, Obstacles, Outline};
+use tile_lighter_core::obstacles::{Blocker, Cull, Obstacles, Outline};
 
 use crate::change_flag::Changes;
-use crate::input::{Checked, dvec2};
+use crate::input::{Checked, cull_of, dvec2};
 use crate::lattice::{Lattice, affine};
 
 /// What was made of a node's polygon, and from what.
@@ -19,6 +19,8 @@ struct Reading {
     changes: Changes,
     to_cells: DAffine2,
     blocker: Blocker,
+    /// Godot does not signal a change of it.
+    cull: Cull,
     placed: Checked<(IVec2, Arc<Outline>)>,
 }
 
@@ -103,15 +105,19 @@ impl Followed {
             mask: self.node.get_occluder_light_mask().cast_unsigned(),
             ..Blocker::BODY
         };
+        let cull =
+            cull_of(&polygon).mirrored_if(lattice.global_to_cells().matrix2.determinant() < 0.0);
         let is_current = |it: &Reading| {
-            (it.to_cells, it.blocker) == (to_cells, blocker) && it.changes.is_still(&polygon)
+            (it.to_cells, it.blocker, it.cull) == (to_cells, blocker, cull)
+                && it.changes.is_still(&polygon)
         };
         if !self.reading.as_ref().is_some_and(is_current) {
             let reading = Reading {
                 changes: Changes::of(&polygon),
                 to_cells,
                 blocker,
-                placed: outline_of(&polygon, to_cells),
+                cull,
+                placed: outline_of(&polygon, to_cells, cull),
             };
             self.replace(Some(reading), obstacles);
         }
@@ -138,7 +144,11 @@ impl Followed {
     }
 }
 
-fn outline_of(polygon: &OccluderPolygon2D, to_cells: DAffine2) -> Checked<(IVec2, Arc<Outline>)> {
+fn outline_of(
+    polygon: &OccluderPolygon2D,
+    to_cells: DAffine2,
+    cull: Cull,
+) -> Checked<(IVec2, Arc<Outline>)> {
     let points: Vec<_> = (polygon.get_polygon().as_slice().iter())
         .map(|&point| to_cells.transform_point2(dvec2(point)))
         .collect();
@@ -148,6 +158,10 @@ fn outline_of(polygon: &OccluderPolygon2D, to_cells: DAffine2) -> Checked<(IVec2
     let points = points.iter().map(|it| (it - anchor.as_dvec2()).as_vec2());
     Ok((
         anchor,
-        Arc::new(Outline::new(points.collect(), polygon.is_closed())?),
+        Arc::new(Outline::culled(
+            points.collect(),
+            polygon.is_closed(),
+            cull,
+        )?),
     ))
 }

@@ -21,7 +21,7 @@ pub fn convert(light: &mut Light, to_cells: Mat2, offset: Vec2, aspect: Vec2) ->
     let shape_to_cells = to_cells * Mat2::from_diagonal(aspect);
     let [longest, shortest] = singular_values(shape_to_cells);
     if !shortest.is_normal() || shortest < THINNEST * longest {
-        (light.radius, light.color) = (0.0, light.color * 0.0);
+        (light.radius, light.color, light.shadow_color) = Default::default();
         return None;
     }
     let shift = to_cells * offset;

@@ -104,7 +104,9 @@ impl Member {
             (Description::Light(look), Some(Placed::Light(id)), Some(position))
                 if !has_turned
                     && look.texture.is_none()
-                    && look.offset_in_pixels.is_none_or(|_| look.flicker.is_none()) =>
+                    && (look.flicker.is_none()
+                        || look.offset_in_pixels.is_none()
+                            && look.light.shadow_color == Vec3::ZERO) =>
             {
                 if has_changed {
                     stage.scene.move_light(id, position);
@@ -112,16 +114,18 @@ impl Member {
                 if look.flicker.is_some() {
                     stage
                         .scene
-                        .recolor_light(id, self.color_of(look, stage.seconds));
+                        .recolor_light(id, look.light.color * self.flame(look, stage.seconds));
                 }
             }
             // A texture does not announce its changes.
             (Description::Light(look), _, Some(position))
                 if has_changed || look.texture.is_some() || look.flicker.is_some() =>
             {
+                let flame = self.flame(look, stage.seconds);
                 let mut light = Light {
                     position,
-                    color: self.color_of(look, stage.seconds),
+                    color: look.light.color * flame,
+                    shadow_color: look.light.shadow_color * flame,
                     ..look.light.clone()
                 };
                 beams.aim(&mut light, look, global, stage.lattice);
@@ -149,11 +153,12 @@ impl Member {
         }
     }
 
-    fn color_of(&self, look: &LightLook, seconds: f64) -> Vec3 {
+    /// The share of its energy that the flicker leaves it.
+    fn flame(&self, look: &LightLook, seconds: f64) -> f32 {
         let lost = look.flicker.map_or(0.0, |it| {
             it.depth * flicker(it.seed, seconds * it.turns_a_second + self.flicker_phase)
         });
-        look.light.color * (1.0 - lost)
+        1.0 - lost
     }
 
     fn place_light(

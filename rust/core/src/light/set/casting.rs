@@ -5,7 +5,7 @@ use fearless_simd::dispatch;
 use super::{Entry, Holds, LastUse, LightSet};
 use crate::grid::{BitGrid, CellRect};
 use crate::light::{Footprint, Sightlines};
-use crate::sight::{Caster, CellSet, Reach, SightRules};
+use crate::sight::{Caster, CellSet, Reach, SightRules, WallDepth};
 use crate::simd;
 use crate::workers;
 
@@ -69,17 +69,25 @@ impl LightSet {
                 let Sightlines {
                     obstacles,
                     rules,
+                    wall_depth,
                     caster,
                     seen,
                     ..
                 } = sightlines;
-                entry.cast(obstacles.cells(), *rules, caster, seen, &mut footprint);
+                entry.cast(
+                    obstacles.cells(),
+                    (*rules, *wall_depth),
+                    caster,
+                    seen,
+                    &mut footprint,
+                );
             }
             entry.footprint = footprint;
         }
         let Sightlines {
             obstacles,
             rules,
+            wall_depth,
             workers,
             caster,
             seen,
@@ -100,7 +108,13 @@ impl LightSet {
                 (caster, seen)
             });
             for (&id, footprint) in ids.iter().zip(footprints) {
-                self.entries[id].cast(obstacles.cells(), *rules, caster, seen, footprint);
+                self.entries[id].cast(
+                    obstacles.cells(),
+                    (*rules, *wall_depth),
+                    caster,
+                    seen,
+                    footprint,
+                );
             }
         });
         for (&id, footprint) in self.waiting.iter().zip(self.recast.drain(..)) {
@@ -138,7 +152,7 @@ impl Entry {
     fn cast(
         &self,
         obstacles: &BitGrid,
-        rules: SightRules,
+        (rules, wall_depth): (SightRules, WallDepth),
         caster: &mut Caster,
         seen: &mut CellSet,
         footprint: &mut Footprint,
@@ -150,6 +164,7 @@ impl Entry {
             &nothing
         };
         caster.cast(obstacles, self.cell, reach, rules, seen);
+        wall_depth.sink(obstacles, self.cell, reach, seen);
         self.fill(seen, footprint);
     }
 

@@ -2,6 +2,7 @@ mod casting;
 mod shining;
 
 use glam::{DVec2, IVec2, Vec3};
+use rustc_hash::FxHashMap;
 
 use super::{Footprint, Light, Overlap, Purpose, Shadows, Sightlines};
 use crate::grid::{AreaMap, CellRect, Patches, cell_at};
@@ -44,6 +45,8 @@ struct Entry {
 #[derive(Clone, Debug, Default)]
 pub struct LightSet {
     entries: AreaMap<LightId, Entry>,
+    /// How many lights have each item mask but the default.
+    other_masks: FxHashMap<u32, usize>,
     first_uses: usize,
     found: Vec<LightId>,
     /// Those of `found` that must cast.
@@ -60,6 +63,7 @@ impl LightSet {
     /// Adds `light`, and gives the cells that it can change.
     pub fn insert(&mut self, light: Light) -> (LightId, CellRect) {
         let bounds = light.bounds();
+        self.count_mask(light.item_mask, 1);
         let entry = Entry::new(light, Footprint::default(), Holds::NoLonger);
         (self.entries.insert(bounds, entry), bounds)
     }
@@ -72,7 +76,9 @@ impl LightSet {
 
     /// Removes a light, and gives the cells that it could light.
     pub fn remove(&mut self, id: LightId) -> Option<CellRect> {
-        self.entries.remove(id).map(|(bounds, _)| bounds)
+        let (bounds, entry) = self.entries.remove(id)?;
+        self.count_mask(entry.light.item_mask, -1);
+        Some(bounds)
     }
 
     /// Removes every light, and tells `changed` the cells that each could light.
@@ -81,6 +87,22 @@ impl LightSet {
             .iter_mut()
             .for_each(|(_, bounds, _)| changed(bounds));
         self.entries.clear();
+        self.other_masks.clear();
+    }
+
+    /// Each item mask that some light has, once.
+    pub fn item_masks(&self) -> impl Iterator<Item = u32> {
+        let has_default = self.other_masks.values().sum::<usize>() < self.entries.len();
+        (self.other_masks.keys().copied()).chain(has_default.then_some(Light::DEFAULT_ITEM_MASK))
+    }
+
+    #[inline]
+    fn count_mask(&mut self, mask: u32, change: isize) {
+        if mask != Light::DEFAULT_ITEM_MASK {
+            let count = self.other_masks.entry(mask).or_default();
+            *count = count.saturating_add_signed(change);
+            self.other_masks.retain(|_, count| *count > 0);
+        }
     }
 
     #[inline]
@@ -92,9 +114,17 @@ impl LightSet {
     #[inline]
     pub fn edit(&mut self, id: LightId, edit: impl FnOnce(&mut Light)) -> Option<[CellRect; 2]> {
         let entry = self.entries.get_mut(id)?;
-        let outline = |it: &Light| (it.shape, it.casts_shadows, it.shadow_mask, it.bounds());
+        let outline = |it: &Light| {
+            (
+                it.shape,
+                it.casts_shadows,
+                it.has_lit_shadows(),
+                it.shadow_mask,
+                it.bounds(),
+            )
+        };
         let (outline_before, radius_before) = (outline(&entry.light), entry.light.radius);
-        let source_before = entry.light.standpoint();
+        let (source_before, mask_before) = (entry.light.standpoint(), entry.light.item_mask);
         edit(&mut entry.light);
         entry.cell = cell_at(entry.light.position);
         if outline(&entry.light) != outline_before {
@@ -104,7 +134,11 @@ impl LightSet {
         {
             entry.holds = Holds::NoLonger;
         }
-        let bounds = entry.light.bounds();
+        let (bounds, mask) = (entry.light.bounds(), entry.light.item_mask);
+        if mask != mask_before {
+            self.count_mask(mask_before, -1);
+            self.count_mask(mask, 1);
+        }
         Some([self.entries.relocate(id, bounds), bounds])
     }
 

@@ -4,7 +4,7 @@ use fearless_simd::dispatch;
 
 use super::{Holds, LightSet};
 use crate::grid::CellRect;
-use crate::light::{Overlap, Planes, Shades, Sightlines};
+use crate::light::{MaskGroups, Overlap, Planes, Shades, Sightlines};
 use crate::simd;
 use crate::workers;
 
@@ -12,12 +12,13 @@ use crate::workers;
 const LIGHTS_A_THREAD: usize = 8192;
 
 impl LightSet {
-    /// Adds the light that falls on `area` to `planes`.
+    /// Adds the light that falls on `area` to `planes`: all of it, or that of one `group`.
     pub fn shine(
         &mut self,
         area: CellRect,
         sightlines: &mut Sightlines,
         overlap: Overlap,
+        group: Option<(MaskGroups, usize)>,
         planes: &mut Planes,
     ) {
         if self.is_empty() {
@@ -31,7 +32,8 @@ impl LightSet {
             let mut shades = Shades::default();
             dispatch!(simd::level(), simd => for &id in &self.found {
                 let entry = &self.entries[id];
-                if count == 1 || self.entries.bounds(id).intersects(band.area) {
+                let is_wanted = group.is_none_or(|(groups, index)| groups.index_of(entry.light.item_mask) == index);
+                if is_wanted && (count == 1 || self.entries.bounds(id).intersects(band.area)) {
                     // Nothing dims a frozen light.
                     let filters = (entry.holds != Holds::Forever)
                         .then(|| shades.find_for_cells(&entry.light, entry.light.position, area, sightlines))

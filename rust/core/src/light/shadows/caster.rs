@@ -7,6 +7,7 @@ use super::reach::ReachFinder;
 use crate::grid::{Bitmap, CellRect, bits_between, cell_at};
 use crate::light::{Light, Shape};
 use crate::obstacles::{ExactEdge, Obstacles, UNIT};
+use crate::sight::WallDepth;
 
 /// Its buffers are kept from one light to the next.
 #[derive(Clone, Debug, Default)]
@@ -62,7 +63,7 @@ impl ShadowCaster {
         rim.into_iter().any(|it| self.reached.any_in(it))
     }
 
-    /// Leaves in `reached` every cell of `area` that `light` may light from anywhere in `sources`,
+    /// Leaves in `reached` every open cell of `area` that `light` may light from anywhere in `sources`,
     /// at any radius that has the same bounds.
     pub(super) fn find_lit_cells(
         &mut self,
@@ -97,16 +98,21 @@ impl ShadowCaster {
         }
         self.open.insert_bits(cell, 1);
         self.finder.find(&mut self.open, sources, &mut self.reached);
+    }
 
-        // Light sinks a cell deep into walls. Behind a sloped face that can be two cells away.
-        let grown = &mut self.open;
-        grown.dilate_from(&self.reached);
-        if obstacles.has_shapes() && light.casts_shadows {
-            self.reached.dilate_from(grown);
-        } else {
-            let words = (self.reached.words_mut().iter_mut()).zip(grown.words());
-            for ((reached, grown), full) in words.zip(self.full.words()) {
-                *reached |= grown & full;
+    /// Adds to `reached` the cells of walls that the light may sink into.
+    pub(super) fn sink_into_walls(&mut self, has_shapes: bool, depth: WallDepth) {
+        for _ in 0..=depth.extra_reach() {
+            let grown = &mut self.open;
+            grown.dilate_from(&self.reached);
+            if has_shapes {
+                // One cell behind a sloped face can be two cells away.
+                self.reached.dilate_from(grown);
+            } else {
+                let words = (self.reached.words_mut().iter_mut()).zip(grown.words());
+                for ((reached, grown), full) in words.zip(self.full.words()) {
+                    *reached |= grown & full;
+                }
             }
         }
     }

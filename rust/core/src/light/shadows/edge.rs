@@ -14,7 +14,7 @@ pub const GRAZING: f32 = 0.05;
 pub struct Edge {
     pub start: Vec2,
     pub end: Vec2,
-    /// How far light sinks in behind it: the obstacle's thickness, up to a cell.
+    /// How far light sinks in behind it: by default the obstacle's thickness, up to a cell.
     pub depth: f32,
 }
 

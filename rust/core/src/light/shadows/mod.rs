@@ -21,6 +21,7 @@ use smallvec::SmallVec;
 use super::{Light, Sightlines};
 use crate::grid::{Bitmap, CellRect, bits_between, cell_at};
 use crate::obstacles::{ExactEdge, Obstacles, Standpoint, UNIT, Viewpoint};
+use crate::sight::WallDepth;
 use sectors::Sectors;
 
 /// The side of the squares of cells for which lights are listed.
@@ -29,8 +30,8 @@ pub const BLOCK_SIDE: i32 = 2;
 const SPARE_CELLS: i32 = 32;
 /// And for a source radius rounded up to steps of this, as that may be animated.
 const SOURCE_STEP: f32 = 0.25;
-/// How far from a cell's centre a point can be whose light shows in that cell: a wall takes its
-/// light from a face up to a cell behind it and a cell aside.
+/// How far from a cell's centre a point can be whose light shows in that cell: at the default depth, a
+/// wall takes its light from a face up to a cell behind it and a cell aside.
 const FARTHEST_LIT_POINT: f32 = FRAC_1_SQRT_2 + SQRT_2 + 2.0 * OFF_FACE;
 
 /// The depth of a face that is not lit. It still tells a polygon's side from a line, which has none.
@@ -114,6 +115,7 @@ impl Shadows {
         purpose: Purpose,
         sightlines: &mut Sightlines,
     ) {
+        let area = area.grown(sightlines.wall_depth.extra_reach());
         let (standpoint, before) = (light.standpoint(), self.view);
         if self.standpoint.replace(standpoint) != Some(standpoint) || self.area.is_empty() {
             self.view = sightlines.obstacles.viewpoint_for_pixels(standpoint);
@@ -165,12 +167,14 @@ impl Shadows {
             shadow_caster: caster,
             edge_map,
             rules,
+            wall_depth,
             ..
         } = sightlines;
         self.has_own_obstacles = obstacles.is_altered_by(&view);
         caster.facing.clear();
         obstacles.with_view(&view, crossed.grown(BLOCK_SIDE + 1), |obstacles| {
             caster.find_lit_cells(light, cell, obstacles, sources, crossed);
+            caster.sink_into_walls(light.casts_shadows && obstacles.has_shapes(), *wall_depth);
             if light.casts_shadows {
                 edge_map.each_chunk(
                     obstacles,
@@ -183,13 +187,27 @@ impl Shadows {
                 );
             }
         });
-        self.list_blocks(&caster.reached);
 
         self.edges.clear();
         self.near.clear();
         self.sectors.reset(self.area.moved(-cell));
-        self.keep_edges(caster, rules.light_walls);
+        // Only a viewer has no mask of its own.
+        caster
+            .facing
+            .retain(|it| !it.passes_light || light.shadow_mask.is_none());
+        self.keep_edges(
+            caster,
+            WallDepth(if rules.light_walls {
+                wall_depth.0.max(UNLIT_DEPTH)
+            } else {
+                UNLIT_DEPTH
+            }),
+        );
         self.sectors.finish();
+        if light.has_lit_shadows() {
+            caster.reached.fill(crossed);
+        }
+        self.list_blocks(&caster.reached);
     }
 
     fn list_blocks(&mut self, lit: &Bitmap) {
@@ -217,12 +235,14 @@ impl Shadows {
     }
 
     /// Keeps those of the caster's edges that lie among the cells which the light may reach.
-    fn keep_edges(&mut self, caster: &ShadowCaster, lights_walls: bool) {
+    fn keep_edges(&mut self, caster: &ShadowCaster, wall_depth: WallDepth) {
         let cell = cell_at(self.view.origin);
         let source_reach = FRAC_1_SQRT_2 + self.most_source_radius;
-        let margin = source_reach.max(FARTHEST_LIT_POINT);
-        let most_depth = if lights_walls { 1.0 } else { UNLIT_DEPTH };
-        for &ExactEdge { start, end, depth } in &caster.facing {
+        let margin = source_reach.max(FARTHEST_LIT_POINT + wall_depth.extra_reach() as f32);
+        for &ExactEdge {
+            start, end, depth, ..
+        } in &caster.facing
+        {
             // The cells on both sides of it.
             let [first, last] = [start.min(end) - 1, start.max(end)].map(|it| it >> UNIT.ilog2());
             if !caster.reached.any_in(CellRect::new(first, last + 1)) {
@@ -232,7 +252,7 @@ impl Shadows {
             let edge = Edge {
                 start,
                 end,
-                depth: depth.min(most_depth),
+                depth: wall_depth.behind(depth),
             };
             let from_centre = edge.seen_from(Vec2::splat(0.5));
             let distance_squared = from_centre.distance_squared();
