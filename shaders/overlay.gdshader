@@ -4,6 +4,8 @@
 //   PROBES       not all that is beneath takes the light alike
 //   GROUPS       lights have different item masks
 //   GODOT_LIGHTS Godot's own lights shine too
+//   HEIGHT       the art has faces, or some cells are indoors
+//   ROOFS        some items are roofs
 //   RIVALS       other lighters share the canvas
 //   FLAT         each cell has one colour, and needs no filter
 //   SNAP         some view snaps its light to squares
@@ -28,7 +30,7 @@ const float SPARE_PIXELS = 16.0;
 
 varying vec4 place_and_cells;
 varying flat vec4 sampling_and_light_plane;
-#ifdef GROUPS
+#if defined(GROUPS) || defined(HEIGHT)
 varying flat int own_view;
 #endif
 #ifdef FOG
@@ -81,6 +83,9 @@ uniform bool has_missed_view_0;
 uniform sampler2D plain_view : filter_nearest;
 uniform sampler2D base_view : filter_nearest;
 #endif
+#ifdef ROOFS
+uniform sampler2D roofless_view : filter_nearest;
+#endif
 #ifdef GROUPS
 uniform sampler2D missed_view_1 : filter_nearest;
 uniform sampler2D missed_view_2 : filter_nearest;
@@ -107,7 +112,7 @@ vec3 share_of(sampler2D missed_view, vec2 uv, vec3 plain, vec3 shaded) {
 }
 
 // What the lights add to the items of a pixel, by their light masks. All together add `added`.
-vec3 masked_light(vec3 added, vec2 uv, vec2 texel, vec3 plain, vec3 shaded) {
+vec3 masked_light(vec3 added, vec3 ambient, vec2 uv, TileSpot spot, vec3 plain, vec3 shaded) {
 	vec3 first = has_missed_view_0 ? share_of(missed_view_0, uv, plain, shaded) : vec3(1.0);
 #ifdef GROUPS
 	vec3 shares[TILE_MAX_GROUPS] = {
@@ -123,14 +128,13 @@ vec3 masked_light(vec3 added, vec2 uv, vec2 texel, vec3 plain, vec3 shaded) {
 	vec3 positive = vec3(0.0);
 	vec3 negative = vec3(0.0);
 	for (int group = 0; group < TILE_MAX_GROUPS; group++) {
-		vec2 plane = tile_plane(own_view, TILE_PLANE_GROUPS + group);
-		if (plane.x >= 0.0) {
-			vec3 own = (read(plane + texel) * TILE_RANGE - TILE_AMBIENT) * shares[group];
+		if (tile_plane(own_view, TILE_PLANE_GROUPS + group).x >= 0.0) {
+			vec3 own = (tile_read_spot(own_view, TILE_PLANE_GROUPS + group, spot).rgb * TILE_RANGE - ambient) * shares[group];
 			positive = tile_combine(TILE_OVERLAP, positive, max(own, 0.0));
 			negative += min(own, 0.0);
 		}
 	}
-	vec3 summed = tile_finish(TILE_AMBIENT + positive + negative) - min(TILE_AMBIENT, TILE_MAX_BRIGHTNESS);
+	vec3 summed = tile_finish(ambient + positive + negative, ambient) - min(ambient, TILE_MAX_BRIGHTNESS);
 	// Each plane was limited by itself, so their sum is only close to that of all the lights.
 	return mix(summed, added, step(0.98, first * shares[1] * shares[2] * shares[3]));
 #else
@@ -139,23 +143,32 @@ vec3 masked_light(vec3 added, vec2 uv, vec2 texel, vec3 plain, vec3 shaded) {
 }
 
 // Blending is linear, so the difference of two probes is just what the items that differ add to a pixel.
-vec3 lit_by_item_rules(vec3 scene, vec2 uv, vec2 texel, vec3 light, vec2 known) {
+vec3 lit_by_item_rules(vec3 scene, vec2 uv, TileSpot spot, vec3 light, vec3 own_ambient, vec2 known) {
 	vec3 emitted = has_emitted_view ? probed(emitted_view, uv) : vec3(0.0);
-	vec3 ambient = min(TILE_AMBIENT, TILE_MAX_BRIGHTNESS);
-	vec3 added = tile_finish(light) - ambient;
+	vec3 ambient = min(own_ambient, TILE_MAX_BRIGHTNESS);
+	vec3 added = tile_finish(light, own_ambient) - ambient;
 #ifdef GODOT_LIGHTS
 	vec3 plain = probed(plain_view, uv);
 	vec3 lit = probed(base_view, uv);
-	ambient -= min(min(TILE_AMBIENT.r, TILE_AMBIENT.g), min(TILE_AMBIENT.b, 1.0));
+	// That probe has this much of the ambient light already.
+	float grey = min(min(TILE_AMBIENT.r, TILE_AMBIENT.g), min(TILE_AMBIENT.b, 1.0));
 #else
 	vec3 plain = scene;
 	vec3 lit = emitted;
+	float grey = 0.0;
 #endif
-	lit += (ambient + masked_light(added, uv, texel, plain, plain - emitted)) * (plain - emitted);
+	vec3 shaded = plain - emitted;
+#ifdef ROOFS
+	vec3 roofs = plain - probed(roofless_view, uv);
+	vec3 daylight = tile_data[TILE_DATA_ROOFS].rgb;
+	lit += (tile_finish(min(daylight, TILE_MAX_BRIGHTNESS), TILE_AMBIENT) - grey) * roofs;
+	shaded -= roofs;
+#endif
+	lit += (ambient - grey + masked_light(added, own_ambient, uv, spot, plain, shaded)) * shaded;
 	if (has_revealed_view) {
 		vec3 revealed = probed(revealed_view, uv);
 		float cover = min(distance(revealed, plain) / REVEALED_CHANGE, 1.0);
-		vec3 unlimited = light - TILE_AMBIENT;
+		vec3 unlimited = light - own_ambient;
 		float strength = clamp(tile_brightness(unlimited), 0.0, 1.0);
 		lit = mix(lit, min(revealed * (1.0 + unlimited), max(revealed, 1.0)), cover * strength);
 	}
@@ -167,7 +180,7 @@ void vertex() {
 	int view = tile_find_view(SCREEN_MATRIX, CANVAS_MATRIX);
 	vec2 corner = VERTEX * (1.0 + SPARE_PIXELS * abs(vec2(SCREEN_MATRIX[0].x, SCREEN_MATRIX[1].y)));
 	VERTEX = (inverse(SCREEN_MATRIX * CANVAS_MATRIX) * vec4(corner, 0.0, 1.0)).xy;
-#ifdef GROUPS
+#if defined(GROUPS) || defined(HEIGHT)
 	own_view = view;
 #endif
 #ifdef RIVALS
@@ -198,27 +211,39 @@ void fragment() {
 	vec2 wanted = place_and_cells.xy;
 #endif
 	vec2 place = tile_held(wanted, place_and_cells.zw);
-	vec2 texel = tile_in_plane(sampling_and_light_plane.xy, place, is_snapped);
 	bool is_in_buffer = tile_is_in_buffer(wanted, place);
-	vec3 light = is_in_buffer ? read(sampling_and_light_plane.zw + texel) * TILE_RANGE : TILE_AMBIENT;
-#ifdef FOG
-	vec2 known = read(fog_plane + texel).rg * float(is_in_buffer);
+#ifdef HEIGHT
+	TileSpot spot = tile_spot_at(own_view, place, is_snapped);
+	vec3 ambient = tile_ambient_at(own_view, spot);
+	vec3 light = tile_read_spot(own_view, TILE_PLANE_LIGHT, spot).rgb;
+	vec2 known = tile_known_at(own_view, spot);
 #else
+	vec2 texel = tile_in_plane(sampling_and_light_plane.xy, place, is_snapped);
+	TileSpot spot = TileSpot(texel, texel, 0.0);
+	vec3 ambient = TILE_AMBIENT;
+	vec3 light = read(sampling_and_light_plane.zw + texel);
 	vec2 known = vec2(1.0);
+#ifdef FOG
+	known = read(fog_plane + texel).rg;
+#endif
+#endif
+	light = is_in_buffer ? light * TILE_RANGE : ambient;
+#ifdef FOG
+	known *= float(is_in_buffer);
 #endif
 
 #if defined(BLEND_OVER)
 	// Paint cannot multiply, so what is remembered is only darkened.
-	light = tile_finish(light);
+	light = tile_finish(light, ambient);
 	vec3 memory = TILE_REMEMBERED * known.y;
 	vec4 veil = vec4(0.0, 0.0, 0.0, 1.0 - max(memory.r, max(memory.g, memory.b)));
 	COLOR = mix(veil, vec4(light, max(light.r, max(light.g, light.b))), known.x);
 #elif defined(VEIL)
 	COLOR = vec4(vec3(max(known.x, known.y)), 1.0);
 #elif defined(FOG)
-	COLOR = vec4(tile_finish_in_fog(light, known), 1.0);
+	COLOR = vec4(tile_in_fog(tile_finish(light, ambient), known), 1.0);
 #else
-	COLOR = vec4(tile_finish(light), 1.0);
+	COLOR = vec4(tile_finish(light, ambient), 1.0);
 #endif
 
 #ifdef READ_SCREEN
@@ -227,7 +252,7 @@ void fragment() {
 #if defined(BLEND_OVER)
 	COLOR += scene * (1.0 - COLOR.a);
 #elif defined(PROBES)
-	COLOR = vec4(lit_by_item_rules(scene.rgb, SCREEN_UV, texel, light, known), scene.a);
+	COLOR = vec4(lit_by_item_rules(scene.rgb, SCREEN_UV, spot, light, ambient, known), scene.a);
 #else
 	COLOR *= scene;
 #endif

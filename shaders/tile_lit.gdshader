@@ -18,4 +18,8 @@ void fragment() {
 void light() {
 	float facing = mix(1.0, max(dot(NORMAL, LIGHT_DIRECTION), 0.0), albedo_and_has_normals.a);
 	LIGHT = vec4(albedo_and_has_normals.rgb * LIGHT_COLOR.rgb * LIGHT_ENERGY * facing, LIGHT_COLOR.a);
+	// The lighter finds what is unshaded with a black light, which must leave a standing item as it is.
+	if (tile_light_at_feet && LIGHT_COLOR.rgb == vec3(0.0)) {
+		LIGHT.a = 0.0;
+	}
 }

@@ -10,18 +10,25 @@
 //
 // For a normal of your own, with y down, use TILE_LIT_FRAGMENT_WITH(normal).
 
-#include "view.gdshaderinc"
+#include "standing.gdshaderinc"
 
-// Lights each column of the item by the light at its feet. It needs BLEND_MATERIAL.
+// Lights each column of the item by the light at its feet. Under BLEND_MULTIPLY, give your shader
+// `render_mode unshaded` too, or it cannot be brighter than white before the overlay darkens it.
 uniform bool tile_light_at_feet = false;
 // How far below the item's origin its feet are, in its own pixels.
 uniform float tile_feet_offset = 0.0;
+// The lighter sets these: whether the overlay can leave the item as it is, and whether layers of tiles and
+// other items have the material.
+uniform bool tile_is_spared = false;
+uniform bool tile_is_on_tiles = false;
+uniform bool tile_is_on_others = false;
 
-varying vec2 tile_place;
+// The point; how far below it the feet are, on the canvas; how far across its rectangle it is, from 0 to 1.
+varying vec4 tile_place;
 // The item's axes, which turn its normals.
 varying flat vec4 tile_item_axes;
-// The first row of the view in tile_data.
-varying flat int tile_view;
+// What tile_stand gives for the item; the first row of the view in tile_data.
+varying flat vec4 tile_stand_and_view;
 
 // A mean direction that falls this little short of unit length is one light, blended and rounded.
 const float TILE_LEAST_SPREAD = 0.01;
@@ -36,17 +43,58 @@ struct TileDirections {
 	vec3 spread;
 };
 
-// The point of the canvas whose light a vertex takes.
-vec2 tile_lit_point(mat4 model, vec2 vertex) {
+bool tile_is_snapped(int view) {
+	return tile_data[view + TILE_VIEW_SNAP_AXES].x != 0.0;
+}
+
+// From what tile_to_view gives to the view's cells.
+vec2 tile_among_cells(int view, vec2 in_view) {
+	return tile_is_snapped(view) ? tile_snap(in_view, tile_data[view + TILE_VIEW_SNAP_AXES], tile_data[view + TILE_VIEW_ORIGINS].zw) : in_view;
+}
+
+// Where on the canvas the item's feet are.
+vec2 tile_feet_of(mat4 model) {
+	return model[3].xy + vec2(0.0, tile_feet_offset * length(model[1].xy));
+}
+
+vec4 tile_stand_and_view_of(int view, mat4 model) {
+	// The origin of a row of tiles is not where any of them stands, so those are left to tile_spot_of_feet.
+	if (tile_light_at_feet && !tile_is_on_tiles && TILE_VIEW_COUNT > 0) {
+		return vec4(tile_stand(view, tile_among_cells(view, tile_to_view(view, tile_feet_of(model))), true), float(view));
+	}
+	return vec4(vec3(0.0), float(view));
+}
+
+vec4 tile_place_of(int view, mat4 model, vec2 vertex, int corner) {
 	vec2 point = (model * vec4(vertex, 0.0, 1.0)).xy;
-	float feet = model[3].y + tile_feet_offset * length(model[1].xy);
-	return vec2(point.x, tile_light_at_feet && TILE_MATERIALS_BRING_LIGHT ? feet : point.y);
+	// Godot numbers the corners of a rectangle down its left side, and then up its right.
+	return vec4(tile_to_view(view, point), tile_feet_of(model).y - point.y, float(corner == 2 || corner == 3 || corner == 5));
+}
+
+// Feet that are further out than the lighter allows for take the nearest light that it has.
+TileSpot tile_spot_of_feet(int view, vec3 stand, vec4 place) {
+	vec2 feet = place.xy + tile_data[view + TILE_VIEW_AXES].zw * place.z;
+	if (tile_is_on_tiles) {
+		// No vertex knows its tile's middle, but the way that the feet change across the tile tells it.
+		vec2 slope = vec2(dFdx(place.w), dFdy(place.w));
+		vec2 width = (dFdx(feet) * slope.x + dFdy(feet) * slope.y) / max(dot(slope, slope), 1e-12);
+		// The rounding of that must not make pixels differ.
+		vec2 middle = round(32.0 * (feet + width * (0.5 - place.w))) / 32.0;
+		stand = tile_stand(view, tile_among_cells(view, middle), tile_is_on_others);
+	}
+	feet = stand.z > 0.0 ? stand.xy : tile_among_cells(view, feet);
+	// Feet can reach into a face that lies inside its wall, as a head does.
+	if (TILE_FACES == TILE_FACES_INSIDE && stand.z == 0.0) {
+		return tile_spot_at(view, tile_held(feet, tile_data[view + TILE_VIEW_SIZE].zw), tile_is_snapped(view));
+	}
+	vec2 texel = tile_texel_of(view, feet, tile_is_snapped(view));
+	return TileSpot(texel, texel, 0.0);
 }
 
 // The planes have the directions times the `directed` light, and `upward_red` is the first one's alpha.
-TileDirections tile_directions_at(int view, vec2 texel, vec3 directed, float upward_red) {
-	vec4 along_x = tile_read(tile_plane(view, TILE_PLANE_TILT_X) + texel);
-	vec4 along_y = tile_read(tile_plane(view, TILE_PLANE_TILT_Y) + texel);
+TileDirections tile_directions_at(int view, TileSpot spot, vec3 directed, float upward_red) {
+	vec4 along_x = tile_read_spot(view, TILE_PLANE_TILT_X, spot);
+	vec4 along_y = tile_read_spot(view, TILE_PLANE_TILT_Y, spot);
 	vec3 scale = TILE_RANGE / max(directed, 1e-5);
 	vec3 x = min(2.0 * scale * along_x.rgb - 1.0, 1.0);
 	vec3 y = min(2.0 * scale * along_y.rgb - 1.0, 1.0);
@@ -77,57 +125,68 @@ vec3 tile_shine(TileDirections lights, vec3 normal, vec3 facing, float shininess
 	return pow(clamp(alignment, 1e-6, 1.0), power) * (power + 8.0) / (8.0 * PI) / max(4.0 * normal.z * facing, 0.75);
 }
 
+// Gives the light of a spot on a surface with this `normal`, and sets its highlight.
+vec3 tile_shaded(int view, TileSpot spot, vec3 plain, vec3 ambient, float upward_red, vec3 normal, vec4 specular, out vec3 shine) {
+	shine = vec3(0.0);
+	float relief = tile_data[view + TILE_VIEW_SAMPLING].z;
+	vec3 directed = plain - ambient;
+	if (normal == vec3(0.0) || relief == 0.0 || tile_brightness(directed) <= 0.001) {
+		return plain;
+	}
+	if (tile_plane(view, TILE_PLANE_UNDIRECTED).x >= 0.0) {
+		directed -= tile_read_spot(view, TILE_PLANE_UNDIRECTED, spot).rgb * TILE_RANGE;
+	}
+	TileDirections lights = tile_directions_at(view, spot, directed, upward_red);
+	directed = max(directed, 0.0) * relief;
+	vec3 facing = tile_facing(lights, normal);
+	if (specular.rgb != vec3(0.0)) {
+		shine = directed * specular.rgb * tile_shine(lights, normal, facing, exp2(15.0 * specular.a - 1.0));
+	}
+	// Keeping the hue of bright light must not dim what has no direction, such as the day.
+	return tile_limited(plain - directed * (1.0 - facing), plain - directed, TILE_MAX_BRIGHTNESS, TILE_KEEPS_HUE);
+}
+
 // `normal` is zero for an item with no normal map, and `specular` for one with no specular map.
-vec3 tile_lit(vec3 color, int view, vec2 in_view, vec4 axes, vec3 normal, vec4 specular) {
-	bool has_normals = normal != vec3(0.0);
-	if (TILE_VIEW_COUNT == 0 || !(has_normals || TILE_MATERIALS_BRING_LIGHT)) {
+vec3 tile_lit(vec3 color, int view, vec3 stand, vec4 in_view, vec4 axes, vec3 normal, vec4 specular) {
+	bool has_relief = normal != vec3(0.0) && TILE_BLEND != TILE_BLEND_OVER;
+	if (TILE_VIEW_COUNT == 0 || !(has_relief || tile_light_at_feet || TILE_BLEND == TILE_BLEND_MATERIAL)) {
 		return color;
 	}
-	vec4 snap_axes = tile_data[view + TILE_VIEW_SNAP_AXES];
-	bool is_snapped = snap_axes.x != 0.0;
-	vec2 wanted = in_view;
-	if (is_snapped) {
-		wanted = tile_snap(in_view, snap_axes, tile_data[view + TILE_VIEW_ORIGINS].zw);
-	}
+	vec2 wanted = tile_among_cells(view, in_view.xy);
 	vec2 place = tile_held(wanted, tile_data[view + TILE_VIEW_SIZE].zw);
-	// Feet that are further out than the lighter allows for take the nearest light that it has.
-	bool is_in_buffer = tile_is_in_buffer(wanted, place) || tile_light_at_feet;
-	vec4 sampling = tile_data[view + TILE_VIEW_SAMPLING];
-	vec2 texel = tile_in_plane(sampling.xy, place, is_snapped);
-	vec4 stored = tile_read(tile_plane(view, TILE_PLANE_LIGHT) + texel);
-	vec3 plain = is_in_buffer ? stored.rgb * TILE_RANGE : TILE_AMBIENT;
-	vec2 known = vec2(1.0);
-	if (TILE_HAS_FOG) {
-		known = tile_read(tile_plane(view, TILE_PLANE_FOG) + texel).rg * float(is_in_buffer);
+	bool is_in_buffer = tile_is_in_buffer(wanted, place);
+	// First what the overlay has here, and then what the item is to have.
+	TileSpot spot = tile_spot_at(view, place, tile_is_snapped(view));
+	vec4 stored = tile_read_spot(view, TILE_PLANE_LIGHT, spot);
+	vec3 ambient = tile_ambient_at(view, spot);
+	vec3 plain = is_in_buffer ? stored.rgb * TILE_RANGE : ambient;
+	vec2 known = tile_known_at(view, spot) * float(is_in_buffer || !TILE_HAS_FOG);
+	vec3 overlaid = tile_finish(plain, ambient);
+	if (tile_light_at_feet) {
+		spot = tile_spot_of_feet(view, stand, in_view);
+		stored = tile_read_spot(view, TILE_PLANE_LIGHT, spot);
+		ambient = tile_ambient_at(view, spot);
+		plain = stored.rgb * TILE_RANGE;
+		known = TILE_BLEND == TILE_BLEND_MATERIAL ? tile_known_at(view, spot) : known;
 	}
+	normal.xy = axes.xy * normal.x + axes.zw * normal.y;
+	vec3 shine;
+	vec3 light = tile_finish(tile_shaded(view, spot, plain, ambient, stored.a, normal * float(has_relief), specular, shine), ambient);
+	shine *= known.x;
 
-	vec3 shaded = plain;
-	vec3 shine = vec3(0.0);
-	float relief = sampling.z;
-	vec3 directed = plain - TILE_AMBIENT;
-	if (has_normals && relief > 0.0 && max(directed.r, max(directed.g, directed.b)) > 0.001) {
-		vec2 undirected_plane = tile_plane(view, TILE_PLANE_UNDIRECTED);
-		if (undirected_plane.x >= 0.0) {
-			directed -= tile_read(undirected_plane + texel).rgb * TILE_RANGE;
-		}
-		TileDirections lights = tile_directions_at(view, texel, directed, stored.a);
-		directed = max(directed, 0.0) * relief;
-		normal.xy = axes.xy * normal.x + axes.zw * normal.y;
-		vec3 facing = tile_facing(lights, normal);
-		// Keeping the hue of bright light must not dim what has no direction, such as the day.
-		shaded = tile_limited(shaded - directed * (1.0 - facing), plain - directed, TILE_MAX_BRIGHTNESS, TILE_KEEPS_HUE);
-		if (specular.rgb != vec3(0.0)) {
-			shine = directed * known.x * specular.rgb * tile_shine(lights, normal, facing, exp2(15.0 * specular.a - 1.0));
-		}
+	color = TILE_IS_LINEAR ? tile_to_srgb(color) : color;
+	if (TILE_BLEND == TILE_BLEND_MATERIAL) {
+		color = color * tile_in_fog(light, known) + shine;
+	} else if (TILE_BLEND == TILE_BLEND_OVER) {
+		vec3 painted = color * (1.0 - tile_brightness(light)) + light;
+		color = mix(color, max(painted - overlaid, 0.0) / max(1.0 - tile_brightness(overlaid), 1e-4), known.x);
+	} else if (tile_light_at_feet && tile_is_spared && TILE_SPARES_UNSHADED) {
+		// The overlay brings only the fog.
+		color = color * mix(vec3(1.0), light, known.x) + shine;
+	} else {
+		color = (color * max(tile_in_fog(light, known), 1e-4) + shine) / max(tile_in_fog(overlaid, known), 1e-4);
 	}
-
-	// Where the overlay brings the light, only its shading is wanted.
-	vec3 scale = TILE_MATERIALS_BRING_LIGHT ? vec3(1.0) : 1.0 / max(tile_finish_in_fog(plain, known), 1e-4);
-	vec3 light = max(tile_finish_in_fog(shaded, known), 1e-4) * scale;
-	if (TILE_IS_LINEAR) {
-		return tile_to_linear(tile_to_srgb(color) * light + shine * scale);
-	}
-	return color * light + shine * scale;
+	return TILE_IS_LINEAR ? tile_to_linear(color) : color;
 }
 
 // Godot gives an item that lacks a map a plain one of 4×4 texels.
@@ -135,12 +194,12 @@ vec3 tile_lit(vec3 color, int view, vec2 in_view, vec4 axes, vec3 normal, vec4 s
 #define TILE_HAS_SPECULAR (textureSize(SPECULAR_SHININESS_TEXTURE, 0) != ivec2(4) || any(lessThan(SPECULAR_SHININESS, vec4(0.99))))
 
 #define TILE_LIT_VERTEX \
-	tile_view = tile_find_view(SCREEN_MATRIX, CANVAS_MATRIX); \
-	tile_place = tile_to_view(tile_view, tile_lit_point(MODEL_MATRIX, VERTEX)); \
+	tile_stand_and_view = tile_stand_and_view_of(tile_find_view(SCREEN_MATRIX, CANVAS_MATRIX), MODEL_MATRIX); \
+	tile_place = tile_place_of(int(tile_stand_and_view.w), MODEL_MATRIX, VERTEX, VERTEX_ID); \
 	tile_item_axes = vec4(normalize(MODEL_MATRIX[0].xy), normalize(MODEL_MATRIX[1].xy))
 
 #define TILE_LIT_FRAGMENT_WITH(own_normal) \
-	COLOR.rgb = tile_lit(COLOR.rgb, tile_view, tile_place, tile_item_axes, own_normal, \
+	COLOR.rgb = tile_lit(COLOR.rgb, int(tile_stand_and_view.w), tile_stand_and_view.xyz, tile_place, tile_item_axes, own_normal, \
 		TILE_HAS_SPECULAR ? SPECULAR_SHININESS : vec4(0.0))
 
 #define TILE_LIT_FRAGMENT TILE_LIT_FRAGMENT_WITH(TILE_HAS_NORMALS ? NORMAL : vec3(0.0))

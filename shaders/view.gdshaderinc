@@ -2,6 +2,7 @@
 // each viewport. The core crate's picture/layout.rs says what they and the uniform hold.
 
 #include "tone.gdshaderinc"
+#include "heights.gdshaderinc"
 
 // The lighter sets these three.
 uniform vec4 tile_data[TILE_DATA_ROWS];
@@ -12,7 +13,7 @@ uniform vec4 tile_grey : source_color;
 #define TILE_AMBIENT tile_data[TILE_DATA_TONE].rgb
 #define TILE_MAX_BRIGHTNESS tile_data[TILE_DATA_TONE].a
 #define TILE_BANDS tile_data[TILE_DATA_MODE].x
-#define TILE_MATERIALS_BRING_LIGHT (tile_data[TILE_DATA_MODE].y > 0.0)
+#define TILE_BLEND int(tile_data[TILE_DATA_MODE].y)
 #define TILE_VIEW_COUNT min(int(tile_data[TILE_DATA_MODE].z), TILE_MAX_VIEWS)
 #define TILE_RANGE tile_data[TILE_DATA_MODE].w
 #define TILE_REMEMBERED tile_data[TILE_DATA_FOG].rgb
@@ -20,6 +21,10 @@ uniform vec4 tile_grey : source_color;
 #define TILE_BUFFER_HAS_ALPHA (tile_data[TILE_DATA_BUFFER].z > 0.0)
 #define TILE_KEEPS_HUE (tile_data[TILE_DATA_RULES].x > 0.0)
 #define TILE_OVERLAP int(tile_data[TILE_DATA_RULES].y)
+#define TILE_SPARES_UNSHADED (tile_data[TILE_DATA_RULES].z > 0.0)
+#define TILE_DOWN tile_data[TILE_DATA_FACES].xy
+#define TILE_FACES int(tile_data[TILE_DATA_FACES].z)
+#define TILE_HAS_CELL_LIGHT (tile_data[TILE_DATA_FACES].w > 0.0)
 #define TILE_IS_LINEAR (tile_grey.r < 0.4)
 
 // The first row of the view that is being drawn. A shader is not told its viewport, but it can tell
@@ -83,21 +88,81 @@ vec4 tile_read(vec2 texel) {
 	return textureLod(tile_light_buffer, texel * tile_data[TILE_DATA_BUFFER].xy, 0.0);
 }
 
+// As tile_in_plane, for any place of a view.
+vec2 tile_texel_of(int view, vec2 place, bool is_snapped) {
+	return tile_in_plane(tile_data[view + TILE_VIEW_SAMPLING].xy, tile_held(place, tile_data[view + TILE_VIEW_SIZE].zw), is_snapped);
+}
+
+TileHeights tile_heights_of(int view) {
+	vec4 row = tile_data[view + TILE_VIEW_HEIGHTS];
+	return TileHeights(ivec2(row.xy), vec4(row.zw, row.zw + tile_data[view + TILE_VIEW_SIZE].zw - 0.001));
+}
+
+// Where the planes have the light of a point of the art: a blend of two texels.
+struct TileSpot {
+	vec2 first;
+	vec2 second;
+	// The second's share.
+	float share;
+};
+
+vec4 tile_read_spot(int view, int plane, TileSpot spot) {
+	vec4 value = tile_read(tile_plane(view, plane) + spot.first);
+	return spot.share > 0.0 ? mix(value, tile_read(tile_plane(view, plane) + spot.second), spot.share) : value;
+}
+
+// How far it is seen and explored.
+vec2 tile_known_at(int view, TileSpot spot) {
+	if (!TILE_HAS_FOG) {
+		return vec2(1.0);
+	}
+	vec2 known = tile_read(tile_plane(view, TILE_PLANE_FOG) + spot.first).rg;
+	return spot.share > 0.0 ? max(known, tile_read(tile_plane(view, TILE_PLANE_FOG) + spot.second).rg) : known;
+}
+
+vec3 tile_ambient_at(int view, TileSpot spot) {
+	return tile_plane(view, TILE_PLANE_AMBIENT).x < 0.0 ? TILE_AMBIENT : tile_read_spot(view, TILE_PLANE_AMBIENT, spot).rgb * TILE_RANGE;
+}
+
+// A top all but takes the brighter of its two lights, unless that one is not seen.
+float tile_weight_of_top(int view, vec2 texel) {
+	TileSpot spot = TileSpot(texel, texel, 0.0);
+	float brightness = tile_brightness(tile_read_spot(view, TILE_PLANE_LIGHT, spot).rgb) * TILE_RANGE;
+	return (brightness * brightness * brightness * brightness + 1e-8) * (tile_known_at(view, spot).x + 1e-6);
+}
+
+// The spot of the ground, face or top that the art has at a `place` which is held.
+TileSpot tile_spot_at(int view, vec2 place, bool is_snapped) {
+	vec4 ground = place.xyxy;
+	if (TILE_FACES != TILE_FACES_NONE && tile_data[view + TILE_VIEW_HEIGHTS].x >= 0.0) {
+		TileHeights heights = tile_heights_of(view);
+		// The buffer blurs over a texel, and snapping can move one by as much again.
+		float clearance = 1.5 / tile_data[view + TILE_VIEW_SAMPLING].x;
+		ground = tile_ground_of(heights, place + heights.bounds.xy, TILE_DOWN, TILE_FACES == TILE_FACES_INSIDE, TILE_HAS_CELL_LIGHT, clearance, is_snapped) - heights.bounds.xyxy;
+	}
+	TileSpot spot = TileSpot(tile_texel_of(view, ground.xy, is_snapped), tile_texel_of(view, ground.zw, is_snapped), 0.0);
+	if (ground.xy != ground.zw) {
+		float second = tile_weight_of_top(view, spot.second);
+		spot.share = max(second / (tile_weight_of_top(view, spot.first) + second), 1e-6);
+	}
+	return spot;
+}
+
 // The core crate's picture/tone.rs has the same.
-vec3 tile_finish(vec3 light) {
-	light = tile_limited(light, TILE_AMBIENT, TILE_MAX_BRIGHTNESS, TILE_KEEPS_HUE);
+vec3 tile_finish(vec3 light, vec3 ambient) {
+	light = tile_limited(light, ambient, TILE_MAX_BRIGHTNESS, TILE_KEEPS_HUE);
 	if (TILE_BANDS > 0.0) {
-		vec3 added = light - TILE_AMBIENT;
-		float brightness = max(max(abs(added.r), abs(added.g)), max(abs(added.b), 1e-6));
+		vec3 added = light - ambient;
+		float brightness = max(tile_brightness(abs(added)), 1e-6);
 		added *= floor(brightness * TILE_BANDS + 0.5) / TILE_BANDS / brightness;
-		light = clamp(TILE_AMBIENT + added, 0.0, TILE_MAX_BRIGHTNESS);
+		light = clamp(ambient + added, 0.0, TILE_MAX_BRIGHTNESS);
 	}
 	return light;
 }
 
 // `known` is how far the point is seen and explored.
-vec3 tile_finish_in_fog(vec3 light, vec2 known) {
-	return mix(TILE_REMEMBERED * known.y, tile_finish(light), known.x);
+vec3 tile_in_fog(vec3 light, vec2 known) {
+	return mix(TILE_REMEMBERED * known.y, light, known.x);
 }
 
 vec3 tile_to_srgb(vec3 linear) {

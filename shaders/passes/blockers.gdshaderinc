@@ -8,7 +8,7 @@ float largest(vec4 values) {
 
 // All light that reaches a box runs between two lines, which touch the box and the light's disc.
 struct Funnel {
-	// The direction to the box. The first line lies to the side that cross_2d makes positive.
+	// The direction to the box. The first line lies to the side that tile_cross makes positive.
 	vec2 ahead;
 	// How far aside of the light the lines start, and how they lean outward.
 	float width;
@@ -51,9 +51,9 @@ int hash_of(vec2 point) {
 bool add_blocker(inout Closure closure, vec4 edge, vec4 box, Funnel funnel, float source_radius) {
 	vec2 run = edge.zw - edge.xy;
 	float size = length(run);
-	float depth = cross_2d(run, (box.xy + box.zw) / 2.0 - edge.xy);
+	float depth = tile_cross(run, (box.xy + box.zw) / 2.0 - edge.xy);
 	float spread = dot(abs(run.yx), box.zw - box.xy) / 2.0;
-	float light_depth = cross_2d(edge.xy, edge.zw);
+	float light_depth = tile_cross(edge.xy, edge.zw);
 	vec2 ahead = edge.xz * funnel.ahead.x + edge.yw * funnel.ahead.y;
 	vec2 aside = edge.yw * funnel.ahead.x - edge.xz * funnel.ahead.y;
 	vec2 inside_first = funnel.width + funnel.slopes.x * ahead - aside;

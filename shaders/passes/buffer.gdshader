@@ -2,12 +2,17 @@
 // lighter defines the switches that it needs:
 //   PIXELS   the style has per-pixel light
 //   RELIEF   normal maps need the directions that light comes from
+//   HEIGHT   there are suns, indoor cells or low obstacles
 //   GROUPS   lights with different item masks have planes of their own
 shader_type canvas_item;
 render_mode unshaded, blend_disabled;
 
 #include "cells.gdshaderinc"
 #include "lights.gdshaderinc"
+#include "ridges.gdshaderinc"
+#ifdef HEIGHT
+#include "sun.gdshaderinc"
+#endif
 #ifdef PIXELS
 #include "pixels.gdshaderinc"
 #endif
@@ -42,16 +47,19 @@ struct Sums {
 #if defined(PIXELS) || defined(RELIEF)
 ivec4 block_of(ivec2 cell) {
 	ivec2 block = ivec2(uvec2(cell) / uint(TILE_BLOCK_SIDE));
-	return words(read_lists(1 + block.y * (FRAME_SIZE.x / TILE_BLOCK_SIDE) + block.x));
+	return tile_words(read_lists(1 + block.y * (FRAME_SIZE.x / TILE_BLOCK_SIDE) + block.x));
+}
+
+// How much some light counts toward the mean direction.
+vec3 weight_of(vec3 light) {
+	light = max(light, 0.0);
+	// Where the brightest light wins, it all but wins here, with no seam where the next takes over.
+	return OVERLAP == TILE_OVERLAP_MAX ? light * light * light : light;
 }
 
 void add_direction(inout Sums sums, int light, vec3 color, vec3 added, vec2 point, int for_plane) {
 	vec3 to_light = normalize(vec3(METRIC * -point, read_lights(light + TILE_LIGHT_TRAITS).x + 1e-6));
-	vec3 weight = max(added + color * LEAST_WEIGHT, 0.0);
-	if (OVERLAP == TILE_OVERLAP_MAX) {
-		// The brightest light all but wins, with no seam where the next takes over.
-		weight *= weight * weight;
-	}
+	vec3 weight = weight_of(added + color * LEAST_WEIGHT);
 	sums.weight += weight;
 	sums.upward += weight * to_light.z;
 	sums.tilt += weight * (for_plane == TILE_PLANE_TILT_X ? to_light.x : to_light.y);
@@ -59,13 +67,13 @@ void add_direction(inout Sums sums, int light, vec3 color, vec3 added, vec2 poin
 #endif
 
 #if defined(PIXELS)
-// Adds the lights, and for the fog the viewers, to the `undirected` light.
-Sums add_lights(vec3 undirected, ivec2 cell, vec2 in_cell, float cap, int for_plane) {
+// Adds the lights, and for the fog the viewers, to the `undirected` light. `base` is the ambient light and the sun.
+Sums add_lights(vec3 undirected, vec3 base, ivec2 cell, vec2 in_cell, float elevation, vec3 cap, int for_plane) {
 	Sums sums = Sums(undirected, vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0), 0.0);
 	ivec4 block = block_of(cell);
-	int first_viewer = address_in(block.xy) + block.z;
+	int first_viewer = tile_address_in(block.xy) + block.z;
 	bool is_fog = for_plane == TILE_PLANE_FOG;
-	int first = is_fog && !VIEWERS_NEED_LIGHT ? first_viewer : address_in(block.xy);
+	int first = is_fog && !VIEWERS_NEED_LIGHT ? first_viewer : tile_address_in(block.xy);
 	int end = is_fog ? first_viewer + block.w : first_viewer;
 	if (first == end) {
 		return sums;
@@ -73,7 +81,7 @@ Sums add_lights(vec3 undirected, ivec2 cell, vec2 in_cell, float cap, int for_pl
 	// With shades, an entry is two blocks tall in the cull buffer.
 	int row_shift = int(HAS_SHADES);
 	ivec2 in_block = cell & ivec2(TILE_BLOCK_SIDE - 1);
-	Surroundings around = surroundings_of(cell, in_cell);
+	Surroundings around = surroundings_of(cell, in_cell, elevation);
 	for (int entry = first; entry < end; entry++) {
 		ivec2 texel = ivec2(entry & (TILE_CULL_ROW_ENTRIES - 1), int(uint(entry) / uint(TILE_CULL_ROW_ENTRIES)) << row_shift) * TILE_BLOCK_SIDE + in_block;
 		vec4 bytes = texelFetch(cull_buffer, texel, 0);
@@ -84,7 +92,7 @@ Sums add_lights(vec3 undirected, ivec2 cell, vec2 in_cell, float cap, int for_pl
 			if (row_shift > 0) {
 				shades = bits_of(texelFetch(cull_buffer, texel + ivec2(0, TILE_BLOCK_SIDE), 0));
 			}
-			int light = address_in(words(read_lists(FIRST_ENTRY + entry)).xy);
+			int light = tile_address_in(tile_words(read_lists(FIRST_ENTRY + entry)).xy);
 #ifdef GROUPS
 			if (for_plane >= TILE_PLANE_GROUPS && int(read_lights(light + TILE_LIGHT_SHADOW_AND_GROUP).w) != for_plane - TILE_PLANE_GROUPS) {
 				continue;
@@ -101,7 +109,7 @@ Sums add_lights(vec3 undirected, ivec2 cell, vec2 in_cell, float cap, int for_pl
 				added += read_lights(light + TILE_LIGHT_SHADOW_AND_GROUP).rgb * shaded;
 			}
 			if (entry >= first_viewer) {
-				float brightness = clamp(tile_brightness(AMBIENT + sums.light + sums.negative_light), 0.0, cap);
+				float brightness = max(tile_brightness(base + min(sums.light + sums.negative_light, cap)), 0.0);
 				float spare = brightness - read_lights(light + TILE_LIGHT_TRAITS).y;
 				sums.seen = max(sums.seen, strength.r * clamp(spare / SIGHT_FADE + 1.0, 0.0, 1.0));
 			} else {
@@ -132,10 +140,10 @@ Sums add_cell_lights(Quadrant at, vec2 in_cell, int for_plane) {
 	vec2 far = at.share / 2.0;
 	vec4 shares = vec4(1.0 - far.x, far.x, 1.0 - far.x, far.x) * vec4(1.0 - far.yy, far.yy);
 	for (int index = 0; index < block.z; index++) {
-		ivec4 entry = words(read_lists(FIRST_ENTRY + address_in(block.xy) + index));
+		ivec4 entry = tile_words(read_lists(FIRST_ENTRY + tile_address_in(block.xy) + index));
 		float seen = dot(vec4((ivec4(entry.z | (entry.w << 8)) >> bits) & ivec4(1)), shares);
 		if (seen > 0.0) {
-			int light = address_in(entry.xy);
+			int light = tile_address_in(entry.xy);
 			Place place = place_of(light);
 			vec4 color = read_lights(light + TILE_LIGHT_COLOR);
 			vec2 point = vec2(at.cell - place.cell) + in_cell - place.offset;
@@ -181,10 +189,38 @@ void fragment() {
 		undirected = between(blended_samples(SPREAD_LAYER, SNAPSHOTS_LAYER, at), at.share);
 	}
 #endif
+	vec3 ambient = AMBIENT;
+	vec3 sunlight = vec3(0.0);
+	mat4 base = even_samples(AMBIENT);
+	float elevation = 0.0;
+#ifdef HEIGHT
+	bool has_sun = SUN_COUNT > 0 && plane != TILE_PLANE_UNDIRECTED && plane != TILE_PLANE_AMBIENT && (plane != TILE_PLANE_FOG || VIEWERS_NEED_LIGHT);
+	float outdoors = 1.0;
+	if (OUTDOORS_LAYER >= 0) {
+		mat4 shares = cell_samples(OUTDOORS_LAYER, -1, at);
+		for (int index = 0; index < 4; index++) {
+			base[index].rgb = mix(INDOOR_LIGHT, AMBIENT, shares[index].r);
+		}
+		outdoors = between(shares, at.share).r;
+		ambient = between(base, at.share);
+	}
+	if (PIXEL_SHARE > 0.0) {
+		elevation = elevation_at(cell, in_cell);
+		if (has_sun && outdoors > 0.0) {
+			sunlight = outdoors * sunlight_at(cell, in_cell, elevation, BLUR, group);
+		}
+	}
+	vec3 blended_sunlight = vec3(0.0);
+	if (has_sun && PIXEL_SHARE < 1.0) {
+		mat4 samples = sun_samples(at, group);
+		base += samples;
+		blended_sunlight = between(samples, at.share);
+	}
+#endif
 	Sums sums = Sums(vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0), 0.0);
 #if defined(PIXELS)
-	if (PIXEL_SHARE > 0.0 && plane != TILE_PLANE_UNDIRECTED) {
-		sums = add_lights(undirected, cell, in_cell, tile_brightness(cap), plane);
+	if (PIXEL_SHARE > 0.0 && plane != TILE_PLANE_UNDIRECTED && plane != TILE_PLANE_AMBIENT) {
+		sums = add_lights(undirected, ambient + sunlight, cell, in_cell, elevation, cap, plane);
 	}
 #elif defined(RELIEF)
 	if (FIRST_ENTRY >= 0 && plane < TILE_PLANE_UNDIRECTED) {
@@ -195,15 +231,23 @@ void fragment() {
 	if (plane == TILE_PLANE_FOG) {
 		vec2 known = cell_fog(at);
 		COLOR = vec4(mix(known.r, sums.seen, PIXEL_SHARE), known.g, 0.0, 1.0);
+	} else if (plane == TILE_PLANE_AMBIENT) {
+		COLOR = vec4(min(ambient, CEILING) / RANGE, 1.0);
 	} else {
-		mat4 daylight = sky_samples(at) * float(has_undirected);
-		vec3 light = stored(min(AMBIENT + sums.light + sums.negative_light, cap), between(daylight, at.share));
+		mat4 sky = sky_samples(at) * float(has_undirected);
+		vec3 light = stored(ambient + sunlight + min(sums.light + sums.negative_light, cap), ambient + sunlight + between(sky, at.share));
 		if (PIXEL_SHARE < 1.0) {
-			light = mix(cell_light(cell_samples(light_layer, snapshots_layer, at), daylight, cap, at.share), light, PIXEL_SHARE);
+			light = mix(cell_light(base, cell_samples(light_layer, snapshots_layer, at), sky, cap, at.share), light, PIXEL_SHARE);
 		}
 		COLOR = vec4(light, 0.0);
 #ifdef RELIEF
-		vec3 directed = max(light - AMBIENT - undirected, 0.0);
+#ifdef HEIGHT
+		vec3 sun_weight = weight_of(mix(blended_sunlight, sunlight, PIXEL_SHARE));
+		sums.weight += sun_weight;
+		sums.upward += sun_weight;
+		sums.tilt += sun_weight * sun_tilt(plane - TILE_PLANE_TILT_X);
+#endif
+		vec3 directed = max(light - ambient - undirected, 0.0);
 		vec3 weight = sums.weight + 1e-30;
 		COLOR.a = channel(vec4(directed * (sums.upward + 1e-30) / weight, 0.0), plane);
 		if (plane != TILE_PLANE_LIGHT && group < 0) {

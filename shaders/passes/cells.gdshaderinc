@@ -67,35 +67,40 @@ mat4 blended_samples(int layer, int snapshots_layer, Quadrant at) {
 	return samples;
 }
 
+mat4 even_samples(vec3 light) {
+	vec4 column = vec4(light, 1.0);
+	return mat4(column, column, column, column);
+}
+
 // What a layer adds around a point, in the style that is drawn.
 mat4 cell_samples(int layer, int snapshots_layer, Quadrant at) {
 	if (SMOOTH_SHARE == 0.0) {
-		vec4 light = read_layer(layer, at.cell);
-		return mat4(light, light, light, light);
+		return even_samples(read_layer(layer, at.cell).rgb);
 	}
 	return blended_samples(layer, snapshots_layer, at);
 }
 
 mat4 sky_samples(Quadrant at) {
 	if (SKY_LAYER < 0) {
-		return mat4(EVEN_SKY, EVEN_SKY, EVEN_SKY, EVEN_SKY);
+		return even_samples(EVEN_SKY.rgb);
 	}
 	return cell_samples(SKY_LAYER, -1, at);
 }
 
 // `light` as the buffer stores it: in the colour that will be shown, and as bright as there is room for.
+// `daylight` is the part of it that the ambient light, the sky and the suns give.
 vec3 stored(vec3 light, vec3 daylight) {
 	if (!KEEPS_HUE) {
 		return clamp(light, 0.0, CEILING);
 	}
 	float excess = min(tile_brightness(light), CEILING) / max(MAX_BRIGHTNESS, 1e-6);
-	return tile_limited(light, AMBIENT + daylight, MAX_BRIGHTNESS, true) * max(excess, 1.0);
+	return tile_limited(light, daylight, MAX_BRIGHTNESS, true) * max(excess, 1.0);
 }
 
-// The light of the cell styles, as it is stored.
-vec3 cell_light(mat4 samples, mat4 daylight, vec3 cap, vec2 share) {
+// The light of the cell styles, as it is stored. Lights add `samples` to `base`, the sky among them.
+vec3 cell_light(mat4 base, mat4 samples, mat4 sky, vec3 cap, vec2 share) {
 	for (int index = 0; index < 4; index++) {
-		samples[index].rgb = stored(min(AMBIENT + samples[index].rgb, cap), daylight[index].rgb);
+		samples[index].rgb = stored(base[index].rgb + min(samples[index].rgb, cap), base[index].rgb + sky[index].rgb);
 	}
 	return between(samples, share);
 }

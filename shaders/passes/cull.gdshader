@@ -23,7 +23,7 @@ uint find_faces(Sector sector, int shift, vec2 centre, float least_depth, inout 
 		float spread = (abs(face.along.x) + abs(face.along.y)) / 2.0 - TILE_BEHIND;
 		float overhang = max(inside.x - face.size, -inside.x);
 		float depth_needed = max(max(inside.y, overhang) - spread, TILE_BEHIND);
-		if (cross_2d(edge.xy, edge.zw) < 0.0 && inside.y > -spread && depth_needed < max(WALL_DEPTH, 1.0)) {
+		if (tile_cross(edge.xy, edge.zw) < 0.0 && inside.y > -spread && depth_needed < max(WALL_DEPTH, 1.0)) {
 			if (depth_needed < max(depth_at(sector, listed), least_depth)) {
 				vec2 first = off_face(face, inside.x - spread - TILE_BEHIND);
 				vec2 last = off_face(face, inside.x + spread + TILE_BEHIND);
@@ -60,7 +60,7 @@ bool is_outside_cone(int light, vec2 centre, float radius) {
 	float stretch = read_lights(light + TILE_LIGHT_STRETCH).z > 0.0 ? length(axes) : 1.0;
 	vec2 side = vec2(cos(half_angle), sin(half_angle));
 	in_beam.y = abs(in_beam.y);
-	float outside = cross_2d(side, in_beam);
+	float outside = tile_cross(side, in_beam);
 	return half_angle >= 0.0 && outside > 0.0 && (dot(side, in_beam) > 0.0 ? outside : length(in_beam)) > radius * stretch;
 }
 
@@ -98,22 +98,41 @@ uint cull_edges(int light, Place place, ivec2 cell, vec2 centre, int filling) {
 	return blockers == 0u ? 0u : parts | as_indices(sector, faces | (blockers & SELECTION_BITS), shift);
 }
 
+// Whether a ridge of this height may shade a point within `radius` of `centre`.
+bool is_near_ridge_shadow(int light, vec4 ridge, float height, vec2 centre, float radius) {
+	vec2 along = normalize(ridge.zw - ridge.xy);
+	float gap = tile_cross(along, ridge.xy);
+	float behind = tile_cross(along, centre) - gap;
+	float nearest = length(ridge.xy + along * clamp(-dot(along, ridge.xy), 0.0, distance(ridge.xy, ridge.zw)));
+	float penumbra = read_lights(light + TILE_LIGHT_EDGES).w * (length(centre) + radius) / max(nearest, 1e-3);
+	float rise = read_lights(light + TILE_LIGHT_TRAITS).x - height;
+	vec2 outside = vec2(tile_cross(normalize(ridge.xy), centre), -tile_cross(normalize(ridge.zw), centre));
+	float margin = radius + penumbra;
+	// The shadow's tip is found where the ray passes the ridge, which in the penumbra is at one of its ends.
+	float farthest = max(length(ridge.xy), length(ridge.zw));
+	bool is_past_tip = rise > 0.0 && (length(centre) - 2.0 * margin) * rise > (farthest + 2.0 * BLUR) * (rise + height);
+	return behind > -margin && max(outside.x, outside.y) < margin && !is_past_tip;
+}
+
 uint cull_shades(int light, Place place, vec2 centre, int filling) {
-	ivec4 shades = words(read_lights(light + TILE_LIGHT_SHADES));
-	int count = shades.z + shades.w;
+	ivec4 shades = tile_words(read_lights(light + TILE_LIGHT_SHADES));
+	int count = shades.z;
 	int shift = group_shift(count);
 	float reach = (filling == TILE_FILLING_NONE ? 0.5 : WALL_RADIUS) + BLUR;
 	float metric_reach = reach * max(length(METRIC[0] + METRIC[1]), length(METRIC[0] - METRIC[1]));
 	uint mask = 0u;
 	uint indices = INDICES_BIT;
 	for (int index = 0; index < count; index++) {
-		vec4 shape = read_lights(address_in(shades.xy) + 2 * index);
+		vec4 shape = read_lights(tile_address_in(shades.xy) + 2 * index);
+		vec4 look = read_lights(tile_address_in(shades.xy) + 2 * index + 1);
 		bool does_touch;
-		if (index < shades.z) {
+		if (tile_words(look).w == TILE_SHADE_ROUND) {
 			vec2 inside = in_round_shadow(shape.xyz, METRIC * centre);
 			does_touch = min(inside.x, inside.y) > -metric_reach;
-		} else {
+		} else if (tile_words(look).w == TILE_SHADE_PANE) {
 			does_touch = share_in_pane(shape - place.offset.xyxy + vec4(-reach, -reach, reach, reach), centre) > 0.0;
+		} else {
+			does_touch = is_near_ridge_shadow(light, shape - place.offset.xyxy, look.x, centre, 1.42 * reach);
 		}
 		if (does_touch) {
 			mask |= 1u << uint(index >> shift);
@@ -128,14 +147,14 @@ void fragment() {
 	ivec2 slot = ivec2(uvec2(texel) / uint(TILE_BLOCK_SIDE));
 	int entry = (slot.y >> int(HAS_SHADES)) * TILE_CULL_ROW_ENTRIES + slot.x;
 	uint result = 0u;
-	if (entry < address_in(words(read_lists(0)).xy)) {
-		ivec4 listed = words(read_lists(FIRST_ENTRY + entry));
+	if (entry < tile_address_in(tile_words(read_lists(0)).xy)) {
+		ivec4 listed = tile_words(read_lists(FIRST_ENTRY + entry));
 		ivec2 cell = listed.zw * TILE_BLOCK_SIDE + (texel & ivec2(TILE_BLOCK_SIDE - 1));
 		if (is_in_view(cell)) {
-			int light = address_in(listed.xy);
+			int light = tile_address_in(listed.xy);
 			Place place = place_of(light);
 			vec2 centre = vec2(cell - place.cell) + 0.5 - place.offset;
-			int filling = words(read_layer(WALLS_LAYER, cell)).x;
+			int filling = tile_words(read_layer(WALLS_LAYER, cell)).x;
 			if (HAS_SHADES && (slot.y & 1) == 1) {
 				result = cull_shades(light, place, centre, filling);
 			} else {

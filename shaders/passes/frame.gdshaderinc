@@ -1,5 +1,6 @@
 // One view's tables. The core crate's picture/layout.rs says what they hold.
 
+#include "table.gdshaderinc"
 #include "tone.gdshaderinc"
 
 uniform vec4 frame[TILE_FRAME_ROWS];
@@ -20,6 +21,11 @@ uniform sampler2D list_table : filter_nearest, repeat_disable;
 #define MAX_BRIGHTNESS frame[TILE_FRAME_LIMIT].x
 #define KEEPS_HUE (frame[TILE_FRAME_LIMIT].y > 0.0)
 #define EVEN_SKY frame[TILE_FRAME_SKY]
+#define INDOOR_LIGHT frame[TILE_FRAME_INDOORS].rgb
+#define OUTDOORS_LAYER int(frame[TILE_FRAME_INDOORS].w)
+#define HEIGHT_TABLE int(frame[TILE_FRAME_HEIGHTS].x)
+#define SUN_COUNT min(int(frame[TILE_FRAME_HEIGHTS].y), TILE_MAX_SUNS)
+#define SUN_SHADOW_SHARE frame[TILE_FRAME_HEIGHTS].z
 #define FOG_LAYER int(frame[TILE_FRAME_FOG_LAYERS].x)
 #define CAP_LAYER int(frame[TILE_FRAME_FOG_LAYERS].y)
 #define VIEWERS_NEED_LIGHT (frame[TILE_FRAME_FOG_LAYERS].z > 0.0)
@@ -41,23 +47,6 @@ mat2 as_matrix(vec4 axes) {
 	return mat2(axes.xy, axes.zw);
 }
 
-float cross_2d(vec2 a, vec2 b) {
-	return a.x * b.y - a.y * b.x;
-}
-
-ivec2 texel_at(int address) {
-	return ivec2(address & ((1 << TILE_TABLE_WIDTH_BITS) - 1), address >> TILE_TABLE_WIDTH_BITS);
-}
-
-// Whatever the texel holds, each word has 15 bits, so no loop that one counts can run away.
-ivec4 words(vec4 texel) {
-	return ((floatBitsToInt(texel) >> 13) - TILE_WORD_BIAS) & ivec4(0x7fff);
-}
-
-int address_in(ivec2 low_and_high) {
-	return low_and_high.x + (low_and_high.y << TILE_LOW_WORD_BITS);
-}
-
 // Some drivers turn `values[index]` into a store and a load for each pixel.
 float channel(vec4 values, int index) {
 	vec2 two = (index & 2) == 0 ? values.xy : values.zw;
@@ -65,15 +54,15 @@ float channel(vec4 values, int index) {
 }
 
 vec4 read_cells(int address) {
-	return texelFetch(cell_table, texel_at(address), 0);
+	return texelFetch(cell_table, tile_texel_at(address), 0);
 }
 
 vec4 read_lights(int address) {
-	return texelFetch(light_table, texel_at(address), 0);
+	return texelFetch(light_table, tile_texel_at(address), 0);
 }
 
 vec4 read_lists(int address) {
-	return texelFetch(list_table, texel_at(address), 0);
+	return texelFetch(list_table, tile_texel_at(address), 0);
 }
 
 vec4 read_layer(int layer, ivec2 cell) {

@@ -14,7 +14,7 @@ struct Place {
 };
 
 Place place_of(int light) {
-	ivec4 place = words(read_lights(light + TILE_LIGHT_PLACE));
+	ivec4 place = tile_words(read_lights(light + TILE_LIGHT_PLACE));
 	return Place(place.xy - TILE_CELL_BIAS, (vec2(place.zw) + 0.5) / TILE_SOURCE_STEPS);
 }
 
@@ -44,8 +44,8 @@ vec3 styled_strength(int light, vec2 from_origin, float radius, float blur) {
 	vec2 point = from_origin + read_lights(light + TILE_LIGHT_SHIFT).xy;
 	vec4 falloff = read_lights(light + TILE_LIGHT_FALLOFF);
 	vec4 cone_and_curve = read_lights(light + TILE_LIGHT_CONE_AND_CURVE);
-	int kind = words(falloff).x;
-	int shape = words(falloff).y;
+	int kind = tile_words(falloff).x;
+	int shape = tile_words(falloff).y;
 	vec4 stretch = read_lights(light + TILE_LIGHT_STRETCH);
 	vec2 in_beam = as_matrix(read_lights(light + TILE_LIGHT_AXES)) * point;
 	vec2 size = abs(stretch.z > 0.0 ? in_beam - stretch.xy : point);
@@ -59,11 +59,11 @@ vec3 styled_strength(int light, vec2 from_origin, float radius, float blur) {
 		float slant = length(vec2(range, read_lights(light + TILE_LIGHT_TRAITS).x));
 		strength = smoothstep(0.0, max(radius - falloff.z, 2.0 * blur + 1e-6), radius - slant);
 	} else if (kind == TILE_FALLOFF_CURVE) {
-		strength *= curve_at(address_in(words(cone_and_curve).zw), range / max(radius, 1e-6));
+		strength *= curve_at(tile_address_in(tile_words(cone_and_curve).zw), range / max(radius, 1e-6));
 	}
 
 	vec3 tint = vec3(1.0);
-	ivec3 cookie = words(read_lights(light + TILE_LIGHT_COOKIE)).xyz;
+	ivec3 cookie = tile_words(read_lights(light + TILE_LIGHT_COOKIE)).xyz;
 	if (cone_and_curve.x >= 0.0 || cookie.y > 0) {
 		if (cone_and_curve.x >= 0.0) {
 			vec2 cosines = cos(cone_and_curve.xy);

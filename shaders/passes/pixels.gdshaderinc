@@ -14,6 +14,8 @@ uint bits_of(vec4 texel) {
 // How a point lies among the obstacles, whichever light is asked about.
 struct Surroundings {
 	ivec2 cell;
+	// The height of what stands there.
+	float elevation;
 	// 1 in a wall. It falls to 0 just inside a polygon's sides, so that no filter carries light out of them.
 	float in_wall;
 	// The blur of the shadows on the ground there. It never reaches into a wall, which would shade it.
@@ -22,62 +24,66 @@ struct Surroundings {
 	float least_depth;
 };
 
-Surroundings surroundings_of(ivec2 cell, vec2 in_cell) {
-	ivec4 wall = words(read_layer(WALLS_LAYER, cell));
+Surroundings surroundings_of(ivec2 cell, vec2 in_cell, float elevation) {
+	ivec4 wall = tile_words(read_layer(WALLS_LAYER, cell));
 	vec4 to_sides = vec4(in_cell, 1.0 - in_cell) + vec4(equal(ivec4(wall.w) & ivec4(1, 2, 4, 8), ivec4(0)));
 	float clearance = min(min(to_sides.x, to_sides.y), min(to_sides.z, to_sides.w));
 	if (wall.x != TILE_FILLING_PART) {
-		return Surroundings(cell, float(wall.x == TILE_FILLING_WHOLE), min(clearance, BLUR), 0.0);
+		return Surroundings(cell, elevation, float(wall.x == TILE_FILLING_WHOLE), min(clearance, BLUR), 0.0);
 	}
 	// The winding numbers of the point and of a triangle around it. Where all four are inside, an edge
 	// within LEAST_DEPTH is only a seam between two polygons.
 	vec2 start = vec2(TILE_OUTLINE_START_X, TILE_OUTLINE_START_Y);
 	vec4 way_x = clamp(in_cell.x + LEAST_DEPTH * vec4(0.0, -1.75, 1.75, 0.0), 0.001, 0.999) - start.x;
 	vec4 way_y = clamp(in_cell.y + LEAST_DEPTH * vec4(0.0, 1.0, 1.0, -2.0), 0.001, 0.999) - start.y;
-	int outline = address_in(wall.yz);
+	int outline = tile_address_in(wall.yz);
 	vec4 head = read_cells(outline);
 	vec4 windings = head.xxxx;
 	float nearest = 1.0;
-	for (int index = words(head).y; index > 0; index--) {
+	for (int index = tile_words(head).y; index > 0; index--) {
 		vec4 edge = read_cells(outline + index) - start.xyxy;
 		vec2 run = edge.zw - edge.xy;
-		vec4 straddles = abs(step(way_y * edge.x, way_x * edge.y) - step(way_y * edge.z, way_x * edge.w));
-		vec4 behind = run.x * (way_y - edge.y) - run.y * (way_x - edge.x);
-		windings += straddles * (step(0.0, behind) - step(0.0, cross_2d(run, -edge.xy)));
+		windings += tile_winding_steps(edge, way_x, way_y);
 		vec2 offset = in_cell - start - edge.xy;
 		nearest = min(nearest, distance(offset, run * clamp(dot(offset, run) / max(dot(run, run), 1e-9), 0.0, 1.0)));
 	}
 	vec4 inside = min(abs(windings), 1.0);
 	float in_wall = inside == vec4(1.0) ? 1.0 : inside.x * smoothstep(-1e-3, LEAST_DEPTH, nearest);
-	return Surroundings(cell, in_wall, min(min(clearance, nearest), BLUR), LEAST_DEPTH);
+	return Surroundings(cell, elevation, in_wall, min(min(clearance, nearest), BLUR), LEAST_DEPTH);
 }
 
-// What the round occluders and the filters that `culled` selects let through to `point`.
-vec3 past_shades(int light, uint culled, vec2 offset, vec2 point, float blur) {
-	ivec4 shades = words(read_lights(light + TILE_LIGHT_SHADES));
-	int count = shades.z + shades.w;
+// What the shades that `culled` selects let through to `point`, which is at this `elevation`.
+vec3 past_shades(int light, uint culled, vec2 offset, vec2 point, float elevation, float blur) {
+	ivec4 shades = tile_words(read_lights(light + TILE_LIGHT_SHADES));
 	float passed = 1.0;
+	vec4 hidden = vec4(0.0);
 	vec3 density = vec3(0.0);
 	int cursor = 0;
-	for (int index = next_selected(culled, count, cursor); index >= 0; index = next_selected(culled, count, cursor)) {
-		vec4 shape = read_lights(address_in(shades.xy) + 2 * index);
-		vec4 look = read_lights(address_in(shades.xy) + 2 * index + 1);
-		if (index < shades.z) {
-			passed *= 1.0 - round_shadow(shape.xyz, look.xy, METRIC * point, blur);
-		} else {
+	for (int index = next_selected(culled, shades.z, cursor); index >= 0; index = next_selected(culled, shades.z, cursor)) {
+		vec4 shape = read_lights(tile_address_in(shades.xy) + 2 * index);
+		vec4 look = read_lights(tile_address_in(shades.xy) + 2 * index + 1);
+		int kind = tile_words(look).w;
+		if (kind == TILE_SHADE_ROUND) {
+			passed *= 1.0 - round_shadow(shape.xyz, shape.w, look.xy, METRIC * point, blur);
+		} else if (kind == TILE_SHADE_PANE) {
 			density += look.rgb * max(share_in_pane(shape - offset.xyxy, point), 0.0);
+		} else {
+			float size = max(length(point), 1e-6);
+			float share = (look.x - elevation) / max(read_lights(light + TILE_LIGHT_TRAITS).x - elevation, 1e-6);
+			Ray ray = Ray(point / size, size, read_lights(light + TILE_LIGHT_EDGES).w / size, blur);
+			hidden += ridge_cover(ray, shape - (offset + point).xyxy, size * (share < 1.0 ? share : 1e4));
 		}
 	}
-	return passed * exp2(density * max(abs(point.x), abs(point.y)));
+	return passed * passed_of(hidden) * exp2(density * max(abs(point.x), abs(point.y)));
 }
 
-vec3 unshadowed(int light, uint culled, uint shades, vec2 offset, vec2 point, float radius, float blur) {
+vec3 unshadowed(int light, uint culled, uint shades, vec2 offset, vec2 point, float elevation, float radius, float blur) {
 	vec3 strength = vec3(linear_falloff(length(point), radius));
 	if ((culled & STYLED_BIT) != 0u) {
 		strength = styled_strength(light, point, radius, blur);
 	}
 	if (shades != 0u) {
-		strength *= past_shades(light, shades, offset, point, blur);
+		strength *= past_shades(light, shades, offset, point, elevation, blur);
 	}
 	return strength;
 }
@@ -117,7 +123,7 @@ float deep_share(int light, float radius, vec2 origin, vec2 lit, vec2 point) {
 	float way = min(distance(lit, point), 2.0 * WALL_DEPTH);
 	for (float sunk = TILE_FIRST_SOLID_TEST; sunk < way; sunk += TILE_SOLID_TEST_STEP) {
 		ivec2 cell = ivec2(floor(origin + mix(lit, point, sunk / way)));
-		share *= float(words(read_layer(WALLS_LAYER, cell)).x != TILE_FILLING_NONE);
+		share *= float(tile_words(read_layer(WALLS_LAYER, cell)).x != TILE_FILLING_NONE);
 	}
 	return share;
 }
@@ -127,7 +133,7 @@ float deep_share(int light, float radius, vec2 origin, vec2 lit, vec2 point) {
 vec3 pixel_strength(int light, uint culled, uint shades, vec2 offset, vec2 direction, vec2 point, float radius, Surroundings around) {
 	vec3 strongest = vec3(0.0);
 	if ((culled & GROUND_BIT) != 0u) {
-		strongest = unshadowed(light, culled, shades, offset, point, radius, BLUR);
+		strongest = unshadowed(light, culled, shades, offset, point, around.elevation, radius, BLUR);
 	}
 	if ((culled & SELECTION_BITS) == 0u) {
 		return strongest;
@@ -154,7 +160,7 @@ vec3 pixel_strength(int light, uint culled, uint shades, vec2 offset, vec2 direc
 			share *= deep_share(light, radius, vec2(around.cell) - direction + offset, lit, point);
 		}
 		if (share > 0.0) {
-			vec3 strength = share * unshadowed(light, culled, shades, offset, lit, radius, BLUR);
+			vec3 strength = share * unshadowed(light, culled, shades, offset, lit, 0.0, radius, BLUR);
 			// A face cannot shade itself, and shadows cannot make it the brightest.
 			if (!is_only_edge && any(greaterThan(strength, strongest))) {
 				strength *= past_edges(sector, culled, lit, 0.0);

@@ -1,7 +1,7 @@
 // What edges, round occluders and filters do to a light. The core crate's light/shadows/edge.rs,
 // light/round.rs and obstacles/filters.rs have the same formulas. Points count from the light.
 
-#include "frame.gdshaderinc"
+#include "ridges.gdshaderinc"
 
 const uint SELECTION_BITS = (1u << uint(TILE_CULL_SELECTION_BITS)) - 1u;
 const uint INDICES_BIT = 1u << uint(TILE_CULL_INDICES_BIT);
@@ -31,7 +31,7 @@ struct Sector {
 // Its list is empty until find_list.
 Sector edges_of(int light, vec2 offset) {
 	vec4 texel = read_lights(light + TILE_LIGHT_EDGES);
-	return Sector(address_in(words(texel).xy) + words(texel).z, words(texel).z, offset, texel.w, 0, 0);
+	return Sector(tile_address_in(tile_words(texel).xy) + tile_words(texel).z, tile_words(texel).z, offset, texel.w, 0, 0);
 }
 
 // `direction` runs from the light's cell to the other.
@@ -41,15 +41,15 @@ void find_list(inout Sector sector, vec2 direction) {
 	// The nudge keeps both passes off a border between sectors, where they might round differently.
 	int index = int(pseudo_angle * float(sector.sectors >> 2) + 0.00025) & (sector.sectors - 1);
 	int first = sector.edges - sector.sectors;
-	ivec4 head = words(read_lists(first + index));
-	sector.list = 4 * first + address_in(head.xy);
+	ivec4 head = tile_words(read_lists(first + index));
+	sector.list = 4 * first + tile_address_in(head.xy);
 	sector.count = head.z;
 }
 
 // The index among the light's edges of the one at `place` in the list.
 int listed_edge(Sector sector, int place) {
 	int word = sector.list + place;
-	return words(vec4(channel(read_lists(word >> 2), word))).x;
+	return tile_words(vec4(channel(read_lists(word >> 2), word))).x;
 }
 
 vec4 edge_at(Sector sector, int index) {
@@ -97,12 +97,10 @@ vec4 cover(vec4 edge, vec2 point, float source_radius, float blur) {
 	vec2 within = clamp(along, 0.0, 1.0);
 	across = mix(across, across.yx, min(abs(within - along) / max(abs(along.y - along.x), 1e-9), 1.0));
 	vec2 side = clamp(across / (source_radius + 1e-5 + (blur - source_radius) * within), -1.0, 1.0);
-	side *= 3.0 - side * side;
-	vec4 starts = vec4(2.0, 1.0, 0.0, -1.0);
-	vec4 hidden = max(clamp(side.x + starts, 0.0, 1.0) - clamp(side.y + starts, 0.0, 1.0), 0.0);
+	vec4 hidden = quarters_between(side);
 
 	vec2 run = edge.zw - edge.xy;
-	float behind = cross_2d(run, point - edge.xy);
+	float behind = tile_cross(run, point - edge.xy);
 	bool is_between = behind * abs(behind) > TILE_BEHIND * TILE_BEHIND * dot(run, run) && max(along.x, along.y) >= 0.0 && min(along.x, along.y) <= 1.0;
 	return is_between ? hidden : vec4(0.0);
 }
@@ -122,7 +120,7 @@ Face face_of(vec4 edge, float depth) {
 
 // How far along the face a point is, and how far behind it.
 vec2 in_face(Face face, vec2 point) {
-	return vec2(dot(face.along, point - face.start), cross_2d(face.along, point - face.start));
+	return vec2(dot(face.along, point - face.start), tile_cross(face.along, point - face.start));
 }
 
 // The point just off the face whose light the wall takes at `place` along it.
@@ -136,7 +134,7 @@ vec2 off_face(Face face, float place) {
 float sunk_share(Face face, vec2 inside, vec2 lit, float least_depth) {
 	vec2 distances = vec2(inside.y, max(inside.x - face.size, -inside.x));
 	vec2 fades = clamp(2.0 - 2.0 * distances / max(face.depth, 1e-6), 0.0, 1.0);
-	float facing = clamp(cross_2d(face.along, face.start) / (TILE_GRAZING * length(lit)), 0.0, 1.0);
+	float facing = clamp(tile_cross(face.along, face.start) / (TILE_GRAZING * length(lit)), 0.0, 1.0);
 	float blurred = (1.0 - smoothstep(0.0, least_depth + 1e-6, max(distances.x, distances.y))) * sign(facing);
 	return inside.y > -TILE_BEHIND && face.depth > 0.0 ? max(facing * fades.x * fades.y, blurred) : 0.0;
 }
@@ -147,18 +145,23 @@ vec2 in_round_shadow(vec3 disc, vec2 point) {
 	float range = length(disc.xy);
 	float sine = min(disc.z / range, 1.0);
 	float cosine = sqrt(1.0 - sine * sine);
-	vec2 place = vec2(dot(disc.xy, point), abs(cross_2d(disc.xy, point))) / range;
+	vec2 place = vec2(dot(disc.xy, point), abs(tile_cross(disc.xy, point))) / range;
 	return vec2(place.x * sine - place.y * cosine, (place.x - range) * cosine + place.y * sine);
 }
 
-// The share of the light that it takes. `look` is its opacity and smoothness.
-float round_shadow(vec3 disc, vec2 look, vec2 point, float blur) {
+// The share of the light that it takes. `look` is its opacity and smoothness, and `clearing` the share of
+// the way at which a ray is as high as it is, or 0.
+float round_shadow(vec3 disc, float clearing, vec2 look, vec2 point, float blur) {
 	vec2 inside = in_round_shadow(disc, point);
 	// The mean of how far inside the points of the blur are.
 	float across = clamp(inside.x + blur, 0.0, 2.0 * blur);
 	float depth = max(inside.x, across * across / (4.0 * blur + 1e-6));
 	float sides = pow(clamp(depth / disc.z, 1e-9, 1.0), look.y) * smoothstep(-blur, blur + 1e-6, inside.x);
 	float off_rim = max(10.0 * distance(point, disc.xy) / disc.z - 10.0, 0.0);
+	if (clearing > 0.0 && in_round_shadow(disc, point * clearing).y > 0.0) {
+		float within = disc.z - distance(point * clearing, disc.xy);
+		sides = min(sides, pow(clamp(within / disc.z, 1e-9, 1.0), look.y) * smoothstep(-blur * clearing, blur * clearing + 1e-6, within));
+	}
 	return inside.y > 0.0 ? look.x * min(sides, off_rim) : 0.0;
 }
 

@@ -13,6 +13,9 @@ func test_calls():
 		["add_obstacles", [[HERE, "wall"]], "cells holds wall"],
 		["remove_obstacle", [FAR], "cell is"],
 		["set_cell_open", [FAR, true], "cell is"],
+		["set_cell_height", [HERE, NAN], "height is NaN"],
+		["set_cell_height", [FAR, 1], "cell is"],
+		["set_cell_indoors", [FAR, true], "cell is"],
 		["is_obstacle", [FAR], "cell is"],
 		["cell2pixel", [FAR], "cell is"],
 		["cell_to_global", [FAR], "cell is"],
@@ -62,6 +65,9 @@ func test_calls():
 func test_properties():
 	var nodes = [add_lighter(), add_light(HERE), add_round(Vector2i(0, 9), 4)]
 	nodes += [add_viewer(HERE), add_sensor(HERE), TileLitMaterial.new()]
+	nodes.append(TileSun.new())
+	nodes[-1].hide()
+	add_child(nodes[-1])
 	for node in nodes:
 		for property in ClassDB.class_get_property_list(node.get_class(), true):
 			var wild = {

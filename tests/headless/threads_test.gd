@@ -1,7 +1,9 @@
 extends "res://support/test_case.gd"
 ## Making, loading and asking on other threads.
 
-const CLASSES = ["TileLighter", "TileLight", "TileViewer", "TileSensor", "TileRoundOccluder"]
+const CLASSES = [
+	"TileLighter", "TileLight", "TileViewer", "TileSensor", "TileRoundOccluder", "TileSun"
+]
 
 
 func on_worker(work):
@@ -120,6 +122,7 @@ func test_a_level_outside_the_tree_can_be_built_and_asked_on_a_worker():
 		var built = TileSets.layer(TileSets.room(9), tile_set)
 		for name_of_class in CLASSES:
 			built.add_child(ClassDB.instantiate(name_of_class))
+		built.get_child(-1).energy = 0
 		built.get_child(0).add_obstacle(Vector2i(4, 4))
 		built.get_child(1).position = centre(Vector2i(2, 4))
 		built.material = TileLitMaterial.new()

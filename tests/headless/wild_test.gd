@@ -6,7 +6,9 @@ const Wild = preload("res://support/wild.gd")
 const Options = preload("res://support/options.gd")
 const CALLS = 100000
 const CHECKS = 40
-const CLASSES = ["TileLight", "TileLight", "TileRoundOccluder", "TileViewer", "TileSensor"]
+const CLASSES = [
+	"TileLight", "TileLight", "TileSun", "TileRoundOccluder", "TileViewer", "TileSensor"
+]
 const AREA = Rect2i(-4, -4, 32, 32)
 ## Ours, and the bindings' for a freed node.
 const REFUSALS = [

@@ -6,6 +6,7 @@ const Options = preload("res://support/options.gd")
 const CLASSES = {
 	"TileLighter": "lighter",
 	"TileLight": "nodes/light.rs",
+	"TileSun": "nodes/sun.rs",
 	"TileRoundOccluder": "nodes/round_occluder.rs",
 	"TileLitMaterial": "material.rs",
 	"TileViewer": "nodes/viewer.rs",

@@ -199,7 +199,7 @@ func test_a_tall_item_takes_the_light_at_its_feet():
 	sprite.material.feet_offset = 8
 	lighter.add_obstacles(cells(Rect2i(0, 6, 20, 1)))
 	add_light(Vector2i(10, 11))
-	await picture()
+	lighter.follow_item_rules = false
 	warns("Light At Feet")
 	lighter.blend_mode = TileLighter.BLEND_MATERIAL
 	for style in STYLES:

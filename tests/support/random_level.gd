@@ -15,6 +15,7 @@ var _layer
 var _door = LightOccluder2D.new()
 ## A layer that moves off the grid.
 var _platform
+var _sun = TileSun.new()
 ## Each carries a viewer, a sensor, a round body and some lights.
 var _actors = []
 ## The calls that the lighter has had, which a copy of the nodes lacks.
@@ -33,8 +34,9 @@ func _init(random):
 	lighter.sky_color = Color(0, 0, 0.25)
 	_door.occluder = OccluderPolygon2D.new()
 	_door.occluder.polygon = [Vector2(-50, -5), Vector2(50, -5), Vector2(50, 5), Vector2(-50, 5)]
+	_sun.color = Color(0.25, 0.125, 0)
 	_platform = TileSets.layer(["###L"], tile_set)
-	for node in [_layer, lighter, _door, _platform]:
+	for node in [_layer, lighter, _door, _platform, _sun]:
 		root.add_child(node, true)
 	for index in 3:
 		var actor = Node2D.new()
@@ -101,11 +103,16 @@ func change_with_notice():
 			actor.get_child(0).cone_angle = _pick([360, 360, 120])
 		5:
 			lighter.style = _random.randi() % 3
+			lighter.wall_faces = _random.randi() % 3
+			_sun.rotation = _random.randf() * TAU
+			_sun.elevation = _pick([0, 15, 45])
 			lighter.wall_depth = _pick([1, 1, 2.5])
 		_:
 			var calls = [
 				["add_obstacle", _cell()],
 				["set_cell_open", lighter.global_to_cell(_door.position), _random.randf() < 0.7],
+				["set_cell_height", Vector2i(actor.position / 16) + _cell() % 4, _pick([0.5, 1.5])],
+				["set_cell_indoors", Vector2i(actor.position / 16) + _cell() % 2, true],
 				["set_lamp", _cell(), _random.randi() % 12],
 				["create_light", _position(), 6],
 			]

@@ -5,6 +5,8 @@ const Sheet := preload("res://demo/art/sheet.gd")
 const Terrain := preload("res://demo/art/terrain.gd")
 const Isometric := preload("res://demo/art/isometric.gd")
 const Backdrop := preload("res://demo/art/backdrop.gd")
+const Village := preload("res://demo/art/village.gd")
+const Props := preload("res://demo/art/props.gd")
 const WHOLE: Rect2i = Rect2i(0, 0, 16, 16)
 const FLAGSTONE: Color = Color("a39d98")
 const BRICK: Color = Color("c2a58c")
@@ -68,6 +70,8 @@ func _init() -> void:
 	_sheet.save("res://demo/art/tiles")
 	Isometric.project(_sheet.colors).save_png("res://demo/art/isometric.png")
 	Backdrop.save("res://demo/art/night")
+	Village.draw(_sheet.colors).save_png("res://demo/art/village.png")
+	Props.draw().save_png("res://demo/art/props.png")
 	quit()
 
 

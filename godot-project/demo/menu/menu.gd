@@ -12,6 +12,7 @@ const DEMOS: Dictionary[String, String] = {
 	"sandbox": "An endless side view, with flood light and sky",
 	"roguelike": "Turns, monsters and fog of war",
 	"stealth": "Guards' cones and a light meter",
+	"village": "A day passes over houses, trees and hedges",
 	"isometric": "Tall walls on a diamond grid",
 }
 

@@ -87,6 +87,7 @@ const CALLS: [(&str, Call); 17] = [
             radius: 0.5,
             opacity: 1.0,
             smoothness: 0.5,
+            height: 0.0,
         });
         ask(scene, cell);
         scene.remove_round(id);

@@ -10,6 +10,10 @@ pub const MAX_CELL: i32 = 1_000_000;
 pub const MAX_EXPLORED_CHUNKS: usize = 1 << 18;
 /// The furthest that light and sight can sink into solids, in cells.
 pub const MAX_WALL_DEPTH: f32 = 8.0;
+/// The tallest that an obstacle can be, in cells.
+pub const MAX_HEIGHT: f32 = 16.0;
+/// The longest that a sun's shadow can be, in cells.
+pub const MAX_SUN_DISTANCE: f32 = 256.0;
 /// The largest energy of a light, and the largest channel of a colour.
 pub const MAX_INTENSITY: f32 = 1024.0;
 

@@ -337,6 +337,7 @@ fn round_shadows_equal_their_formula_in_cells_and_pixels() {
             radius: 3.0 * rng.f32(),
             opacity: rng.f32(),
             smoothness: 0.3 + 2.0 * rng.f32(),
+            height: 0.0,
         };
         let ids: Vec<_> = (0..7).map(|_| scene.add_round(random_round())).collect();
         scene.cell_light(AREA.min);

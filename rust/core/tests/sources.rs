@@ -18,6 +18,7 @@ use tile_lighter_core::scene::Scene;
 const TERRAIN: Blocker = Blocker {
     mask: 1,
     is_terrain: true,
+    height: 0.0,
 };
 const AREA: CellRect = CellRect::new(IVec2::new(-6, 26), IVec2::new(6, 38));
 
@@ -191,8 +192,14 @@ enum Edit {
 }
 
 fn any_edit() -> impl Strategy<Value = Edit> {
-    let blocker = (select(&[1, 1, 2, 3]), proptest::bool::weighted(0.8))
-        .prop_map(|(mask, is_terrain)| Blocker { mask, is_terrain });
+    let blocker =
+        (select(&[1, 1, 2, 3]), proptest::bool::weighted(0.8)).prop_map(|(mask, is_terrain)| {
+            Blocker {
+                mask,
+                is_terrain,
+                height: 0.0,
+            }
+        });
     prop_oneof![
         12 => (any_cell(AREA), select(&[0, 0, 0, 1, 2, 3, 4]), blocker).prop_map(|(cell, shape, it)| Edit::Place(cell, shape, it)),
         2 => (0..60_usize).prop_map(Edit::Lift),

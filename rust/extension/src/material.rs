@@ -21,7 +21,8 @@ use crate::input::{check_signed, guarded};
 #[class(init, tool, base = ShaderMaterial)]
 pub struct TileLitMaterial {
     /// Lights each column of a tall item by the light at its feet, so that a shadow on the floor
-    /// behind it does not cut off its head. It needs `BLEND_MATERIAL`.
+    /// behind it does not cut off its head. If its feet are in an occluder, such as its own trunk, all of it
+    /// takes the brightest light around that.
     #[export]
     #[var(set)]
     light_at_feet: bool,

@@ -86,12 +86,13 @@ fn platform_of(target: &str) -> Option<(&str, &str)> {
 pub fn copy_includes() -> Result<()> {
     let folder = paths::addon_in(&paths::demo_project()).join("shaders");
     fs::create_dir_all(&folder)?;
-    for name in [
-        "tile_lit.gdshaderinc",
-        "tone.gdshaderinc",
-        "view.gdshaderinc",
-    ] {
-        fs::copy(paths::root().join("shaders").join(name), folder.join(name))?;
+    for name in ["heights", "standing", "table", "tile_lit", "tone", "view"]
+        .map(|it| format!("{it}.gdshaderinc"))
+    {
+        fs::copy(
+            paths::root().join("shaders").join(&name),
+            folder.join(&name),
+        )?;
     }
     fs::write(folder.join("layout.gdshaderinc"), layout::shader_include())?;
     Ok(())

@@ -4,7 +4,7 @@ use glam::{IVec2, Vec3, Vec3A};
 
 use super::falloff::linear;
 use super::footprint::{Footprint, Strip};
-use super::{Light, Overlap, RoundShadow};
+use super::{Light, Overlap, Shades};
 use crate::grid::{Bitmap, CellRect, Points, cell_at, centre_of, set_bits};
 use crate::obstacles::Filters;
 
@@ -96,7 +96,7 @@ impl Band<'_> {
         simd: S,
         light: &Light,
         lit: &Footprint,
-        rounds: &[RoundShadow],
+        shades: &Shades,
         filters: Option<&Filters>,
         overlap: Overlap,
     ) {
@@ -106,7 +106,8 @@ impl Band<'_> {
         // Nearly all the lights of a crowd are like this, and their rows should not branch.
         if light.is_plain()
             && !light.has_lit_shadows()
-            && rounds.is_empty()
+            && shades.rounds.is_empty()
+            && shades.hidden().is_none()
             && filters.is_none()
             && overlap == Overlap::Add
         {
@@ -123,7 +124,7 @@ impl Band<'_> {
                 },
             );
         }
-        let shades = (rounds, filters);
+        let shades = (Some(shades), filters);
         if !light.has_lit_shadows() {
             return self.add_rows(
                 simd,
@@ -143,7 +144,7 @@ impl Band<'_> {
         for row in area.row_starts() {
             for first in (row.x..area.max.x).step_by(WIDTH).map(|x| row.with_x(x)) {
                 let (start, bits) = (first - cell, unshaded.bits_from(first) as u16);
-                let least = styled(simd, light, in_shadow, start, u16::MAX, (&[], None));
+                let least = styled(simd, light, in_shadow, start, u16::MAX, (None, None));
                 let rest = styled(simd, light, color - in_shadow, start, bits, shades);
                 let added = [least[0] + rest[0], least[1] + rest[1], least[2] + rest[2]];
                 let rows = &mut self.steps[index_of(self.area, self.stride, first)..];
@@ -201,13 +202,17 @@ fn styled<S: Simd>(
     color: Vec3,
     start: IVec2,
     bits: u16,
-    (rounds, filters): (&[RoundShadow], Option<&Filters>),
+    (shades, filters): (Option<&Shades>, Option<&Filters>),
 ) -> [f32x16<S>; 3] {
     let cell = cell_at(light.position);
+    let bits = bits
+        & !shades
+            .and_then(Shades::hidden)
+            .map_or(0, |it| it.bits_from(cell + start) as u16);
     let offsets = Points::row(simd, start.as_vec2());
     let points = offsets.moved((centre_of(cell) - light.position).as_vec2());
     let mut strengths = light.strengths(simd, points);
-    for round in rounds {
+    for round in shades.iter().flat_map(|it| &it.rounds) {
         strengths *= round.passed(simd, points);
     }
     if let Some(beam) = &light.beam {

@@ -22,6 +22,8 @@ pub struct Round {
     pub opacity: f32,
     /// The exponent of the fade toward the shadow's sides. 0 is hard.
     pub smoothness: f32,
+    /// Above 0, its shadow ends as that of a low obstacle of this height does.
+    pub height: f32,
 }
 
 /// One round's shadow from one light, in the metric's space with the light at the origin.
@@ -32,6 +34,8 @@ pub struct RoundShadow {
     /// Their products with a point of the grid are how far it is along and across the way to the centre.
     axes: [Vec2; 2],
     distance: f32,
+    /// The share of the way from the light to the ground at which a ray is as high as it is, or 0 if every ray is lower.
+    pub clearing: f32,
     /// The cosine and sine of the angle between the centre and a tangent.
     tangent: Vec2,
 }
@@ -69,7 +73,31 @@ impl RoundShadow {
         .length_squared()
         .sqrt();
         let off_rim = (from_centre * (10.0 / radius) - 10.0).max(0.0);
-        is_shaded.select(one - sides.min(off_rim) * opacity, one)
+        let mut shade = sides.min(off_rim);
+        if self.clearing > 0.0 {
+            let [along, across] = [
+                along * self.clearing - self.distance,
+                across * self.clearing,
+            ];
+            let from_centre = Points {
+                x: along,
+                y: across,
+            }
+            .length_squared()
+            .sqrt()
+                * (1.0 / radius);
+            let mut tip = (-from_centre + 1.0).max(0.0);
+            (0..16).for_each(|lane| {
+                tip[lane] = if tip[lane] > 0.0 {
+                    tip[lane].powf(smoothness)
+                } else {
+                    0.0
+                }
+            });
+            let is_past = (along * self.tangent.x + across * self.tangent.y).simd_gt(0.0);
+            shade = is_past.select(shade.min(tip), shade);
+        }
+        is_shaded.select(one - shade * opacity, one)
     }
 }
 
@@ -79,6 +107,8 @@ pub struct Rounds {
     /// From cells to a space in which circles are round.
     pub metric: Mat2,
     entries: AreaMap<RoundId, Round>,
+    /// The greatest height that any has had since there were none.
+    tallest: f32,
 }
 
 impl Rounds {
@@ -93,6 +123,7 @@ impl Rounds {
     /// Adds `round`, and gives the cells that it stands on.
     pub fn insert(&mut self, round: Round) -> (RoundId, CellRect) {
         let bounds = self.bounds_of(&round);
+        self.tallest = round.height.max(self.tallest * f32::from(!self.is_empty()));
         (self.entries.insert(bounds, round), bounds)
     }
 
@@ -100,11 +131,22 @@ impl Rounds {
     pub fn replace(&mut self, id: RoundId, round: Round) -> Option<[CellRect; 2]> {
         let bounds = self.bounds_of(&round);
         *self.entries.get_mut(id)? = round;
+        self.tallest = self.tallest.max(round.height);
         Some([self.entries.relocate(id, bounds), bounds])
     }
 
     pub fn remove(&mut self, id: RoundId) -> Option<CellRect> {
         self.entries.remove(id).map(|(bounds, _)| bounds)
+    }
+
+    /// None is taller than this.
+    pub fn tallest(&self) -> f32 {
+        self.tallest
+    }
+
+    pub fn each_in(&self, area: CellRect, mut visit: impl FnMut(&Round)) {
+        self.entries
+            .each_touching(area, |_, id| visit(&self.entries[id]));
     }
 
     pub fn set_metric(&mut self, metric: Mat2) {
@@ -116,7 +158,13 @@ impl Rounds {
 
     /// Adds the shadows of the rounds in `way`, under a light at `origin`, to `shadows`, which is empty.
     #[inline]
-    pub fn find_shadows(&self, origin: DVec2, way: CellRect, shadows: &mut Vec<RoundShadow>) {
+    pub fn find_shadows(
+        &self,
+        origin: DVec2,
+        light_height: f32,
+        way: CellRect,
+        shadows: &mut Vec<RoundShadow>,
+    ) {
         if self.is_empty() {
             return;
         }
@@ -132,6 +180,11 @@ impl Rounds {
                     round,
                     axes: [centre, centre.perp()].map(|it| metric.transpose() * (it / distance)),
                     distance,
+                    clearing: if round.height > 0.0 {
+                        (1.0 - round.height / light_height).max(0.0)
+                    } else {
+                        0.0
+                    },
                     tangent,
                 });
             }

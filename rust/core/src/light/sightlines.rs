@@ -1,9 +1,9 @@
 use glam::DVec2;
 
 use super::shadows::ShadowCaster;
-use super::{Light, RoundShadow, Rounds};
+use super::{Rounds, Sun};
 use crate::grid::{CellRect, cell_at};
-use crate::obstacles::{EdgeMap, Filters, InWall, Obstacles, Pane, Standpoint};
+use crate::obstacles::{EdgeMap, InWall, Obstacles, Standpoint};
 use crate::sight::{Caster, CellSet, Reach, SightRules, WallDepth};
 use crate::workers::Workers;
 
@@ -24,6 +24,17 @@ pub struct Sightlines {
 }
 
 impl Sightlines {
+    /// The cells whose obstacles can shade `area` from `sun`.
+    pub fn way_of_sun(&self, sun: &Sun, area: CellRect) -> CellRect {
+        let sunk = if sun.is_level() {
+            self.wall_depth.extra_rows()
+        } else {
+            0
+        };
+        sun.way_to(area, self.obstacles.tallest().max(self.rounds.tallest()))
+            .grown(sunk)
+    }
+
     /// The cells in reach that a source at `position` sees, if it stays there whatever it stands in.
     pub fn look(&mut self, position: DVec2, reach: Reach) -> &mut CellSet {
         let source = Standpoint {
@@ -63,53 +74,5 @@ impl Sightlines {
             seen.recentre(own_cell, reach);
         }
         seen
-    }
-}
-
-/// What dims one light without hiding anything from it.
-#[derive(Clone, Debug, Default)]
-pub struct Shades {
-    pub rounds: Vec<RoundShadow>,
-    pub panes: Vec<Pane>,
-}
-
-impl Shades {
-    /// Finds the round shadows on `area` of a `light` that shines from `origin`. Gives the filters, if any
-    /// is on the way there.
-    #[inline]
-    pub fn find_for_cells<'a>(
-        &mut self,
-        light: &Light,
-        origin: DVec2,
-        area: CellRect,
-        sightlines: &'a Sightlines,
-    ) -> Option<&'a Filters> {
-        self.rounds.clear();
-        let (rounds, filters) = (&sightlines.rounds, &sightlines.obstacles.filters);
-        if !light.casts_shadows || rounds.is_empty() && filters.is_empty() {
-            return None;
-        }
-        let way = light.way_from(origin, area);
-        rounds.find_shadows(origin, way, &mut self.rounds);
-        Some(filters).filter(|it| it.any_in(way))
-    }
-
-    /// As [`Self::find_for_cells`], and finds the panes of those filters.
-    pub fn find_for_pixels(
-        &mut self,
-        light: &Light,
-        origin: DVec2,
-        area: CellRect,
-        sightlines: &Sightlines,
-    ) {
-        self.panes.clear();
-        let area = area.grown(sightlines.wall_depth.extra_reach());
-        if let Some(filters) = self.find_for_cells(light, origin, area, sightlines) {
-            filters.find_panes(
-                light.way_from(origin, area),
-                cell_at(origin),
-                &mut self.panes,
-            );
-        }
     }
 }

@@ -2,8 +2,11 @@
 
 use glam::IVec2;
 
-use super::{Blocker, Obstacles, Outline};
+use super::{Blocker, Obstacles, Outline, Selection};
 use crate::grid::{CHUNK_SIDE, CellRect, ChunkBits, ChunkPart, CountGrid, within_chunk};
+
+/// The bits by which a lowered cell that blocks sight is selected.
+const TALL_LOWERED: Selection = u64::MAX << u32::BITS;
 
 /// The outlines that block alike.
 #[derive(Clone, Debug)]
@@ -20,14 +23,16 @@ pub struct Covers {
 impl Obstacles {
     /// Whether `mask` selects other obstacles than sight does.
     #[inline]
-    pub(crate) fn differs_for(&self, mask: u32) -> bool {
-        let differs = |it: u32| (it & mask == 0) != (it & self.mask == 0);
+    pub(crate) fn differs_for(&self, mask: Selection) -> bool {
+        let differs = |it: Selection| (it & mask == 0) != (it & self.mask == 0);
         mask != self.mask
-            && (differs(u32::MAX) || self.covers.iter().any(|it| differs(it.blocker.mask)))
+            && (differs(u32::MAX.into())
+                || !self.tall_lowered.is_empty() && differs(TALL_LOWERED)
+                || self.covers.iter().any(|it| differs(it.blocker.bits())))
     }
 
     /// Whether terrain that `mask` selects fills `cell`, and whether it makes it an obstacle.
-    pub(super) fn terrain_at(&self, cell: IVec2, mask: u32) -> (bool, bool) {
+    pub(super) fn terrain_at(&self, cell: IVec2, mask: Selection) -> (bool, bool) {
         let part = ChunkPart::of_cell(cell);
         let [full, solid] = self.rows_of(&part, mask, true);
         let (x, y) = within_chunk(cell);
@@ -35,7 +40,7 @@ impl Obstacles {
     }
 
     /// Whether anything that `mask` selects fills `cell`.
-    pub(super) fn is_filled(&self, cell: IVec2, mask: u32) -> bool {
+    pub(super) fn is_filled(&self, cell: IVec2, mask: Selection) -> bool {
         let (x, y) = within_chunk(cell);
         self.rows_of(&ChunkPart::of_cell(cell), mask, false)[0][y] >> x & 1 != 0
     }
@@ -85,7 +90,14 @@ impl Obstacles {
             .covers
             .iter()
             .flat_map(|it| it.full.chunks().chain(it.partial.chunks()));
-        covered.chain(self.added.chunks().map(|it| it.0)).collect()
+        covered
+            .chain(
+                self.added
+                    .chunks()
+                    .chain(self.tall_lowered.chunks())
+                    .map(|it| it.0),
+            )
+            .collect()
     }
 
     pub(super) fn update_chunk(&mut self, chunk: IVec2) {
@@ -110,12 +122,13 @@ impl Obstacles {
     fn rows_of(
         &self,
         ChunkPart { chunk, rows, .. }: &ChunkPart,
-        mask: u32,
+        mask: Selection,
         only_terrain: bool,
     ) -> [ChunkBits; 2] {
         let [mut full, mut solid] = [ChunkBits::default(); 2];
-        let is_selected =
-            |it: &&Covers| it.blocker.mask & mask != 0 && (it.blocker.is_terrain || !only_terrain);
+        let is_selected = |it: &&Covers| {
+            it.blocker.bits() & mask != 0 && (it.blocker.is_terrain || !only_terrain)
+        };
         for covers in self.covers.iter().filter(is_selected) {
             let (filled, touched) = (covers.full.counted(*chunk), covers.partial.counted(*chunk));
             for y in rows.clone() {
@@ -124,8 +137,10 @@ impl Obstacles {
             }
         }
         let (added, opened) = (self.added.rows_of(*chunk), self.opened.rows_of(*chunk));
+        let lowered = self.tall_lowered.rows_of(*chunk);
         for y in rows.clone() {
-            full[y] = (full[y] | (added[y] * u32::from(mask != 0))) & !opened[y];
+            full[y] = (full[y] | (added[y] * u32::from(mask != 0))) & !opened[y]
+                | (lowered[y] * u32::from(mask & TALL_LOWERED != 0));
             solid[y] = full[y] | solid[y] & !opened[y];
         }
         [full, solid]

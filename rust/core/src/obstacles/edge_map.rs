@@ -2,9 +2,10 @@
 
 use glam::{DVec2, IVec2};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use super::merge::{ExactEdge, Merger, UNIT};
-use super::{Cull, Obstacles};
+use super::{Cull, Obstacles, Selection, Viewpoint};
 use crate::grid::{CHUNK_SIDE, CellRect, ChunkBits, cell_at, cells_of_rows, chunk_of};
 
 /// More chunks than this are dropped, to be made again when needed.
@@ -12,11 +13,14 @@ const CAPACITY: usize = 1 << 14;
 
 #[derive(Clone, Debug, Default)]
 pub struct EdgeMap {
-    chunks: FxHashMap<IVec2, Vec<ExactEdge>>,
+    chunks: FxHashMap<IVec2, Variants>,
     merger: Merger,
     /// Kept for the chunks that are built for one source alone.
     spare_edges: Vec<ExactEdge>,
 }
+
+/// The edges of one chunk for each mask that has asked. `None` is any that selects just what sight does.
+type Variants = SmallVec<[(Option<Selection>, Vec<ExactEdge>); 1]>;
 
 impl EdgeMap {
     /// Forgets what depends on the obstacles of `area`.
@@ -26,42 +30,92 @@ impl EdgeMap {
         }
     }
 
-    /// Visits the edges of each chunk that `area` touches, less those of whatever contains `source`.
-    /// The obstacles `are_altered` if they are not those of sight, and their edges are then not kept.
+    /// Visits the edges that `view` has in each chunk that `area` touches, less those of whatever contains its origin.
     pub fn each_chunk(
         &mut self,
-        obstacles: &Obstacles,
+        obstacles: &mut Obstacles,
         area: CellRect,
-        source: DVec2,
-        are_altered: bool,
+        view: &Viewpoint,
         mut visit: impl FnMut(&[ExactEdge]),
     ) {
-        if self.chunks.len() > CAPACITY {
-            self.chunks.clear();
-        }
-        let own_cell = CellRect::of_cell(cell_at(source));
-        let mut opened = if obstacles.is_full(own_cell.min) {
-            own_cell
+        let own_cell = CellRect::of_cell(cell_at(view.origin));
+        let is_buried = obstacles.is_full(own_cell.min)
+            || obstacles.differs_for(view.mask) && obstacles.is_filled(own_cell.min, view.mask);
+        let mut opened = if is_buried {
+            view.opened.union(own_cell)
         } else {
-            CellRect::EMPTY
+            view.opened
         };
-        obstacles.each_shape(own_cell, |bounds, shape| {
-            if obstacles.is_inside(shape, source) {
+        obstacles.each_shape_for(own_cell, view.mask, |bounds, shape| {
+            if obstacles.is_inside(shape, view.origin) {
                 opened = opened.union(bounds);
             }
         });
         for (chunk, part) in area.by_chunk() {
-            let whole = CellRect::of_block(chunk, CHUNK_SIDE);
-            if are_altered || opened.grown(1).intersects(whole) {
+            // An opened cell can cut a polygon beside it.
+            if opened
+                .grown(3)
+                .intersects(CellRect::of_block(chunk, CHUNK_SIDE))
+            {
                 let spare = std::mem::take(&mut self.spare_edges);
-                self.spare_edges = build(obstacles, part, Some(source), &mut self.merger, spare);
+                self.spare_edges = obstacles.with_view(view, part.grown(1), |it| {
+                    build(it, part, Some(view.origin), &mut self.merger, spare)
+                });
                 visit(&self.spare_edges);
                 self.spare_edges.clear();
             } else {
-                let make = || build(obstacles, whole, None, &mut self.merger, Vec::new());
-                visit(self.chunks.entry(chunk).or_insert_with(make));
+                visit(self.of_chunk(obstacles, chunk, view.mask));
             }
         }
+    }
+
+    /// Visits the edges in `area` of the obstacles that `mask` selects.
+    #[inline]
+    pub fn each_edge_for(
+        &mut self,
+        obstacles: &mut Obstacles,
+        area: CellRect,
+        mask: Selection,
+        mut visit: impl FnMut(ExactEdge),
+    ) {
+        let within = area.scaled(UNIT);
+        for chunk in area.blocks(CHUNK_SIDE).cells() {
+            for &edge in self.of_chunk(obstacles, chunk, mask) {
+                if (edge.start.max(edge.end).cmpge(within.min)
+                    & edge.start.min(edge.end).cmple(within.max))
+                .all()
+                {
+                    visit(edge);
+                }
+            }
+        }
+    }
+
+    fn of_chunk(
+        &mut self,
+        obstacles: &mut Obstacles,
+        chunk: IVec2,
+        mask: Selection,
+    ) -> &[ExactEdge] {
+        if self.chunks.len() > CAPACITY {
+            self.chunks.clear();
+        }
+        let (variants, key) = (
+            self.chunks.entry(chunk).or_default(),
+            obstacles.differs_for(mask).then_some(mask),
+        );
+        let index = variants
+            .iter()
+            .position(|it| it.0 == key)
+            .unwrap_or_else(|| {
+                let whole = CellRect::of_block(chunk, CHUNK_SIDE);
+                let edges = obstacles.with_mask(mask, whole.grown(1), |it| {
+                    build(it, whole, None, &mut self.merger, Vec::new())
+                });
+                variants.push((key, edges));
+                variants.len() - 1
+            });
+        &variants[index].1
     }
 }
 

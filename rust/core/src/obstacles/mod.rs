@@ -2,100 +2,68 @@
 
 mod covers;
 mod edge_map;
+mod faces;
 mod filters;
+mod indoors;
+mod lows;
 mod merge;
 mod openings;
 mod outline;
+mod placed;
 mod slivers;
+mod tally;
 mod viewpoint;
 mod views;
 
 pub(crate) use edge_map::EdgeMap;
+pub(crate) use faces::{FACE_SLACK, FOOT, FOOT_STEP};
+pub use faces::{Faces, Surface, Walls};
 pub(crate) use filters::{Filters, Pane};
 pub(crate) use merge::{ExactEdge, UNIT};
 pub use outline::{BadOutline, Cull, Outline};
+pub use placed::Blocker;
+pub(crate) use placed::{Placed, Selection};
 pub use viewpoint::InWall;
 pub(crate) use viewpoint::{Standpoint, Viewpoint};
 
-use std::collections::BTreeMap;
-use std::collections::btree_map::Entry;
 use std::sync::Arc;
 
-use glam::{DVec2, IVec2, Vec2, Vec3};
+use glam::{DVec2, IVec2, Vec3};
 use rustc_hash::FxHashMap;
 use slotmap::DefaultKey;
 
 use crate::grid::{AreaMap, BitGrid, CHUNK_SIDE, CellRect, ChunkPart, Patches, WORLD, cell_at};
 use covers::Covers;
+use indoors::Indoors;
+use placed::for_sight;
+use tally::Tally;
 
 const SIDES: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
-
-/// How an outline blocks.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Blocker {
-    /// It shades the lights whose `shadow_mask` has one of these bits, and blocks sight and flood if
-    /// the sight mask has one. A cell that was added by itself has every bit.
-    pub mask: u32,
-    /// A source inside terrain does as its [`InWall`] says. Any other outline is a body, such as the
-    /// character that carries the source, and is open to it. A cell that was added by itself is terrain.
-    pub is_terrain: bool,
-}
-
-impl Blocker {
-    /// A body with the mask that lights and sight have by default.
-    pub const BODY: Self = Self {
-        mask: 1,
-        is_terrain: false,
-    };
-}
-
-/// An outline at its anchor cell.
-#[derive(Clone, Debug)]
-pub(crate) struct Placed {
-    pub anchor: IVec2,
-    pub outline: Arc<Outline>,
-    blocker: Blocker,
-    /// Whether it is a sliver that lines other terrain, and so makes no cell an obstacle.
-    is_lining: bool,
-}
-
-impl Placed {
-    /// Whether it makes `cell` an obstacle.
-    fn blocks(&self, cell: IVec2) -> bool {
-        self.outline.blocks(cell - self.anchor)
-    }
-
-    fn is_sliver(&self) -> bool {
-        self.blocker.is_terrain && self.outline.lined_sides().next().is_some()
-    }
-
-    pub fn exact_edges(&self) -> impl Iterator<Item = ExactEdge> {
-        let exact = |point: Vec2| self.anchor * UNIT + (point * UNIT as f32).round().as_ivec2();
-        let edges = self.outline.edges().zip(self.outline.depths());
-        edges.map(move |((start, end), &depth)| ExactEdge {
-            start: exact(start),
-            end: exact(end),
-            // Light sinks through a lining into what it lines.
-            depth: if self.is_lining { 1.0 } else { depth },
-            passes_light: false,
-        })
-    }
-}
 
 /// Cells that were blocked or opened one by one, and outlines. Each source is kept apart, so
 /// undoing one never erases another.
 #[derive(Clone, Debug)]
 pub struct Obstacles {
     added: BitGrid,
+    opened_by_call: BitGrid,
+    /// The heights of [`Self::set_cell_height`], and the outline that those cells share.
+    lowered: FxHashMap<IVec2, f32>,
+    lowered_square: Arc<Outline>,
+    /// Those of them that block sight.
+    tall_lowered: BitGrid,
+    /// The cells that are opened or lowered, in which nothing else blocks.
     opened: BitGrid,
+    lows: AreaMap<DefaultKey, Placed>,
+    low_heights: Tally,
+    pub(crate) walls: Walls,
+    indoors: Indoors,
     /// Selects the obstacles that `solid` and `full` hold: those of sight, but for while a source looks.
-    mask: u32,
+    mask: Selection,
     covers: Vec<Covers>,
     sliver_count: usize,
     /// The outlines that are not just one full cell.
     partial: AreaMap<DefaultKey, Placed>,
-    /// How many of those there are of each thickness, by its bits, which sort as it does.
-    thicknesses: BTreeMap<u32, usize>,
+    thicknesses: Tally,
     pub(crate) filters: Filters,
     /// The filters of [`Self::set_filter`].
     set_filters: FxHashMap<IVec2, Vec3>,
@@ -110,11 +78,19 @@ impl Default for Obstacles {
         Self {
             added: BitGrid::default(),
             opened: BitGrid::default(),
-            mask: Blocker::BODY.mask,
+            opened_by_call: BitGrid::default(),
+            lowered: FxHashMap::default(),
+            lowered_square: Arc::new(Outline::full_cell()),
+            tall_lowered: BitGrid::default(),
+            lows: AreaMap::default(),
+            low_heights: Tally::default(),
+            walls: Walls::default(),
+            indoors: Indoors::default(),
+            mask: for_sight(Blocker::BODY.mask),
             covers: Vec::new(),
             sliver_count: 0,
             partial: AreaMap::default(),
-            thicknesses: BTreeMap::new(),
+            thicknesses: Tally::default(),
             filters: Filters::default(),
             set_filters: FxHashMap::default(),
             solid: BitGrid::default(),
@@ -133,7 +109,7 @@ impl Obstacles {
 
     /// Blocks `cell`, even if it was opened.
     pub fn add(&mut self, cell: IVec2) {
-        if self.added.set(cell, true) | self.opened.set(cell, false) {
+        if self.added.set(cell, true) | self.opened_by_call.set(cell, false) {
             self.settle(cell);
         }
     }
@@ -154,14 +130,14 @@ impl Obstacles {
 
     /// Opens `cell` whatever blocks it, or lets that block again.
     pub fn set_open(&mut self, cell: IVec2, open: bool) {
-        if self.opened.set(cell, open) {
+        if self.opened_by_call.set(cell, open) {
             self.settle(cell);
         }
     }
 
     /// Has sight and flood blocked by the outlines whose mask has one of these bits. It starts as 1.
     pub fn set_sight_mask(&mut self, mask: u32) {
-        if std::mem::replace(&mut self.mask, mask) == mask {
+        if std::mem::replace(&mut self.mask, for_sight(mask)) == self.mask {
             return;
         }
         for chunk in self.chunks_in_use() {
@@ -183,15 +159,16 @@ impl Obstacles {
 
     /// Puts `outline` at `anchor`.
     pub fn place_as(&mut self, anchor: IVec2, outline: &Arc<Outline>, blocker: Blocker) {
+        if blocker.height > 0.0 {
+            self.insert_low(anchor, outline, blocker);
+        }
+        if !blocker.blocks_sight() {
+            return;
+        }
         let bounds = outline.bounds().moved(anchor);
         if !outline.is_full_cell() {
-            *(self.thicknesses.entry(outline.thickness().to_bits())).or_default() += 1;
-            let shape = Placed {
-                anchor,
-                outline: outline.clone(),
-                blocker,
-                is_lining: false,
-            };
+            self.thicknesses.add(outline.thickness());
+            let shape = Placed::new(anchor, outline, blocker);
             self.sliver_count += usize::from(shape.is_sliver());
             self.partial.insert(bounds, shape);
         }
@@ -202,11 +179,20 @@ impl Obstacles {
 
     /// Undoes one [`Self::place_as`] with the same arguments.
     pub fn lift_as(&mut self, anchor: IVec2, outline: &Arc<Outline>, blocker: Blocker) {
+        if blocker.height > 0.0 {
+            self.remove_low(anchor, outline, blocker);
+        }
+        if !blocker.blocks_sight() {
+            return;
+        }
         let (bounds, mut is_counted) = (outline.bounds().moved(anchor), true);
         if !outline.is_full_cell() {
-            let Some(shape) = self.remove_shape(bounds, outline, blocker) else {
+            let Some(shape) = Placed::remove_from(&mut self.partial, anchor, outline, blocker)
+            else {
                 return;
             };
+            self.sliver_count -= usize::from(shape.is_sliver());
+            self.thicknesses.remove(outline.thickness());
             is_counted = !shape.is_lining;
         }
         if is_counted {
@@ -246,9 +232,19 @@ impl Obstacles {
     pub(crate) fn renumber(&mut self, new_cell: impl Fn(IVec2) -> Option<IVec2>) {
         let (added, opened) = (
             std::mem::take(&mut self.added),
-            std::mem::take(&mut self.opened),
+            std::mem::take(&mut self.opened_by_call),
         );
-        let filters = self.set_filters.clone();
+        let (filters, lowered, indoors) = (
+            self.set_filters.clone(),
+            self.lowered.clone(),
+            self.indoors.by_call.clone(),
+        );
+        for &cell in lowered.keys() {
+            self.set_cell_height(cell, 0.0);
+        }
+        indoors
+            .cells()
+            .for_each(|cell| self.set_indoors(cell, false));
         added
             .cells()
             .chain(opened.cells())
@@ -264,6 +260,15 @@ impl Obstacles {
         for (cell, color) in filters {
             new_cell(cell).inspect(|&cell| self.set_filter(cell, color));
         }
+        for (cell, height) in lowered {
+            new_cell(cell).inspect(|&cell| self.set_cell_height(cell, height));
+        }
+        (indoors.cells().filter_map(&new_cell)).for_each(|cell| self.set_indoors(cell, true));
+    }
+
+    /// Selects what blocks sight and has no height of its own.
+    pub(crate) fn walls_mask(&self) -> Selection {
+        self.mask & u64::from(u32::MAX)
     }
 
     /// Whether all of `cell` blocks.
@@ -283,7 +288,10 @@ impl Obstacles {
 
     /// The thickness of the thinnest obstacle, up to a cell. A line has none.
     pub fn least_thickness(&self) -> f32 {
-        (self.thicknesses.keys().next()).map_or(1.0, |&bits| f32::from_bits(bits).min(1.0))
+        self.thicknesses
+            .sorted()
+            .next()
+            .map_or(1.0, |it| it.min(1.0))
     }
 
     /// Visits the selected outlines at `area` that are not just a full cell.
@@ -299,11 +307,11 @@ impl Obstacles {
     pub(crate) fn each_shape_for<'a>(
         &'a self,
         area: CellRect,
-        mask: u32,
+        mask: Selection,
         mut visit: impl FnMut(CellRect, &'a Placed),
     ) {
         self.partial.each_touching(area, |bounds, key| {
-            if self.partial[key].blocker.mask & mask != 0 {
+            if self.partial[key].blocker.bits() & mask != 0 {
                 visit(bounds, &self.partial[key]);
             }
         });
@@ -311,8 +319,7 @@ impl Obstacles {
 
     /// Whether `position` is inside what opened cells leave of `shape`.
     pub(crate) fn is_inside(&self, shape: &Placed, position: DVec2) -> bool {
-        (shape.outline).contains((position - shape.anchor.as_dvec2()).as_vec2())
-            && !self.is_cut_out(shape, cell_at(position))
+        shape.contains(position) && !self.is_cut_out(shape, cell_at(position))
     }
 
     /// Whether `position` is inside a solid outline that is not just a full cell.
@@ -324,37 +331,19 @@ impl Obstacles {
         is_inside
     }
 
-    fn remove_shape(
-        &mut self,
-        bounds: CellRect,
-        outline: &Arc<Outline>,
-        blocker: Blocker,
-    ) -> Option<Placed> {
-        let mut found = None;
-        self.partial
-            .each_touching(CellRect::of_cell(bounds.min), |other, key| {
-                let shape = &self.partial[key];
-                if other == bounds
-                    && Arc::ptr_eq(&shape.outline, outline)
-                    && shape.blocker == blocker
-                {
-                    found = Some(key);
-                }
-            });
-        let (_, shape) = self.partial.remove(found?)?;
-        self.sliver_count -= usize::from(shape.is_sliver());
-        if let Entry::Occupied(mut count) = self.thicknesses.entry(outline.thickness().to_bits()) {
-            *count.get_mut() -= 1;
-            if *count.get() == 0 {
-                count.remove();
-            }
-        }
-        Some(shape)
-    }
-
     /// Follows a change to what was set for `cell` by a call.
     fn settle(&mut self, cell: IVec2) {
-        let square = CellRect::of_cell(cell);
+        let (square, is_open, height) = (
+            CellRect::of_cell(cell),
+            self.opened_by_call.contains(cell),
+            self.lowered.get(&cell),
+        );
+        self.opened.set(cell, is_open || height.is_some());
+        self.tall_lowered
+            .set(cell, !is_open && height.is_some_and(|&it| it >= 1.0));
+        // A low obstacle goes wholly with its anchor.
+        self.lows
+            .each_touching(square, |bounds, _| self.changed.add(bounds));
         self.update_solid(&ChunkPart::of_cell(cell));
         // An outline may be cut otherwise beside it too.
         self.note_change(square.grown(self.partial.any_touching(square).into()));

@@ -3,7 +3,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Obstacles, Placed};
+use super::{Obstacles, Placed, for_sight};
 use crate::grid::CellRect;
 
 impl Obstacles {
@@ -35,7 +35,7 @@ impl Obstacles {
 
     fn lines_terrain(&self, sliver: &Placed) -> bool {
         sliver.outline.lined_sides().all(|side| {
-            let (cell, mask) = (sliver.anchor + side, sliver.blocker.mask);
+            let (cell, mask) = (sliver.anchor + side, for_sight(sliver.blocker.mask));
             // Two slivers back to back are one wall, and neither lines the other.
             let mut is_terrain = self.terrain_at(cell, mask).0;
             self.each_shape_for(CellRect::of_cell(cell), mask, |_, it| {

@@ -5,7 +5,7 @@
 use glam::{DVec2, IVec2, Vec2};
 use smallvec::SmallVec;
 
-use super::{Obstacles, Placed, SIDES};
+use super::{Obstacles, Placed, SIDES, Selection, Surface};
 use crate::grid::{CellRect, cell_at};
 
 /// How far a source in terrain may be from the open place that it shines from.
@@ -20,7 +20,7 @@ const CLEARANCE: f64 = 0.15;
 pub enum InWall {
     /// Its own cell and any polygon around it are open to it, whichever side that lets it out on.
     Stays,
-    /// It shines from the nearest open place within two cells. If there is none, or two are equally
+    /// On a face it shines from the foot, and else from the nearest open place within two cells. If there is none, or two are equally
     /// near, it stays.
     Leaves,
     /// As `Leaves`, but of two places it takes the one that lies more in this direction.
@@ -43,7 +43,7 @@ pub(crate) struct Viewpoint {
     pub origin: DVec2,
     /// The free-standing solid that it is in, which is open to it.
     pub opened: CellRect,
-    pub mask: u32,
+    pub mask: Selection,
 }
 
 /// The point of a face that is nearest to a source, and the direction out of that face.
@@ -84,7 +84,7 @@ impl Obstacles {
         Viewpoint {
             origin: source.position,
             opened: CellRect::EMPTY,
-            mask: source.mask.unwrap_or(self.mask),
+            mask: source.mask.map_or(self.mask, u64::from),
         }
     }
 
@@ -102,9 +102,12 @@ impl Obstacles {
             match self.free_standing(cell, view.mask) {
                 Some(solid) => view.opened = solid,
                 None => {
-                    view.origin = self
-                        .nearest_exit(position, in_wall, view.mask)
-                        .unwrap_or(position)
+                    view.origin = match self.surface_at(position, false) {
+                        Surface::Face(foot) => foot,
+                        _ => self
+                            .nearest_exit(position, in_wall, view.mask)
+                            .unwrap_or(position),
+                    }
                 }
             }
         }
@@ -112,7 +115,7 @@ impl Obstacles {
     }
 
     /// A cell of the terrain that `point` is inside, if it is inside any.
-    fn terrain_around(&self, point: DVec2, mask: u32) -> Option<IVec2> {
+    fn terrain_around(&self, point: DVec2, mask: Selection) -> Option<IVec2> {
         let cell = cell_at(point);
         let (is_full, is_obstacle) = self.terrain_at(cell, mask);
         let mut found = is_full.then_some(cell);
@@ -134,7 +137,7 @@ impl Obstacles {
     }
 
     /// The cells around the terrain that is joined to `first`, by sides or corners, if that is at most 2×2.
-    fn free_standing(&self, first: IVec2, mask: u32) -> Option<CellRect> {
+    fn free_standing(&self, first: IVec2, mask: Selection) -> Option<CellRect> {
         let mut solid = CellRect::of_cell(first);
         loop {
             let around = solid
@@ -151,7 +154,7 @@ impl Obstacles {
         }
     }
 
-    fn nearest_exit(&self, position: DVec2, in_wall: InWall, mask: u32) -> Option<DVec2> {
+    fn nearest_exit(&self, position: DVec2, in_wall: InWall, mask: Selection) -> Option<DVec2> {
         let area = around(position, FARTHEST_EXIT);
         let mut exits: SmallVec<[DVec2; 32]> = area
             .cells()
@@ -208,7 +211,7 @@ impl Obstacles {
     }
 
     /// Moves `origin` away from the faces that it is close to, unless the gap is too narrow for that.
-    fn clear_of_faces(&self, origin: DVec2, mask: u32) -> DVec2 {
+    fn clear_of_faces(&self, origin: DVec2, mask: Selection) -> DVec2 {
         let Some(first) = self.nearest_face(origin, mask) else {
             return origin;
         };
@@ -235,7 +238,7 @@ impl Obstacles {
     }
 
     /// The nearest face within the clearance of `point`, but for those of the outlines around it.
-    fn nearest_face(&self, point: DVec2, mask: u32) -> Option<Contact> {
+    fn nearest_face(&self, point: DVec2, mask: Selection) -> Option<Contact> {
         let (area, mut nearest, mut least) = (around(point, CLEARANCE), None, CLEARANCE - HAIR);
         let mut consider = |contact: Contact| {
             if contact.0.distance(point) < least {
@@ -262,7 +265,7 @@ impl Obstacles {
     }
 
     /// Whether the way from `from` to `to` crosses an edge of an outline that is not around `from`.
-    fn crosses_shape(&self, from: DVec2, to: DVec2, mask: u32, only_terrain: bool) -> bool {
+    fn crosses_shape(&self, from: DVec2, to: DVec2, mask: Selection, only_terrain: bool) -> bool {
         let straddle = |a: DVec2, b: DVec2, c: DVec2, d: DVec2| {
             ((b - a).perp_dot(c - a) > 0.0) != ((b - a).perp_dot(d - a) > 0.0)
         };

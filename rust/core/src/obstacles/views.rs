@@ -6,7 +6,7 @@
 use glam::{DVec2, IVec2};
 use smallvec::SmallVec;
 
-use super::{Obstacles, Placed, Viewpoint};
+use super::{Obstacles, Placed, Selection, Viewpoint};
 use crate::grid::{CHUNK_SIDE, CellRect, ChunkPart, cell_at, cells_of_rows};
 
 impl Obstacles {
@@ -15,13 +15,30 @@ impl Obstacles {
     #[inline]
     pub(crate) fn varies_within(&self, cell: IVec2, mask: Option<u32>) -> bool {
         self.solid.contains(cell)
-            || mask.is_some_and(|it| self.differs_for(it))
+            || mask.is_some_and(|it| self.differs_for(it.into()))
             || !self.partial.is_empty() && !self.spanning(cell).is_empty()
     }
 
     /// Whether `view` has other obstacles than sight, the outlines around its origin aside.
     pub(crate) fn is_altered_by(&self, view: &Viewpoint) -> bool {
         !view.opened.is_empty() || self.differs_for(view.mask)
+    }
+
+    /// Calls `look` with the obstacles that `mask` selects within `area`.
+    pub(crate) fn with_mask<T>(
+        &mut self,
+        mask: Selection,
+        area: CellRect,
+        look: impl FnOnce(&mut Self) -> T,
+    ) -> T {
+        self.with_view(
+            &Viewpoint {
+                mask,
+                ..Viewpoint::default()
+            },
+            area,
+            look,
+        )
     }
 
     /// Calls `look` with the obstacles that the mask of `view` selects within `area`, less the solid that it opens.
@@ -40,7 +57,7 @@ impl Obstacles {
             .filter(|&it| !self.opened.contains(it))
             .collect();
         let (own_mask, differs) = (self.mask, self.differs_for(view.mask));
-        let switch = |this: &mut Self, mask: u32, is_open: bool| {
+        let switch = |this: &mut Self, mask: Selection, is_open: bool| {
             this.mask = mask;
             for &cell in &closed {
                 this.opened.set(cell, is_open);

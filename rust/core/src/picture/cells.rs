@@ -1,13 +1,14 @@
 //! Writes the cell table: light, fog and walls, with a texel for each cell.
 
-use glam::{IVec2, Vec2, Vec3, Vec4};
+use glam::{IVec2, Vec3, Vec4};
 
-use super::layout::{FILLING_NONE, FILLING_PART, FILLING_WHOLE, OUTLINE_START_X, OUTLINE_START_Y};
-use super::table::{Table, Texel, extend_narrowed, narrow, pair, split, storable, wide_word, word};
+use super::layout::{FILLING_NONE, FILLING_PART, FILLING_WHOLE};
+use super::outlines::{RowEdges, short_rows};
+use super::table::{Table, Texel, extend_narrowed, narrow, split, storable, word};
 use super::{Detail, Framing};
 use crate::grid::{BitGrid, Bitmap, CHUNK_SIDE, CellRect, set_bits};
 use crate::light::MaskGroups;
-use crate::obstacles::{ExactEdge, Obstacles, Placed, UNIT};
+use crate::obstacles::Obstacles;
 use crate::scene::{Scene, Sources};
 
 /// More than any light that is shown.
@@ -23,6 +24,8 @@ pub enum Layer {
     Snapshots,
     /// What a bright light must not dim, where that is uneven.
     Sky,
+    /// Only where there is a sun, or some cell is indoors.
+    Outdoors,
     Fog,
     Cap,
     /// As `Light`, for the group of item masks with this index.
@@ -39,10 +42,11 @@ impl Layer {
             Self::Spread => 1,
             Self::Snapshots => 2,
             Self::Sky => 3,
-            Self::Fog => 4,
-            Self::Cap => 5,
-            Self::Group(group) => 6 + group,
-            Self::Walls => 6 + MaskGroups::MOST,
+            Self::Outdoors => 4,
+            Self::Fog => 5,
+            Self::Cap => 6,
+            Self::Group(group) => 7 + group,
+            Self::Walls => 7 + MaskGroups::MOST,
         }
     }
 }
@@ -94,6 +98,7 @@ impl Cells {
                 (keeps_apart || is_blended) && scene.has_snapshots(framing.area),
             ),
             (Layer::Sky, even_sky.is_none() && is_near),
+            (Layer::Outdoors, framing.has_daylight && is_near),
             (Layer::Fog, framing.shows_fog),
             (Layer::Cap, framing.shows_fog),
             (Layer::Walls, pixel_share > 0.0),
@@ -131,7 +136,23 @@ impl Cells {
                 sources.of_group(framing.groups, index),
             );
         }
-        for layer in [Layer::Light, Layer::Spread, Layer::Sky]
+        for first in changed
+            .row_starts()
+            .take_while(|_| framing.has_daylight && is_near)
+        {
+            self.put(
+                Layer::Outdoors,
+                first,
+                (first.x..changed.max.x).map(|_| Vec4::ONE),
+            );
+        }
+        self.edit_cells(
+            Layer::Outdoors,
+            scene.obstacles().indoors(),
+            changed,
+            |it| it[..3].fill(0),
+        );
+        for layer in [Layer::Light, Layer::Spread, Layer::Sky, Layer::Outdoors]
             .into_iter()
             .chain(groups.map(Layer::Group))
             .filter(|_| is_blended)
@@ -275,19 +296,22 @@ impl Cells {
         self.edit_cells(Layer::Walls, obstacles.full_cells(), frame, |it| {
             *it = whole
         });
-        let mut edges = Vec::new();
-        for (_, part) in frame.by_chunk().filter(|_| obstacles.has_shapes()) {
-            for first in part.row_starts() {
-                let row = CellRect::new(first, IVec2::new(part.max.x, first.y + 1));
-                for cell in find_edges_of_row(obstacles, row, &mut edges).cells() {
-                    let index = start + frame.index_of(cell);
-                    if self.table.texels[index] == open
-                        && find_outline(obstacles, cell, &edges, &mut self.values)
-                    {
-                        let [low, high] = split(self.table.texels.len());
-                        self.table.texels[index] = [FILLING_PART, low, high, 0].map(word);
-                        extend_narrowed(&mut self.table.texels, &self.values);
-                    }
+        let mut edges = RowEdges::default();
+        for row in short_rows(frame).filter(|_| obstacles.has_shapes()) {
+            edges.reset(row);
+            obstacles.each_shape(row, |bounds, it| edges.add(bounds, it));
+            for cell in edges.cells() {
+                let index = start + frame.index_of(cell);
+                if self.table.texels[index] == open
+                    && edges.find_outline(
+                        cell,
+                        |it| !obstacles.is_cut_out(it, cell),
+                        &mut self.values,
+                    )
+                {
+                    let [low, high] = split(self.table.texels.len());
+                    self.table.texels[index] = [FILLING_PART, low, high, 0].map(word);
+                    extend_narrowed(&mut self.table.texels, &self.values);
                 }
             }
         }
@@ -302,68 +326,4 @@ impl Cells {
             walls[index][3] = word(bits.sum());
         }
     }
-}
-
-/// Whether the layer of walls has some filling for `cell`.
-pub fn has_filling(obstacles: &Obstacles, cell: IVec2) -> bool {
-    let mut edges = Vec::new();
-    obstacles.is_full(cell) || {
-        find_edges_of_row(obstacles, CellRect::of_cell(cell), &mut edges);
-        find_outline(obstacles, cell, &edges, &mut Vec::new())
-    }
-}
-
-/// An edge of a polygon, with the polygon and its bounds.
-type ShapeEdge<'a> = (CellRect, &'a Placed, ExactEdge);
-
-/// Replaces `edges` with those that the polygons at `row` have at its height, so that a cell does not
-/// cost all the edges of a large polygon. Gives the part of the row that the polygons reach.
-fn find_edges_of_row<'a>(
-    obstacles: &'a Obstacles,
-    row: CellRect,
-    edges: &mut Vec<ShapeEdge<'a>>,
-) -> CellRect {
-    let (top, mut reached) = (row.min.y * UNIT, CellRect::EMPTY);
-    edges.clear();
-    obstacles.each_shape(row, |bounds, shape| {
-        for edge in shape.exact_edges().filter(|_| shape.outline.is_solid()) {
-            if edge.start.y.min(edge.end.y) < top + UNIT && edge.start.y.max(edge.end.y) > top {
-                edges.push((bounds, shape, edge));
-                reached = reached.union(bounds);
-            }
-        }
-    });
-    reached.intersection(row)
-}
-
-/// Replaces `outline` with what tells whether a point of `cell` is inside a polygon: the winding
-/// number of one point, and the edges that the way from there can cross. Tells whether any point is.
-fn find_outline(
-    obstacles: &Obstacles,
-    cell: IVec2,
-    edges: &[ShapeEdge],
-    outline: &mut Vec<Vec4>,
-) -> bool {
-    const START: Vec2 = Vec2::new(OUTLINE_START_X, OUTLINE_START_Y);
-    let local = |point: IVec2| (point - cell * UNIT).as_vec2() / UNIT as f32;
-    let (square, mut winding) = (CellRect::of_cell(cell), 0.0);
-    outline.clear();
-    outline.push(Vec4::ZERO);
-    for &(bounds, shape, edge) in edges {
-        if !bounds.contains(cell) || obstacles.is_cut_out(shape, cell) {
-            continue;
-        }
-        let (start, end) = (local(edge.start), local(edge.end));
-        let side = (end - start).perp_dot(START - start).signum();
-        if (start.y <= START.y) != (end.y <= START.y) && side == (end.y - start.y).signum() {
-            winding += side;
-        }
-        if (start.min(end).cmplt(Vec2::ONE) & start.max(end).cmpgt(Vec2::ZERO)).all() {
-            // Half floats are exact only near the cell.
-            let near = edge.clipped(square.grown(1));
-            outline.extend(near.map(|it| pair(local(it.start), local(it.end))));
-        }
-    }
-    outline[0] = Vec4::new(winding, wide_word(outline.len() - 1), 0.0, 0.0);
-    winding != 0.0 || outline.len() > 1
 }

@@ -5,7 +5,7 @@
 //! number or a *word*: a whole number up to [`MAX_WORD`], kept exactly in the half float's bits. An
 //! *address* is the index of a texel, as a low and a high word. Lengths are in cells.
 
-use crate::light;
+use crate::{light, obstacles};
 
 macro_rules! shared_constants {
     ($($(#[doc = $doc:literal])+ $name:ident: $type:ty = $value:expr;)+) => {
@@ -36,7 +36,8 @@ shared_constants! {
     //   sky, groups:    the same for just the sky, and for the lights of each group of item masks
     //   snapshots:      what they add, as RGB
     //   fog:            1 if visible; 1 if explored
-    //   cap:            the most light that the cell may show, as RGB
+    //   outdoors:       1 if the cell is, else 0, as RGB; 1 if it is open
+    //   cap:            the most that lights may add to the cell, as RGB
     //   walls:          a `FILLING_` word; the address of the cell's outline; a word with a bit for each
     //                   side that has a filled cell beyond it: left, top, right and bottom
     //   outline:        the winding number at `OUTLINE_START`, and a word that counts the edges; each
@@ -66,9 +67,8 @@ shared_constants! {
     /// Its height; a viewer's least brightness; 1 if it is round and even with linear falloff from that place, and has black shadows; 1 if
     /// it casts shadows.
     LIGHT_TRAITS: usize = 3;
-    /// The address of its shades; words that count the round occluders and the panes among them. Each
-    /// has two texels. Round: the centre from the light and the radius, in the metric; the opacity and
-    /// the smoothness. Pane: two corners, from the light's cell; the density.
+    /// The address of its shades; a word that counts them. Each has two texels, and the second ends with a
+    /// `SHADE_` word.
     LIGHT_SHADES: usize = 4;
     /// A `FALLOFF_` word; a `SHAPE_` word; the inner radius.
     LIGHT_FALLOFF: usize = 5;
@@ -86,6 +86,13 @@ shared_constants! {
     LIGHT_STRETCH: usize = 10;
     /// Its colour where it is shaded; the index of its group of item masks.
     LIGHT_SHADOW_AND_GROUP: usize = 11;
+    /// A round occluder: the centre from the light and the radius, in the metric, and the share of a ray's
+    /// way at which that is as high as it is, or 0; the opacity and the smoothness.
+    SHADE_ROUND: usize = 0;
+    /// A rectangle of filter: two corners, from the light's cell; the density.
+    SHADE_PANE: usize = 1;
+    /// The far edge of a low obstacle: its start and end, from the light's cell; its height.
+    SHADE_RIDGE: usize = 2;
     /// Keeps the cell of a light outside the frame from being negative.
     CELL_BIAS: i32 = 4096;
     /// The steps along each side of a cell on which a light can stand.
@@ -132,6 +139,49 @@ shared_constants! {
     /// And then in steps of this, which no cell fits between.
     SOLID_TEST_STEP: f32 = 0.5;
 
+    // ---- The height table. One texture has those of all views, and addresses count from a view's own ----
+    //   first texel:    the address of the round occluders; a word that counts them
+    //   each cell:      the elevation that covers it wholly; the address of its outlines; a word that is 1 if it is
+    //                   an obstacle. Then the address of its faces; words that count those and the outlines
+    //   each outline:   as in the cell table, with its height as the third number of its first texel
+    //   each face:      the start and end of its foot, from the cell's top left; its height, and 1 if it is
+    //                   no face but a top of that height
+    //   each round:     words for its cell, plus `CELL_BIAS`, and its place in that; the axes that make it a unit disc
+
+    /// The texels of each cell.
+    HEIGHT_CELL_TEXELS: usize = 2;
+    /// A face takes the light of the ground this far below its foot, in units of height.
+    FOOT: f32 = obstacles::FOOT;
+    /// In cell light, a foot that lies in an obstacle cell moves on by this, at most twice.
+    FOOT_STEP: f32 = obstacles::FOOT_STEP;
+    /// A face is this much taller than its obstacle.
+    FACE_SLACK: f32 = obstacles::FACE_SLACK;
+    /// The art shows no faces.
+    FACES_NONE: usize = obstacles::Faces::None as usize;
+    /// They lie inside the obstacles' outlines.
+    FACES_INSIDE: usize = obstacles::Faces::Inside as usize;
+    /// Where cell light is tested against heights, from a cell's top left.
+    PROBE_X: f32 = light::PROBE.x;
+    /// See [`PROBE_X`].
+    PROBE_Y: f32 = light::PROBE.y;
+
+    // ---- The sun table, which has this for each sun ----
+    //   each block:     the address of its entries; a word that counts them
+    //   each entry:     the address of a ridge; a word that is 1 if it is a face that level light sinks in through
+    //   each ridge:     its start and end, from a cell; words for that cell, plus `CELL_BIAS`; its height; its opacity
+
+    /// The most suns that are drawn. The uniform `suns` has this many rows for each:
+    MAX_SUNS: usize = 4;
+    /// See [`MAX_SUNS`].
+    SUN_ROWS: usize = 3;
+    /// Its colour; the index of its group of item masks.
+    SUN_COLOR: usize = 0;
+    /// Its heading; the length of shadow for each unit of height; the longest shadow.
+    SUN_COURSE: usize = 1;
+    /// How fast its shadows widen; their opacity; its elevation in radians; the address of its
+    /// blocks, or −1 with no shadows.
+    SUN_SHADOWS: usize = 2;
+
     // ---- The cull buffer, which a shader fills: 32 bits for each cell of each entry ----
     // An entry is 2×2 texels, which select the edges that shade each cell or are faces that light it. If
     // the frame has shades, 2×2 more lie below, which select those.
@@ -170,8 +220,10 @@ shared_constants! {
     PLANE_UNDIRECTED: usize = 3;
     /// How far the point is seen; how far it is explored.
     PLANE_FOG: usize = 4;
+    /// The ambient light, if that is not the same everywhere.
+    PLANE_AMBIENT: usize = 5;
     /// The first of those that have the light of each group of item masks, if there are several.
-    PLANE_GROUPS: usize = 5;
+    PLANE_GROUPS: usize = 6;
     /// The most groups.
     MAX_GROUPS: usize = light::MaskGroups::MOST;
     /// The number of planes. In a uniform a vector has the top left texels of two, or −1 for none.
@@ -212,8 +264,12 @@ shared_constants! {
     FRAME_LIMIT: usize = 12;
     /// What the sky adds, if it has no layer.
     FRAME_SKY: usize = 13;
+    /// The ambient light indoors; the address of the layer of outdoors, or −1.
+    FRAME_INDOORS: usize = 14;
+    /// The address of the height table, or −1; the number of suns; how far their shadows count.
+    FRAME_HEIGHTS: usize = 15;
     /// The first row of the planes.
-    FRAME_PLANES: usize = 14;
+    FRAME_PLANES: usize = 16;
     /// The number of rows.
     FRAME_ROWS: usize = FRAME_PLANES + PLANE_ROWS;
     /// Lights combine by `1 − Π(1 − light)`.
@@ -225,17 +281,27 @@ shared_constants! {
 
     /// The ambient light; the most light that is shown.
     DATA_TONE: usize = 0;
-    /// The bands; 1 if materials bring the light as well as its shading; the number of views, which is
+    /// The bands; a `BLEND_` number; the number of views, which is
     /// 0 if materials do nothing; the light that the buffer stores as 1.
     DATA_MODE: usize = 1;
     /// What remembered cells are multiplied by; 1 if there is fog.
     DATA_FOG: usize = 2;
     /// The size of a texel of the light buffer, as a share of the whole; 1 if it has a full alpha channel.
     DATA_BUFFER: usize = 3;
-    /// 1 if light past the most that is shown keeps its hue; an `OVERLAP_` number.
+    /// 1 if light past the most that is shown keeps its hue; an `OVERLAP_` number; 1 if the overlay spares what is unshaded.
     DATA_RULES: usize = 4;
+    /// Where the art has a point that is one unit lower; a `FACES_` number; 1 if the style has only cell light.
+    DATA_FACES: usize = 5;
+    /// The light of roofs.
+    DATA_ROOFS: usize = 6;
     /// The first row of the first view.
-    DATA_VIEWS: usize = 5;
+    DATA_VIEWS: usize = 7;
+    /// The overlay multiplies by the light.
+    BLEND_MULTIPLY: usize = super::Blend::Multiply as usize;
+    /// The materials bring the light.
+    BLEND_MATERIAL: usize = super::Blend::Material as usize;
+    /// The overlay paints the light.
+    BLEND_OVER: usize = super::Blend::Over as usize;
     /// The centre and half size of the box around a view, on the canvas.
     VIEW_BOX: usize = 0;
     /// Its size in pixels; the cells that the buffer has for it.
@@ -248,8 +314,10 @@ shared_constants! {
     VIEW_SNAP_AXES: usize = 4;
     /// As [`FRAME_SAMPLING`]; how far normal maps count.
     VIEW_SAMPLING: usize = 5;
+    /// The address of its height table, or −1; the width of that; the first of its cells that the buffer has.
+    VIEW_HEIGHTS: usize = 6;
     /// The first row of its planes.
-    VIEW_PLANES: usize = 6;
+    VIEW_PLANES: usize = 7;
     /// The rows of a view.
     VIEW_ROWS: usize = VIEW_PLANES + PLANE_ROWS;
     /// The most viewports that a lighter draws in.

@@ -6,14 +6,17 @@
 
 mod cells;
 mod cookies;
+mod heights;
 pub mod layout;
 mod lists;
+mod outlines;
 mod plan;
 mod point;
 mod records;
 mod sampling;
 mod shelves;
 mod smooth;
+mod suns;
 mod table;
 mod tone;
 mod uniforms;
@@ -26,15 +29,18 @@ pub use table::Table;
 pub use tone::Tone;
 pub use uniforms::Uniforms;
 
-use glam::{IVec2, Vec3};
+use glam::IVec2;
 
 use crate::grid::{CellRect, cell_at};
 use crate::light::{Light, LightId, MaskGroups, Overlap, Purpose, Shades};
+use crate::obstacles::Faces;
 use crate::scene::Scene;
 use cells::Cells;
-use layout::{BLOCK_SIDE, CULL_ROW_ENTRIES, MAX_WORD, TABLE_WIDTH_BITS};
+use heights::Heights;
+use layout::{BLOCK_SIDE, CULL_ROW_ENTRIES, MAX_VIEWS, MAX_WORD, TABLE_WIDTH_BITS};
 use lists::Lists;
 use records::{Extras, Records};
+use suns::Suns;
 
 /// The most that a picture's `max_brightness` can be.
 pub const MAX_BRIGHTNESS: f32 = 16.0;
@@ -55,8 +61,23 @@ pub enum Detail {
     Pixels,
 }
 
+/// How light meets the scene.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Blend {
+    /// An overlay multiplies the scene by it.
+    Multiply,
+    /// Each item's material does.
+    Material,
+    /// An overlay paints it over the scene.
+    Over,
+}
+
 /// Everything but the scene that decides a picture.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[allow(
+    clippy::struct_excessive_bools,
+    reason = "a picture can have any of them"
+)]
 pub struct Framing {
     /// The cells that it holds: whole squares of 2×2 blocks.
     pub area: CellRect,
@@ -68,6 +89,10 @@ pub struct Framing {
     pub has_relief: bool,
     /// Whether it has the fog, as that was last brought up to date.
     pub shows_fog: bool,
+    /// Whether there is a sun, or some cell is indoors.
+    pub has_daylight: bool,
+    /// Whether some item is lit at its feet, and must know what those stand in.
+    pub has_standing_items: bool,
     /// The groups of lights that it keeps apart, besides their sum.
     pub groups: MaskGroups,
     /// The longest side that a texture can have.
@@ -93,12 +118,15 @@ impl Framing {
 /// One view's tables. They are kept from frame to frame, and only what changed is written again.
 #[derive(Clone, Debug, Default)]
 pub struct Picture {
-    /// What it was last painted for. Under fog, walls show the ambient light.
-    painted: Option<(Framing, Option<Vec3>)>,
+    /// What it was last painted for.
+    painted: Option<Framing>,
     cells: Cells,
     records: Records,
     lists: Lists,
     cookies: Cookies,
+    /// Unless nothing has a height that matters.
+    heights: Option<Heights>,
+    suns: Suns,
     /// How far the lists count: 1, unless there are none or they near a limit.
     list_share: f32,
     wall_depth: f32,
@@ -112,12 +140,13 @@ impl Picture {
     /// of one scene needs a small `number` of its own.
     pub fn update(&mut self, scene: &mut Scene, framing: Framing, number: usize) -> bool {
         let mut changed = scene.take_changed(number, framing.area, framing.shows_fog);
-        let wanted = (framing, framing.shows_fog.then(|| scene.ambient()));
-        if self.painted.replace(wanted) != Some(wanted) {
+        let is_new = self.painted.replace(framing) != Some(framing);
+        if is_new {
             changed = framing.area;
         }
+        let has_new_heights = self.update_heights(scene, &framing, number, is_new);
         if changed.is_empty() {
-            return false;
+            return has_new_heights;
         }
         (self.list_share, self.wall_depth) = (0.0, scene.wall_depth());
         if framing.detail == Detail::Pixels || framing.has_relief {
@@ -143,6 +172,60 @@ impl Picture {
         &self.cells.table
     }
 
+    /// The height table, if anything has a height that matters.
+    pub fn height_table(&self) -> Option<&Table> {
+        let capacity = self.painted?.table_capacity() / MAX_VIEWS;
+        self.heights
+            .as_ref()
+            .map(|it| &it.table)
+            .filter(|it| it.texels.len() <= capacity)
+    }
+
+    /// The sun table, if some sun casts shadows.
+    pub fn sun_table(&self) -> Option<&Table> {
+        Some(&self.suns.table).filter(|it| !it.texels.is_empty())
+    }
+
+    /// Writes the tables of heights and suns where they have changed, and tells whether they had.
+    fn update_heights(
+        &mut self,
+        scene: &mut Scene,
+        framing: &Framing,
+        number: usize,
+        is_new: bool,
+    ) -> bool {
+        let [obstacles, rounds] = scene.take_changed_casters(number);
+        let is_near = framing.fineness > 0.0 && framing.block_side() == 1;
+        let (area, faces) = (framing.area, scene.obstacles().walls().faces);
+        let is_wanted = is_near
+            && (framing.has_standing_items
+                || faces != Faces::None
+                || scene.suns().len() > 0
+                || framing.detail == Detail::Pixels && scene.obstacles().has_lows());
+        let is_stale =
+            is_wanted && (is_new || self.heights.is_none() || obstacles.intersects(area.grown(1)));
+        let has_moved_rounds =
+            is_wanted && framing.has_standing_items && (is_stale || rounds.intersects(area));
+        self.heights.take_if(|_| !is_wanted);
+        if is_stale {
+            self.heights
+                .get_or_insert_default()
+                .write(area, &mut scene.sightlines);
+        }
+        if let Some(heights) = self.heights.as_mut().filter(|_| has_moved_rounds) {
+            heights.write_rounds(&scene.sightlines.rounds);
+        }
+        let way = scene.with_way_of_suns(area);
+        let has_new_casters = is_new || obstacles.intersects(way) || rounds.intersects(way);
+        self.suns.update(
+            scene,
+            is_near.then_some(area),
+            framing.table_capacity(),
+            has_new_casters,
+        ) | is_stale
+            | has_moved_rounds
+    }
+
     /// The light table, the list table and the cookies, if the picture has any use for them.
     pub fn light_tables(&self) -> Option<(&Table, &Table, &Cookies)> {
         (self.list_share > 0.0).then_some((&self.records.table, &self.lists.table, &self.cookies))
@@ -161,8 +244,8 @@ impl Picture {
 
     /// How far per-pixel light replaces that of cells.
     fn pixel_share(&self) -> f32 {
-        (self.painted.filter(|it| it.0.detail == Detail::Pixels))
-            .map_or(0.0, |it| it.0.fineness * self.list_share)
+        (self.painted.filter(|it| it.detail == Detail::Pixels))
+            .map_or(0.0, |it| it.fineness * self.list_share)
     }
 
     /// The largest share of any limit that the lists take.

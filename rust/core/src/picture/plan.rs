@@ -3,7 +3,9 @@
 use glam::{DAffine2, DMat2, DVec2, IVec2};
 
 use super::cells::Layer;
-use super::layout::{PLANE_FOG, PLANE_GROUPS, PLANE_LIGHT, PLANE_TILT_X, PLANE_UNDIRECTED, PLANES};
+use super::layout::{
+    PLANE_AMBIENT, PLANE_FOG, PLANE_GROUPS, PLANE_LIGHT, PLANE_TILT_X, PLANE_UNDIRECTED, PLANES,
+};
 use super::shelves::Shelves;
 use super::{Detail, Framing, Sampling};
 use crate::grid::CellRect;
@@ -22,6 +24,10 @@ const COARSENING: f64 = 1.05;
 
 /// What is the same for every view.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[allow(
+    clippy::struct_excessive_bools,
+    reason = "a scene can have any of them"
+)]
 pub struct Settings {
     /// The style, where a view is near enough to show it.
     pub detail: Detail,
@@ -39,6 +45,12 @@ pub struct Settings {
     pub has_relief: bool,
     /// Whether there is fog.
     pub shows_fog: bool,
+    /// Whether there is a sun.
+    pub has_sun: bool,
+    /// Whether some cell is indoors.
+    pub has_indoors: bool,
+    /// Whether some item is lit at its feet.
+    pub has_standing_items: bool,
     /// The groups of lights that are drawn on different items.
     pub groups: MaskGroups,
     /// How far light sinks into solids.
@@ -93,7 +105,7 @@ impl Plan {
     pub fn update(&mut self, shapes: &[ViewShape], settings: &Settings) {
         // Views first give up as much as their planes would need to at full size. That does not depend
         // on the zoom, so a zoom changes nothing abruptly.
-        let planes = planes_for(settings.has_relief, settings.shows_fog, settings.groups)
+        let planes = planes_for(settings.has_relief, settings.groups, settings)
             .iter()
             .flatten()
             .count();
@@ -141,11 +153,16 @@ impl ViewShape {
 }
 
 /// The planes that a view has, before they are placed.
-fn planes_for(has_relief: bool, shows_fog: bool, groups: MaskGroups) -> [Option<IVec2>; PLANES] {
+fn planes_for(
+    has_relief: bool,
+    groups: MaskGroups,
+    settings: &Settings,
+) -> [Option<IVec2>; PLANES] {
     let mut is_wanted = [false; PLANES];
     is_wanted[PLANE_LIGHT] = true;
     is_wanted[PLANE_TILT_X..=PLANE_UNDIRECTED].fill(has_relief);
-    is_wanted[PLANE_FOG] = shows_fog;
+    is_wanted[PLANE_FOG] = settings.shows_fog;
+    is_wanted[PLANE_AMBIENT] = settings.has_indoors;
     is_wanted[PLANE_GROUPS..][..groups.kept_apart()].fill(true);
     is_wanted.map(|it| it.then_some(IVec2::ZERO))
 }
@@ -169,6 +186,8 @@ impl ViewPlan {
             fineness: fineness as f32,
             has_relief: settings.has_relief && is_near,
             shows_fog: settings.shows_fog,
+            has_daylight: settings.has_sun || settings.has_indoors,
+            has_standing_items: settings.has_standing_items,
             groups: if is_near {
                 settings.groups
             } else {
@@ -192,7 +211,7 @@ impl ViewPlan {
             framing,
             shown,
             sampling: Sampling::new(&shape, settings, &framing, coarseness),
-            planes: planes_for(framing.has_relief, framing.shows_fog, framing.groups),
+            planes: planes_for(framing.has_relief, framing.groups, settings),
             cells_to_squares,
             half_needed,
             margin,

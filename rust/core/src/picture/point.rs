@@ -4,13 +4,13 @@ use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 use glam::{DVec2, Vec2, Vec3, Vec3A, Vec4};
 
-use super::cells::has_filling;
 use super::layout::{FIRST_SOLID_TEST, SOLID_TEST_STEP};
-use super::smooth::Blend;
+use super::outlines::has_filling;
+use super::smooth::{Samples, cells_around};
 use super::{Detail, Tone};
 use crate::fog::ViewerId;
 use crate::grid::{CellRect, Points, cell_at};
-use crate::light::{Light, LightId, Purpose, Shades, Shadows, Sightlines};
+use crate::light::{Light, LightId, PROBE, Purpose, Shades, Shadows, Sightlines, passed};
 use crate::scene::{Scene, Sources};
 use crate::simd;
 
@@ -30,40 +30,93 @@ impl Sampler {
         detail: Detail,
         tone: &Tone,
     ) -> Vec3 {
-        let (cell, limit) = (CellRect::of_cell(cell_at(position)), tone.max_brightness);
+        let mut ambient = tone.ambient;
+        let light = scene.surface_light(position, detail != Detail::Pixels, |scene, position| {
+            let (light, own_ambient) = self.stored_light(scene, position, detail, tone);
+            ambient = own_ambient;
+            light
+        });
+        tone.finish(light, ambient)
+    }
+
+    /// What the light buffer has for the ground at `position`, and the ambient light there.
+    fn stored_light(
+        &mut self,
+        scene: &mut Scene,
+        position: DVec2,
+        detail: Detail,
+        tone: &Tone,
+    ) -> (Vec3, Vec3) {
+        let cell = CellRect::of_cell(cell_at(position));
+        // Only the Smooth style limits light before it blends it.
+        let in_style = |samples: Samples| match detail {
+            Detail::Blocks(_) => Samples::even(samples.lights[0]),
+            Detail::Smooth => samples,
+            Detail::Pixels => Samples::even(samples.value()),
+        };
         let added = match detail {
-            Detail::Blocks(_) => Blend::even(scene.added_light(cell.min)),
-            Detail::Smooth => Blend::at(scene, position, Sources::ALL),
-            Detail::Pixels => Blend::even(self.pixel_light(scene, position)),
+            Detail::Blocks(_) => Samples::even(scene.added_light(cell.min)),
+            Detail::Smooth => Samples::at(scene, position, Sources::ALL),
+            Detail::Pixels => Samples::even(self.pixel_light(scene, position)),
         };
-        let is_limited = added
-            .samples
-            .iter()
-            .any(|&it| (tone.ambient + it).max_element() > limit);
-        let daylight = match detail {
-            _ if !(is_limited && tone.keeps_hue) => Blend::even(Vec3::ZERO),
-            Detail::Blocks(_) => Blend::even(
-                scene
-                    .shine(cell, Sources::SKY)
-                    .row(cell.min)
-                    .next()
-                    .unwrap_or_default(),
-            ),
-            Detail::Smooth => Blend::at(scene, position, Sources::SKY),
-            Detail::Pixels => Blend::even(Blend::at(scene, position, Sources::SKY).value()),
-        };
-        let samples = std::array::from_fn(|index| {
+        let [mut ambient, mut sunlight, mut sky] =
+            [tone.ambient, Vec3::ZERO, Vec3::ZERO].map(Samples::even);
+        if !scene.has_even_daylight() {
+            let around = cells_around(position);
+            let is_outdoors =
+                around.map(|it| Vec3::splat((!scene.obstacles().indoors().contains(it)).into()));
+            let outdoors = in_style(Samples::blending(scene, position, is_outdoors));
+            ambient = Samples {
+                lights: outdoors
+                    .lights
+                    .map(|it| scene.indoor_light().lerp(tone.ambient, it.x)),
+                ..outdoors
+            };
+            let mut on_cell = |index: usize| {
+                scene.sunlight(around[index].as_dvec2() + PROBE.as_dvec2()) * is_outdoors[index]
+            };
+            sunlight = match detail {
+                Detail::Blocks(_) => Samples::even(on_cell(0)),
+                Detail::Smooth => {
+                    let lights = std::array::from_fn(on_cell);
+                    Samples::blending(scene, position, lights)
+                }
+                Detail::Pixels => Samples::even(scene.sunlight(position) * outdoors.value()),
+            };
+        }
+        let daylight: [Vec3; 4] =
+            std::array::from_fn(|it| ambient.lights[it] + sunlight.lights[it]);
+        if tone.keeps_hue
+            && (0..4)
+                .any(|it| (daylight[it] + added.lights[it]).max_element() > tone.max_brightness)
+        {
+            sky = in_style(Samples::at(scene, position, Sources::SKY));
+        }
+        let lights = std::array::from_fn(|it| {
             tone.stored(
-                tone.ambient + added.samples[index],
-                daylight.samples[index],
+                daylight[it] + added.lights[it],
+                daylight[it] + sky.lights[it],
                 tone.blending_ceiling(),
             )
         });
-        tone.finish(Blend { samples, ..added }.value())
+        (Samples { lights, ..added }.value(), ambient.value())
     }
 
     /// Whether a picture of this detail has `position` in the sight of a viewer.
     pub fn is_seen(
+        &mut self,
+        scene: &mut Scene,
+        viewer: ViewerId,
+        position: DVec2,
+        detail: Detail,
+    ) -> bool {
+        let surface = scene
+            .obstacles()
+            .surface_at(position, detail != Detail::Pixels);
+        (surface.points(position)).any(|it| self.is_ground_seen(scene, viewer, it, detail))
+    }
+
+    fn is_ground_seen(
         &mut self,
         scene: &mut Scene,
         viewer: ViewerId,
@@ -89,7 +142,10 @@ impl Sampler {
         let seen = dispatch!(simd::level(), simd => light_from(simd, eye, shadows, &nothing, sightlines, position));
         seen.x > 0.5
             && (it.min_brightness == 0.0
-                || (scene.ambient() + self.pixel_light(scene, position)).max_element()
+                || self
+                    .stored_light(scene, position, detail, &Tone::unlimited(scene.ambient()))
+                    .0
+                    .max_element()
                     >= it.min_brightness)
     }
 
@@ -97,7 +153,7 @@ impl Sampler {
         scene.follow_edits();
         let (cell, overlap) = (CellRect::of_cell(cell_at(position)), scene.overlap());
         let mut sum = if scene.has_snapshots(cell) || scene.has_spread_light(cell.grown(1)) {
-            Blend::at(
+            Samples::at(
                 scene,
                 position,
                 Sources {
@@ -170,13 +226,18 @@ fn light_from<S: Simd>(
     });
 
     let mut strongest = Vec3::ZERO;
-    for (lit, share) in std::iter::once((point, 1.0)).chain(faces) {
+    let ground = (point, 1.0, obstacles.low_elevation(position));
+    for (lit, share, elevation) in
+        std::iter::once(ground).chain(faces.map(|(lit, share)| (lit, share, 0.0)))
+    {
         let unshadowed =
             share * unshadowed(simd, light, shades, source.offset, lit + to_exact, shift);
         if unshadowed.cmpgt(strongest).any() {
             let hidden: Vec4 = edges.clone().map(|it| it.cover(lit, source.radius)).sum();
-            let passed = (1.0 - hidden).max(Vec4::ZERO).element_sum() / 4.0;
-            strongest = strongest.max(unshadowed * passed);
+            let over_ridges = shades
+                .ridges
+                .passed(lit + to_exact, elevation, source.radius);
+            strongest = strongest.max(unshadowed * passed(hidden) * over_ridges);
         }
     }
     let mut added = light.color * strongest;

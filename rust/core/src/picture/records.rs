@@ -9,7 +9,7 @@ use super::layout::{
     CELL_BIAS, FALLOFF_CURVE, FALLOFF_LINEAR, FALLOFF_NONE, FALLOFF_SMOOTH, LIGHT_AXES,
     LIGHT_COLOR, LIGHT_CONE_AND_CURVE, LIGHT_COOKIE, LIGHT_EDGES, LIGHT_FALLOFF, LIGHT_PLACE,
     LIGHT_SHADES, LIGHT_SHADOW_AND_GROUP, LIGHT_SHIFT, LIGHT_STRETCH, LIGHT_TEXELS, LIGHT_TRAITS,
-    MAX_WORD,
+    MAX_WORD, SHADE_PANE, SHADE_RIDGE, SHADE_ROUND,
 };
 use super::table::{Table, extend_narrowed, pair, split, storable, wide_word};
 use crate::grid::cell_at;
@@ -102,20 +102,42 @@ impl Records {
 
     /// Gives the texel that points to them.
     #[inline]
-    fn write_shades(&mut self, Shades { rounds, panes }: &Shades) -> Vec4 {
+    fn write_shades(
+        &mut self,
+        Shades {
+            rounds,
+            panes,
+            ridges,
+            ..
+        }: &Shades,
+    ) -> Vec4 {
         let [low, high] = split(self.values.len());
-        self.has_shades |= !rounds.is_empty() || !panes.is_empty();
-        self.has_overflowed |= rounds.len() + panes.len() > MAX_WORD;
+        let count = rounds.len() + panes.len() + ridges.all.len();
+        self.has_shades |= count > 0;
+        self.has_overflowed |= count > MAX_WORD;
         for it in rounds {
-            let look = Vec4::new(it.round.opacity, it.round.smoothness, 0.0, 0.0);
-            self.values
-                .extend([pair(it.centre, Vec2::X * it.round.radius), look]);
+            let look = Vec4::new(
+                it.round.opacity,
+                it.round.smoothness,
+                0.0,
+                wide_word(SHADE_ROUND),
+            );
+            self.values.extend([
+                pair(it.centre, Vec2::new(it.round.radius, it.clearing)),
+                look,
+            ]);
         }
         for it in panes {
-            self.values
-                .extend([pair(it.min, it.max), it.density.extend(0.0)]);
+            self.values.extend([
+                pair(it.min, it.max),
+                it.density.extend(wide_word(SHADE_PANE)),
+            ]);
         }
-        words([low, high, rounds.len(), panes.len()])
+        for it in &ridges.all {
+            let look = Vec4::new(it.height, 0.0, 0.0, wide_word(SHADE_RIDGE));
+            self.values.extend([pair(it.start, it.end), look]);
+        }
+        words([low, high, count, 0])
     }
 
     fn write_style(&mut self, light: &Light, cookies: &Cookies, record: &mut [Vec4; LIGHT_TEXELS]) {

@@ -16,31 +16,26 @@ struct Cell {
 
 /// The light around a point, which lies between four samples.
 #[derive(Clone, Copy)]
-pub struct Blend {
+pub struct Samples {
     /// At the centre of the point's cell, at the middles of its nearest sides along x and y, and at the corner.
-    pub samples: [Vec3; 4],
+    pub lights: [Vec3; 4],
     /// How far the point is from the centre toward that corner.
     pub share: Vec2,
 }
 
-impl Blend {
+impl Samples {
     pub fn even(light: Vec3) -> Self {
         Self {
-            samples: [light; 4],
+            lights: [light; 4],
             share: Vec2::ZERO,
         }
     }
 
     /// What `sources` add around `position`.
     pub fn at(scene: &mut Scene, position: DVec2, sources: Sources) -> Self {
-        let cell = cell_at(position);
-        let from_centre = (position - cell.as_dvec2()).as_vec2() * 2.0 - 1.0;
-        let side = from_centre.signum().as_ivec2();
-        let around = [IVec2::ZERO, side.with_y(0), side.with_x(0), side].map(|it| cell + it);
-
+        let (cell, around) = (CellRect::of_cell(cell_at(position)), cells_around(position));
         scene.follow_edits();
-        let has_snapshots = sources.snapshots && scene.has_snapshots(CellRect::of_cell(cell));
-        let added = if sources.lights && !scene.has_snapshots(CellRect::of_cell(cell).grown(1)) {
+        let added = if sources.lights && !scene.has_snapshots(cell.grown(1)) {
             around.map(|it| scene.added_light(it))
         } else {
             read(
@@ -52,41 +47,61 @@ impl Blend {
                 },
             )
         };
+        let mut samples = Self::blending(scene, position, added);
         // Snapshots are not blended.
-        let flat = has_snapshots.then(|| Vec3A::from(read(scene, around, Sources::SNAPSHOTS)[0]));
+        if sources.snapshots && scene.has_snapshots(cell) {
+            let flat = Vec3A::from(read(scene, around, Sources::SNAPSHOTS)[0]);
+            for light in &mut samples.lights {
+                *light = Vec3::from(
+                    scene
+                        .overlap()
+                        .combine_colors(flat, light.max(Vec3::ZERO).into()),
+                ) + light.min(Vec3::ZERO);
+            }
+        }
+        samples
+    }
+
+    /// Blends the `lights` of the [`cells_around`] `position`.
+    pub fn blending(scene: &Scene, position: DVec2, lights: [Vec3; 4]) -> Self {
+        let around = cells_around(position);
         let [own, beside, below, diagonal] = std::array::from_fn(|index| Cell {
-            light: added[index].into(),
+            light: lights[index].into(),
             open: f32::from(!scene.obstacles().cells().contains(around[index])),
         });
-        let sample = |others: [Cell; 3]| {
-            let blend = if own.open > 0.0 {
-                blend_floor
-            } else {
-                blend_wall
-            };
-            let blended = blend(own.light, others);
-            Vec3::from(flat.map_or(blended, |flat| {
-                (scene.overlap()).combine_colors(flat, blended.max(Vec3A::ZERO))
-                    + blended.min(Vec3A::ZERO)
-            }))
+        let blend = if own.open > 0.0 {
+            blend_floor
+        } else {
+            blend_wall
         };
         Self {
-            samples: [
+            lights: [
                 [own; 3],
                 [beside, own, beside],
                 [own, below, below],
                 [beside, below, diagonal],
             ]
-            .map(sample),
-            share: from_centre.abs(),
+            .map(|it| blend(own.light, it).into()),
+            share: from_centre(position).abs(),
         }
     }
 
     /// The light at the point.
     pub fn value(&self) -> Vec3 {
-        let ([centre, beside, below, corner], Vec2 { x, y }) = (self.samples, self.share);
+        let ([centre, beside, below, corner], Vec2 { x, y }) = (self.lights, self.share);
         centre.lerp(beside, x).lerp(below.lerp(corner, x), y)
     }
+}
+
+/// The cell of `position`, and those beside it, below it and diagonally across, toward its nearest corner.
+pub fn cells_around(position: DVec2) -> [IVec2; 4] {
+    let side = from_centre(position).signum().as_ivec2();
+    [IVec2::ZERO, side.with_y(0), side.with_x(0), side].map(|it| cell_at(position) + it)
+}
+
+/// From −1 to 1 across the cell.
+fn from_centre(position: DVec2) -> Vec2 {
+    (position - cell_at(position).as_dvec2()).as_vec2() * 2.0 - 1.0
 }
 
 /// The light from `sources` on four cells, of which the first and the last are opposite corners.

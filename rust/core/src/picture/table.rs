@@ -20,6 +20,13 @@ impl Table {
         &self.texels
     }
 
+    /// Makes it hold `parts`, one after the other.
+    pub fn join<'a>(&mut self, parts: impl Iterator<Item = &'a Self>) {
+        self.texels.clear();
+        parts.for_each(|it| self.texels.extend_from_slice(&it.texels));
+        self.revision += 1;
+    }
+
     /// A number that changes whenever its texels may have.
     pub fn revision(&self) -> u64 {
         self.revision

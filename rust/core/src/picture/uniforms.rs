@@ -1,19 +1,21 @@
 //! Writes the two uniforms that [`super::layout`] describes.
 
-use glam::{DAffine2, DMat2, DVec2, IVec2, Mat2, Vec3, Vec4};
+use glam::{DAffine2, DMat2, DVec2, IVec2, Mat2, Vec2, Vec3, Vec4};
 
 use super::cells::Layer;
 use super::layout::{
-    DATA_BUFFER, DATA_FOG, DATA_MODE, DATA_RULES, DATA_TONE, DATA_VIEWS, FRAME_AREA,
-    FRAME_FOG_LAYERS, FRAME_GROUPS, FRAME_LIGHT_LAYERS, FRAME_LIMIT, FRAME_LISTS, FRAME_METRIC,
-    FRAME_ORIGINS, FRAME_PLANES, FRAME_ROWS, FRAME_SAMPLING, FRAME_SKY, FRAME_SNAP_AXES,
-    FRAME_STYLE, FRAME_TONE, FRAME_VIEW_AXES, PLANE_ROWS, PLANE_TILT_X, PLANE_UNDIRECTED, PLANES,
-    VIEW_AXES, VIEW_BOX, VIEW_ORIGINS, VIEW_PLANES, VIEW_ROWS, VIEW_SAMPLING, VIEW_SIZE,
-    VIEW_SNAP_AXES,
+    DATA_BUFFER, DATA_FACES, DATA_FOG, DATA_MODE, DATA_ROOFS, DATA_RULES, DATA_TONE, DATA_VIEWS,
+    FRAME_AREA, FRAME_FOG_LAYERS, FRAME_GROUPS, FRAME_HEIGHTS, FRAME_INDOORS, FRAME_LIGHT_LAYERS,
+    FRAME_LIMIT, FRAME_LISTS, FRAME_METRIC, FRAME_ORIGINS, FRAME_PLANES, FRAME_ROWS,
+    FRAME_SAMPLING, FRAME_SKY, FRAME_SNAP_AXES, FRAME_STYLE, FRAME_TONE, FRAME_VIEW_AXES, MAX_SUNS,
+    PLANE_AMBIENT, PLANE_ROWS, PLANE_TILT_X, PLANE_UNDIRECTED, PLANES, SUN_COLOR, SUN_COURSE,
+    SUN_ROWS, SUN_SHADOWS, VIEW_AXES, VIEW_BOX, VIEW_HEIGHTS, VIEW_ORIGINS, VIEW_PLANES, VIEW_ROWS,
+    VIEW_SAMPLING, VIEW_SIZE, VIEW_SNAP_AXES,
 };
 use super::table::pair;
-use super::{Detail, MAX_BRIGHTNESS, Picture, Tone, ViewPlan};
+use super::{Blend, Detail, MAX_BRIGHTNESS, Picture, Tone, ViewPlan};
 use crate::light::{Light, Overlap};
+use crate::obstacles::Walls;
 
 /// What the uniforms hold that is the same for every view.
 #[derive(Clone, Copy, Debug)]
@@ -30,8 +32,14 @@ pub struct Uniforms {
     pub buffer_has_alpha: bool,
     /// What remembered cells are multiplied by, if there is fog.
     pub remembered: Option<Vec3>,
-    /// Whether materials bring the light as well as its shading, with no overlay.
-    pub materials_bring_light: bool,
+    /// How light meets the scene.
+    pub blend: Blend,
+    /// Whether the overlay leaves unshaded items as they are.
+    pub spares_unshaded: bool,
+    /// The ambient light indoors.
+    pub indoor_light: Vec3,
+    /// How the art shows height.
+    pub walls: Walls,
 }
 
 impl Uniforms {
@@ -46,8 +54,9 @@ impl Uniforms {
         .max(1e-3)
     }
 
-    /// The rows of `frame`, for the passes that draw the light of one view.
-    pub fn frame(&self, view: &ViewPlan, picture: &Picture) -> [Vec4; FRAME_ROWS] {
+    /// The rows of `frame`, for the passes that draw the light of one view. `heights` is from
+    /// [`Self::height_addresses`].
+    pub fn frame(&self, view: &ViewPlan, picture: &Picture, heights: f32) -> [Vec4; FRAME_ROWS] {
         let framing = &view.framing;
         let frame = framing.area.blocks(framing.block_side());
         let start_of = |layer| picture.cells.start_of(layer).map_or(-1.0, |it| it as f32);
@@ -106,8 +115,43 @@ impl Uniforms {
             0.0,
         );
         rows[FRAME_SKY] = picture.cells.even_sky.extend(0.0);
+        rows[FRAME_INDOORS] = self.indoor_light.extend(start_of(Layer::Outdoors));
+        rows[FRAME_HEIGHTS] = Vec4::new(
+            heights,
+            picture.suns.drawn.len() as f32,
+            framing.fineness,
+            0.0,
+        );
         rows[FRAME_PLANES..].copy_from_slice(&view.plane_rows(picture));
         rows
+    }
+
+    /// The rows of `suns`, for the same passes.
+    pub fn suns(view: &ViewPlan, picture: &Picture) -> [Vec4; MAX_SUNS * SUN_ROWS] {
+        let mut all = [Vec4::ZERO; MAX_SUNS * SUN_ROWS];
+        for (rows, (sun, blocks)) in all.chunks_mut(SUN_ROWS).zip(&picture.suns.drawn) {
+            rows[SUN_COLOR] = sun
+                .color
+                .extend(view.framing.groups.index_of(sun.item_mask) as f32);
+            rows[SUN_COURSE] = sun.heading.extend(sun.run()).extend(sun.max_distance);
+            rows[SUN_SHADOWS] = Vec4::new(
+                sun.spread(),
+                sun.shadow_opacity,
+                sun.elevation.to_radians(),
+                blocks.map_or(-1.0, |it| it as f32),
+            );
+        }
+        all
+    }
+
+    /// The address of each picture's height table once they are joined, or −1 if it has none.
+    pub fn height_addresses(pictures: &[Picture]) -> impl Iterator<Item = f32> {
+        pictures.iter().scan(0, |end, picture| {
+            let address = picture
+                .height_table()
+                .map(|it| std::mem::replace(end, *end + it.texels.len()));
+            Some(address.map_or(-1.0, |it| it as f32))
+        })
     }
 
     /// The rows of `tile_data`, for the overlay and the materials.
@@ -121,7 +165,7 @@ impl Uniforms {
         rows[DATA_TONE] = self.tone.ambient.extend(self.tone.max_brightness);
         rows[DATA_MODE] = Vec4::new(
             self.tone.bands as f32,
-            self.materials_bring_light.into(),
+            f32::from(self.blend as u8),
             views.len() as f32,
             self.range,
         );
@@ -133,11 +177,27 @@ impl Uniforms {
         rows[DATA_RULES] = Vec4::new(
             self.tone.keeps_hue.into(),
             f32::from(self.overlap as u8),
-            0.0,
+            self.spares_unshaded.into(),
             0.0,
         );
-        let of_views =
-            (views.iter().zip(pictures)).flat_map(|(view, picture)| view.data_rows(picture));
+        let has_cell_light = views.iter().all(|it| it.framing.detail != Detail::Pixels);
+        rows[DATA_FACES] = self
+            .walls
+            .down
+            .extend(f32::from(self.walls.faces as u8))
+            .extend(has_cell_light.into());
+        let sunlight: Vec3 = (pictures
+            .iter()
+            .take(1)
+            .flat_map(|it| &it.suns.drawn)
+            .map(|it| it.0.color))
+        .sum();
+        rows[DATA_ROOFS] = (self.tone.ambient + sunlight).extend(0.0);
+        let of_views = (views
+            .iter()
+            .zip(pictures)
+            .zip(Self::height_addresses(pictures)))
+        .flat_map(|((view, picture), heights)| view.data_rows(picture, heights));
         rows.into_iter().chain(of_views)
     }
 }
@@ -150,13 +210,16 @@ impl ViewPlan {
         if !has_layer(Layer::Spread) && !has_layer(Layer::Snapshots) {
             planes[PLANE_UNDIRECTED] = None;
         }
+        if !has_layer(Layer::Outdoors) {
+            planes[PLANE_AMBIENT] = None;
+        }
         if picture.list_share == 0.0 {
             planes[PLANE_TILT_X..=PLANE_UNDIRECTED].fill(None);
         }
         planes
     }
 
-    fn data_rows(&self, picture: &Picture) -> [Vec4; VIEW_ROWS] {
+    fn data_rows(&self, picture: &Picture, heights: f32) -> [Vec4; VIEW_ROWS] {
         let (half, to_canvas) = (self.shape.size / 2.0, self.shape.canvas_to_pixels.inverse());
         let first = self.shown.min.as_dvec2();
         let to_shown = DAffine2::from_translation(-first)
@@ -179,6 +242,11 @@ impl ViewPlan {
         rows[VIEW_ORIGINS] = row(onward.translation, back.translation);
         rows[VIEW_SNAP_AXES] = axes_row(back.matrix2);
         rows[VIEW_SAMPLING] = self.sampling_row().with_z(relief);
+        let area = self.framing.area;
+        rows[VIEW_HEIGHTS] = pair(
+            Vec2::new(heights, area.size().x as f32),
+            (self.shown.min - area.min).as_vec2(),
+        );
         rows[VIEW_PLANES..].copy_from_slice(&self.plane_rows(picture));
         rows
     }

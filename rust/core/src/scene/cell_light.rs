@@ -1,11 +1,12 @@
 //! Works out the light of cells, a chunk or a block of chunks at a time.
 
-use glam::{IVec2, Vec3};
+use glam::{DVec2, IVec2, Vec3};
 
 use super::Scene;
 use crate::flood::Sky;
-use crate::grid::{CHUNK_SIDE, CellRect, chunk_of, within_chunk};
+use crate::grid::{CHUNK_SIDE, CellRect, cell_at, centre_of, chunk_of, within_chunk};
 use crate::light::{Light, MaskGroups, Overlap, Planes};
+use crate::obstacles::{Faces, Surface};
 
 /// The side of the largest square that is lit in one pass. Its planes fit a core's cache.
 pub(crate) const PASS_SIDE: i32 = 8 * CHUNK_SIDE;
@@ -65,15 +66,46 @@ impl Sources {
 }
 
 impl Scene {
-    /// The light of `cell`, ambient included. It has no upper limit.
+    /// The light of `cell`, with the ambient light and the sun. It has no upper limit.
     #[inline]
     pub fn cell_light(&mut self, cell: IVec2) -> Vec3 {
-        (self.ambient + self.added_light(cell)).max(Vec3::ZERO)
+        self.surface_light(centre_of(cell), true, |scene, it| {
+            scene.ground_light(cell_at(it))
+        })
+    }
+
+    /// The light of the face or top that the art has at `position`, given the `ground_light` of any point.
+    /// A top all but takes the brighter of its two, with no seam where the other takes over.
+    #[inline]
+    pub(crate) fn surface_light(
+        &mut self,
+        position: DVec2,
+        for_cells: bool,
+        mut ground_light: impl FnMut(&mut Self, DVec2) -> Vec3,
+    ) -> Vec3 {
+        match self.obstacles().surface_at(position, for_cells) {
+            Surface::Ground => ground_light(self, position),
+            Surface::Face(foot) => ground_light(self, foot),
+            Surface::Top(front) => {
+                let lights = [position, front].map(|it| ground_light(self, it));
+                let [behind, ahead] = lights.map(|it| it.max_element().powi(4) + 1e-8);
+                lights[0].lerp(lights[1], ahead / (behind + ahead))
+            }
+        }
+    }
+
+    /// As [`Self::cell_light`], were there no faces.
+    #[inline]
+    pub(crate) fn ground_light(&mut self, cell: IVec2) -> Vec3 {
+        (self.daylight_on(cell) + self.added_light(cell)).max(Vec3::ZERO)
     }
 
     /// [`Self::cell_light`], if that is worked out already and so takes no time.
     #[inline]
     pub fn known_cell_light(&mut self, cell: IVec2) -> Option<Vec3> {
+        if !self.has_even_daylight() || self.obstacles().walls().faces == Faces::Inside {
+            return None;
+        }
         self.follow_edits();
         let ((x, y), added) = (within_chunk(cell), self.results.get(chunk_of(cell))?);
         Some((self.ambient + added[y][x]).max(Vec3::ZERO))

@@ -3,6 +3,7 @@
 //! An edit only notes what it touched. Light is worked out when it is asked for, and then kept.
 
 mod cell_light;
+mod daylight;
 mod flood;
 mod glows;
 mod results;
@@ -23,8 +24,9 @@ use crate::fog::Fog;
 use crate::grid::{CellRect, Patches, centre_of};
 use crate::light::{Light, LightId, LightSet, Overlap, Planes, Sightlines};
 use crate::limits::check_cell;
-use crate::obstacles::Obstacles;
+use crate::obstacles::{Faces, Obstacles};
 use crate::sight::{CellSet, Reach, SightRules, WallDepth, has_line_of_sight};
+use daylight::Daylight;
 use results::Results;
 
 /// Wider than the limits, as light spills past them.
@@ -42,6 +44,7 @@ pub struct Scene {
     /// The lamps of [`Self::set_lamp`].
     cell_lamps: FxHashMap<IVec2, LampId>,
     ambient: Vec3,
+    daylight: Daylight,
     sky_color: Vec3,
     overlap: Overlap,
     results: Results,
@@ -81,8 +84,7 @@ impl Scene {
     /// Sets the choices of the sight rule. Snapshots stay as they are.
     pub fn set_rules(&mut self, rules: SightRules) {
         if std::mem::replace(&mut self.sightlines.rules, rules) != rules {
-            self.recast_reaching(EVERYWHERE);
-            self.results.outdate(EVERYWHERE);
+            self.recast_everything();
         }
     }
 
@@ -95,20 +97,7 @@ impl Scene {
     /// Flood light and snapshots stay as they are.
     pub fn set_wall_depth(&mut self, cells: f32) {
         if std::mem::replace(&mut self.sightlines.wall_depth, WallDepth(cells)).0 != cells {
-            self.recast_reaching(EVERYWHERE);
-            self.results.outdate(EVERYWHERE);
-        }
-    }
-
-    /// The light that every cell has.
-    pub fn ambient(&self) -> Vec3 {
-        self.ambient
-    }
-
-    /// Sets the light that every cell has.
-    pub fn set_ambient(&mut self, ambient: Vec3) {
-        if std::mem::replace(&mut self.ambient, ambient) != ambient {
-            self.results.new_to_viewers = vec![EVERYWHERE];
+            self.recast_everything();
         }
     }
 
@@ -141,7 +130,11 @@ impl Scene {
     /// The item masks of all that shines.
     pub fn item_masks(&self) -> impl Iterator<Item = u32> {
         let has_other_light = self.has_spread_light(EVERYWHERE) || !self.snapshots.is_empty();
-        (self.lights.item_masks()).chain(has_other_light.then_some(Light::DEFAULT_ITEM_MASK))
+        (self
+            .lights
+            .item_masks()
+            .chain(self.suns().map(|it| it.item_mask)))
+        .chain(has_other_light.then_some(Light::DEFAULT_ITEM_MASK))
     }
 
     /// Adds a light.
@@ -265,7 +258,7 @@ impl Scene {
     }
 
     /// Moves what was set cell by cell, for a grid whose cells are numbered anew: obstacles, opened
-    /// cells, filters, lamps and explored cells. What ends up past the limits is dropped.
+    /// cells, heights, filters, lamps, and indoor and explored cells. What ends up past the limits is dropped.
     pub fn renumber(&mut self, new_cell: impl Fn(IVec2) -> IVec2) {
         let within_limits = |cell| check_cell(new_cell(cell)).ok();
         self.obstacles_mut().renumber(within_limits);
@@ -275,7 +268,11 @@ impl Scene {
 
     /// Adds to `patches` the cells whose obstacles decide the light of `area`, the sky aside.
     pub fn find_shading_cells(&self, area: CellRect, patches: &mut Patches) {
-        let area = area.grown(self.sightlines.wall_depth.extra_reach());
+        let area =
+            (self.obstacles().with_feet(area)).grown(self.sightlines.wall_depth.extra_reach());
+        if !self.has_even_daylight() || self.obstacles().walls().faces != Faces::None {
+            patches.add(self.with_way_of_suns(area));
+        }
         self.lights.find_crossed_cells(area, patches);
         self.glows.find_crossed_cells(area, patches);
         self.flood.find_shading_cells(area, patches);
@@ -311,6 +308,12 @@ impl Scene {
             .intersection(area)
     }
 
+    /// The cells in which obstacles have changed, and those in which round occluders have, since picture
+    /// number `index` last asked.
+    pub(crate) fn take_changed_casters(&mut self, index: usize) -> [CellRect; 2] {
+        self.results.take_changed_casters(index)
+    }
+
     /// Forgets all that the edits since the last call have made wrong.
     #[inline]
     pub(crate) fn follow_edits(&mut self) {
@@ -330,8 +333,10 @@ impl Scene {
     fn follow_changed_obstacles(&mut self) {
         let mut changed = std::mem::take(&mut self.sightlines.obstacles.changed);
         self.obstacles_revision += 1;
+        self.invalidate_sunlight();
         for area in changed.iter() {
             self.results.repaint(area, false);
+            self.results.note_casters(area, CellRect::EMPTY);
             self.sightlines.edge_map.forget(area);
             self.recast_reaching(area);
         }
@@ -340,6 +345,13 @@ impl Scene {
         });
         changed.clear();
         self.sightlines.obstacles.changed = changed;
+    }
+
+    fn recast_everything(&mut self) {
+        self.recast_reaching(EVERYWHERE);
+        self.results.outdate(EVERYWHERE);
+        self.results.note_casters(EVERYWHERE, EVERYWHERE);
+        self.invalidate_sunlight();
     }
 
     fn recast_reaching(&mut self, area: CellRect) {

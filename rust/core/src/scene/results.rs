@@ -22,6 +22,8 @@ struct Watch {
     area: CellRect,
     shows_fog: bool,
     changed: CellRect,
+    /// Around the obstacles and the round occluders that changed, within the area or not.
+    casters: [CellRect; 2],
 }
 
 #[derive(Clone, Debug, Default)]
@@ -118,6 +120,7 @@ impl Results {
             area,
             shows_fog,
             changed: CellRect::EMPTY,
+            casters: self.watches[index].casters,
         };
         let before = std::mem::replace(&mut self.watches[index], watch);
         if before.area == area {
@@ -125,6 +128,18 @@ impl Results {
         } else {
             area
         }
+    }
+
+    #[inline]
+    pub fn note_casters(&mut self, obstacles: CellRect, rounds: CellRect) {
+        for Watch { casters, .. } in &mut self.watches {
+            *casters = [casters[0].union(obstacles), casters[1].union(rounds)];
+        }
+    }
+
+    /// It must have asked [`Self::take_changed`] before.
+    pub fn take_changed_casters(&mut self, index: usize) -> [CellRect; 2] {
+        std::mem::take(&mut self.watches[index].casters)
     }
 
     /// Makes one area of changes that leave next to nothing between them, and tells whether it did.

@@ -13,7 +13,7 @@ impl Scene {
         if rounds.metric != metric {
             rounds.set_metric(metric);
             if !rounds.is_empty() {
-                self.results.outdate(EVERYWHERE);
+                self.outdate_shaded_from(EVERYWHERE);
             }
         }
     }
@@ -51,6 +51,8 @@ impl Scene {
     }
 
     fn outdate_shaded_from(&mut self, area: CellRect) {
+        self.results.note_casters(CellRect::EMPTY, area);
+        self.invalidate_sunlight();
         for set in [&self.lights, &self.glows] {
             set.each_reaching(area, |bounds, _| self.results.outdate(bounds));
         }

@@ -5,7 +5,9 @@ use glam::{DVec2, IVec2, Vec3};
 
 use super::{EVERYWHERE, Scene};
 use crate::fog::{Fog, Seen, Sight, Viewer, ViewerId, Visibility};
-use crate::grid::{CHUNK_SIDE, CellRect, ChunkBits, ChunkSet, bits_around, cell_at, set_bits};
+use crate::grid::{
+    CHUNK_SIDE, CellRect, ChunkBits, ChunkSet, bits_around, cell_at, centre_of, set_bits,
+};
 use crate::light::{Light, LightId};
 use crate::limits::{MAX_EXPLORED_CHUNKS, OutOfRange};
 use crate::sight::Reach;
@@ -121,11 +123,37 @@ impl Scene {
         &self.fog
     }
 
-    /// Updates the fog, and gives [`Fog::visibility`].
+    /// Updates the fog, and gives [`Self::last_visibility`].
     #[inline]
     pub fn visibility(&mut self, cell: IVec2) -> Visibility {
         self.update_fog();
-        self.fog.visibility(cell)
+        self.last_visibility(cell)
+    }
+
+    /// [`Fog::visibility`] for `cell` or, if the art has a face there, for the ground at its foot.
+    #[inline]
+    pub fn last_visibility(&self, cell: IVec2) -> Visibility {
+        let known = self.cells_behind(cell).map(|it| self.fog.visibility(it));
+        known
+            .max_by_key(|&it| (it == Visibility::Visible, it == Visibility::Remembered))
+            .unwrap_or(Visibility::Unseen)
+    }
+
+    /// Whether a viewer sees what the art has in `cell`.
+    pub fn sees_cell(&mut self, id: ViewerId, cell: IVec2) -> bool {
+        self.seen_by(id).is_some()
+            && self
+                .cells_behind(cell)
+                .any(|it| self.fog.sights[id.0].seen.contains(it))
+    }
+
+    /// The cells whose fog the art has in `cell`.
+    #[inline]
+    fn cells_behind(&self, cell: IVec2) -> impl Iterator<Item = IVec2> {
+        self.obstacles()
+            .surface_at(centre_of(cell), true)
+            .points(centre_of(cell))
+            .map(cell_at)
     }
 
     /// Updates the fog, and gives [`Fog::version`].
@@ -205,7 +233,7 @@ impl Scene {
         Ok(())
     }
 
-    /// The most light that the obstacle `cell` shows: that of the nearest ground in sight. `seen_around`
+    /// The most that lights may add to the obstacle `cell`: what they add to the nearest ground in sight. `seen_around`
     /// has the cells beside it that are seen, and `is_seen` tells of those further off.
     pub(crate) fn light_on_seen_side(
         &mut self,
@@ -215,7 +243,7 @@ impl Scene {
     ) -> Vec3 {
         let consider = |scene: &mut Self, most: &mut Option<Vec3>, other: IVec2| {
             if !scene.obstacles().cells().contains(other) {
-                *most = Some(scene.cell_light(other).max(most.unwrap_or_default()));
+                *most = Some(scene.added_light(other).max(most.unwrap_or(Vec3::MIN)));
             }
         };
         let mut most = None;
@@ -232,7 +260,7 @@ impl Scene {
                 }
             }
         }
-        most.unwrap_or(self.ambient)
+        most.unwrap_or_default()
     }
 
     #[inline]
@@ -275,13 +303,16 @@ impl Scene {
             for (row, y) in rows.iter_mut().zip(0..) {
                 for x in set_bits(*row) {
                     let cell = corner + IVec2::new(x, y);
-                    let mut light = self.cell_light(cell);
+                    let mut light = self.ground_light(cell);
                     if light.max_element() >= least && self.obstacles().cells().contains(cell) {
-                        light = light.min(self.light_on_seen_side(
-                            cell,
-                            bits_around(cell, |it| in_sight.contains(it)),
-                            |_, it| in_sight.contains(it),
-                        ));
+                        light = light.min(
+                            self.daylight_on(cell)
+                                + self.light_on_seen_side(
+                                    cell,
+                                    bits_around(cell, |it| in_sight.contains(it)),
+                                    |_, it| in_sight.contains(it),
+                                ),
+                        );
                     }
                     *row &= !(u32::from(light.max_element() < least) << x);
                 }

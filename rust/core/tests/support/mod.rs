@@ -146,6 +146,8 @@ pub fn framing(area: CellRect, detail: Detail) -> Framing {
         fineness: 1.0,
         has_relief: false,
         shows_fog: false,
+        has_daylight: false,
+        has_standing_items: false,
         groups: MaskGroups::default(),
         texture_limit: 2048,
     }

@@ -22,6 +22,7 @@ pub struct Surroundings {
     pub canvas_layers: Few<Gd<CanvasLayer>>,
     pub range_layer_min: i32,
     pub groups: MaskGroups,
+    pub roof_mask: u32,
     pub has_godot_lights: bool,
 }
 
@@ -58,6 +59,7 @@ impl ItemRules {
         let lighting = Lighting {
             layers: [surroundings.range_layer_min.min(own_layer), own_layer],
             groups: surroundings.groups,
+            roof_mask: surroundings.roof_mask,
             grey,
             has_light_only: traits.is_light_only,
         };
@@ -72,7 +74,8 @@ impl ItemRules {
             Exposure::Plain | Exposure::Base => surroundings.has_godot_lights,
             Exposure::Emitted => traits.is_unshaded || has_unlit_layer,
             Exposure::Missed(group) => (surroundings.groups.masks().get(group))
-                .is_some_and(|&it| survey.has_item_outside(it)),
+                .is_some_and(|&it| survey.has_item_outside(it, surroundings.roof_mask)),
+            Exposure::Roofless => survey.has_roof(surroundings.roof_mask),
             Exposure::Revealed => traits.is_light_only,
         });
         self.release_masks();

@@ -1,15 +1,8 @@
 use tile_lighter_core::glam::{DMat2, DVec2, Vec3};
 use tile_lighter_core::picture::layout::{NUDGE_X, NUDGE_Y};
-use tile_lighter_core::picture::{Detail, Tone};
+use tile_lighter_core::picture::{Blend, Detail, Tone};
 
 use crate::lattice::Lattice;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Blend {
-    Multiply,
-    Material,
-    Over,
-}
 
 /// The lighter's properties that only the picture depends on.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -19,6 +12,7 @@ pub struct Look {
     pub blend: Blend,
     pub z_index: i32,
     pub tone: Tone,
+    pub indoor_light: Vec3,
     pub texel_size: f64,
     /// What remembered cells are multiplied by, if there is fog.
     pub fog: Option<Vec3>,

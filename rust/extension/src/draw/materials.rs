@@ -36,10 +36,22 @@ enum Hold {
     Pinned,
 }
 
+/// What is known of a material that uses our light.
+struct Lit {
+    hold: Hold,
+    /// Since it was last written to.
+    was_met: bool,
+    /// Whether the overlay can leave its items as they are.
+    can_be_spared: bool,
+    /// Whether tiles have had it, and whether other items have.
+    users: [bool; 2],
+    /// Those three, as its shader was last told.
+    written_flags: Option<[bool; 3]>,
+}
+
 #[derive(Default)]
 pub struct Materials {
-    /// Each with whether it was met since it was last written to.
-    lit: FxHashMap<InstanceId, (Hold, bool)>,
+    lit: FxHashMap<InstanceId, Lit>,
     survey: Survey,
     /// The items that are still to be looked at in this round.
     waiting: Vec<InstanceId>,
@@ -59,13 +71,21 @@ impl Materials {
     }
 
     /// Whether some of the `groups` of lights do not shine on every item.
-    pub fn has_item_outside(&self, groups: MaskGroups) -> bool {
-        (groups.masks().iter()).any(|&it| self.survey.has_item_outside(it))
+    pub fn has_item_outside(&self, groups: MaskGroups, roof_mask: u32) -> bool {
+        (groups.masks().iter()).any(|&it| self.survey.has_item_outside(it, roof_mask))
     }
 
     /// Whether one of them lights items at their feet.
     pub fn has_tall(&self) -> bool {
         self.has_tall
+    }
+
+    /// Whether one of those has a shader of the game's own that is not unshaded.
+    pub fn has_shaded_tall(&self) -> bool {
+        let shaded = self.lit.iter().filter(|it| !it.1.can_be_spared);
+        shaded
+            .filter_map(|it| Gd::try_from_instance_id(*it.0).ok())
+            .any(|it| is_tall(&it))
     }
 
     /// The items whose lit material does nothing, as they use their parent's.
@@ -75,7 +95,7 @@ impl Materials {
 
     /// Keeps `material` for as long as it lives if its shader has the include, and tells whether it has.
     pub fn pin(&mut self, material: Gd<Material>) -> bool {
-        self.consider(material, Hold::Pinned)
+        self.consider(material, Hold::Pinned, false)
     }
 
     /// Looks at the `new` items, at the materials `of_tiles`, and at some of the other items in turn.
@@ -95,32 +115,53 @@ impl Materials {
             .filter_map(|id| Gd::<CanvasItem>::try_from_instance_id(id).ok());
         for item in items {
             self.survey.note_item(&item);
-            let is_lit =
-                (item.get_material()).is_some_and(|it| self.consider(it, Hold::SeenInThisRound));
+            let is_lit = (item.get_material()).is_some_and(|it| {
+                self.consider(
+                    it,
+                    Hold::SeenInThisRound,
+                    item.is_class("TileMapLayer") || item.is_class("TileMap"),
+                )
+            });
             if is_lit && item.get_use_parent_material() {
                 self.overridden.insert(item.instance_id());
             } else if !self.overridden.is_empty() {
                 self.overridden.remove(&item.instance_id());
             }
         }
-        of_tiles.for_each(|it| _ = self.consider(it, Hold::SeenInThisRound));
+        of_tiles.for_each(|it| _ = self.consider(it, Hold::SeenInThisRound, true));
         if waiting.is_empty() {
             self.end_round(lighter);
         }
         self.waiting = waiting;
+        if self.has_tall {
+            self.survey.note_unshaded();
+        }
     }
 
     /// Calls `write` with each material, and with whether it has yet to get this lighter's values.
     pub fn write(&mut self, lighter: InstanceId, mut write: impl FnMut(Rid, bool)) {
         let mut writers = writers();
-        for (&id, (_, was_met)) in &mut self.lit {
+        for (&id, lit) in &mut self.lit {
             let writer = writers.get(&id).copied();
             // It is taken from another lighter only on the evidence of an item that has it now.
-            if (std::mem::take(was_met) || writer.is_none_or(|it| it == lighter))
+            if (std::mem::take(&mut lit.was_met) || writer.is_none_or(|it| it == lighter))
                 && let Ok(material) = Gd::<Material>::try_from_instance_id(id)
             {
                 writers.insert(id, lighter);
                 write(material.get_rid(), writer != Some(lighter));
+                let flags = [lit.can_be_spared, lit.users[0], lit.users[1]];
+                if lit.written_flags.replace(flags) != Some(flags) || writer != Some(lighter) {
+                    for (name, flag) in ["tile_is_spared", "tile_is_on_tiles", "tile_is_on_others"]
+                        .into_iter()
+                        .zip(flags)
+                    {
+                        RenderingServer::singleton().material_set_param(
+                            material.get_rid(),
+                            name,
+                            &flag.to_variant(),
+                        );
+                    }
+                }
             }
         }
     }
@@ -130,10 +171,11 @@ impl Materials {
         (writers().extract_if(.., |_, writer| *writer == lighter)).for_each(|(id, _)| release(id));
     }
 
-    fn consider(&mut self, material: Gd<Material>, hold: Hold) -> bool {
+    fn consider(&mut self, material: Gd<Material>, hold: Hold, is_on_tiles: bool) -> bool {
         let (id, traits) = (material.instance_id(), self.survey.note_material(&material));
         if let Some(known) = self.lit.get_mut(&id) {
-            *known = (known.0.max(hold), true);
+            (known.hold, known.was_met) = (known.hold.max(hold), true);
+            known.users[usize::from(!is_on_tiles)] = true;
             return true;
         }
         let lit = match material.try_cast::<TileLitMaterial>() {
@@ -145,7 +187,17 @@ impl Materials {
         };
         lit.inspect(|it| {
             self.has_tall |= is_tall(it);
-            self.lit.insert(id, (hold, true));
+            let can_be_spared = traits.is_unshaded || it.is_class("TileLitMaterial");
+            self.lit.insert(
+                id,
+                Lit {
+                    hold,
+                    was_met: true,
+                    can_be_spared,
+                    users: [is_on_tiles, !is_on_tiles],
+                    written_flags: None,
+                },
+            );
         })
         .is_some()
     }
@@ -155,7 +207,7 @@ impl Materials {
         self.survey.end_round();
         self.overridden.retain(|id| id.lookup_validity());
         self.has_tall = false;
-        self.lit.retain(|&id, (hold, _)| {
+        self.lit.retain(|&id, Lit { hold, .. }| {
             let material = Gd::try_from_instance_id(id)
                 .ok()
                 .filter(|_| *hold != Hold::SeenBefore);
@@ -188,5 +240,6 @@ fn release(material: InstanceId) {
             &PackedVector4Array::from(&no_views).to_variant(),
         );
         server.material_set_param(material.get_rid(), "tile_light_buffer", &Variant::nil());
+        server.material_set_param(material.get_rid(), "tile_height_table", &Variant::nil());
     }
 }

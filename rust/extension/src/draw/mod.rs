@@ -21,7 +21,7 @@ mod view;
 
 pub use fills::Fills;
 pub use item_rules::Surroundings;
-pub use look::{Blend, Look};
+pub use look::Look;
 pub use materials::Materials;
 pub use target::gpu_milliseconds;
 pub use territory::{Territory, claim};
@@ -33,7 +33,8 @@ pub use view::Views;
 use godot::classes::RenderingServer;
 use godot::prelude::*;
 use tile_lighter_core::light::Overlap;
-use tile_lighter_core::picture::{Picture, Plan, Settings, Uniforms};
+use tile_lighter_core::obstacles::{Faces, Walls};
+use tile_lighter_core::picture::{Blend, Picture, Plan, Settings, Uniforms};
 
 use crate::Few;
 use crate::lattice::Lattice;
@@ -47,6 +48,8 @@ pub struct Frame<'a> {
     pub look: &'a Look,
     pub lattice: &'a Lattice,
     pub overlap: Overlap,
+    pub walls: Walls,
+    pub has_lows: bool,
     pub settings: &'a Settings,
     pub plan: &'a Plan,
     /// One for each view of the plan.
@@ -67,6 +70,8 @@ pub struct Renderer {
     /// Whether Godot has the viewports with `hdr_2d` hold linear colour.
     hdr_is_linear: bool,
     buffer_has_alpha: bool,
+    /// It stays on, so that no shader is compiled as houses are streamed in and out.
+    has_had_height: bool,
 }
 
 impl Renderer {
@@ -78,6 +83,7 @@ impl Renderer {
             item_rules: ItemRules::default(),
             data: Rows::default(),
             buffer_has_alpha: target::light_has_alpha(),
+            has_had_height: false,
             hdr_is_linear: RenderingServer::singleton().get_current_rendering_method()
                 != "gl_compatibility",
         }
@@ -110,7 +116,10 @@ impl Renderer {
             ),
             buffer_has_alpha: self.buffer_has_alpha,
             remembered: look.fog,
-            materials_bring_light: look.blend == Blend::Material,
+            blend: look.blend,
+            spares_unshaded: frame.surroundings.is_some(),
+            indoor_light: look.indoor_light * f32::from(look.blend != Blend::Over),
+            walls: frame.walls,
         };
         self.passes.draw(frame, &uniforms);
         let grey = tone.ambient.min_element().min(1.0);
@@ -136,26 +145,32 @@ impl Renderer {
                     "tile_light_buffer",
                     &self.passes.light_buffer().texture().to_variant(),
                 );
+                server.material_set_param(
+                    material,
+                    "tile_height_table",
+                    &self.passes.height_table().to_variant(),
+                );
             }
             if is_new || has_changed {
                 server.material_set_param(material, "tile_data", self.data.value());
             }
         };
+        self.has_had_height |= frame.walls.faces != Faces::None || frame.settings.has_indoors;
         let company = Company {
             has_linear_view: frame.views.has_hdr && self.hdr_is_linear,
             has_screen_reader: materials.survey().traits().reads_screen,
             has_items_above: !fills.is_empty() || materials.survey().has_item_from(look.z_index),
             has_godot_lights: frame.surroundings.is_some_and(|it| it.has_godot_lights),
+            has_roofs: frame
+                .surroundings
+                .is_some_and(|it| materials.survey().has_roof(it.roof_mask)),
+            has_height: self.has_had_height,
             has_groups: frame.settings.groups.masks().len() > 1,
             probed: &probed,
         };
         self.overlay.draw(lighter, look, &company, &mut write);
         self.overlay.draw_fills(fills, frame.lattice);
-        if look.blend == Blend::Over {
-            Materials::release_all(self.lighter);
-        } else {
-            materials.write(self.lighter, write);
-        }
+        materials.write(self.lighter, write);
     }
 }
 

@@ -2,20 +2,20 @@
 
 use godot::classes::{RenderingServer, ShaderMaterial};
 use godot::prelude::*;
-use tile_lighter_core::picture::Detail;
+use tile_lighter_core::picture::{Blend, Detail};
 
 use super::item::Item;
 use super::item_rules::{PROBE_LAYER, ProbedView};
 use super::probe::EXPOSURES;
 use super::shader::{self, Kind};
 use super::uniform::Rows;
-use super::{Blend, Fills, Look, territory};
+use super::{Fills, Look, territory};
 use crate::lattice::{Lattice, transform2d};
 
 /// The switches of `overlay.gdshader`.
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Switches {
-    shading: [(&'static str, bool); 9],
+    shading: [(&'static str, bool); 11],
     reads_screen: bool,
 }
 
@@ -40,6 +40,9 @@ pub struct Company<'a> {
     pub has_screen_reader: bool,
     pub has_items_above: bool,
     pub has_godot_lights: bool,
+    pub has_roofs: bool,
+    /// Whether the art has faces, or some cell is indoors.
+    pub has_height: bool,
     /// Whether some lights are drawn on other items than the rest.
     pub has_groups: bool,
     /// One for each view, or none if all that is beneath takes the light alike.
@@ -134,6 +137,8 @@ impl Overlay {
                 ("PROBES", has_probes),
                 ("GROUPS", has_probes && company.has_groups),
                 ("GODOT_LIGHTS", company.has_godot_lights),
+                ("HEIGHT", company.has_height),
+                ("ROOFS", company.has_roofs),
                 ("RIVALS", !rows.is_empty()),
             ],
             reads_screen: has_probes
@@ -155,7 +160,7 @@ impl Overlay {
             .iter_mut()
             .zip(views.chain(std::iter::repeat(None)));
         for (sheet, view) in probed.chain([shared]) {
-            let is_new = sheet.set_switches(view.and(switches));
+            let is_new = sheet.set_switches(view.and(switches.as_ref()));
             let Some((visibility_layer, textures)) = view.filter(|_| switches.is_some()) else {
                 continue;
             };
@@ -222,8 +227,8 @@ impl Sheet {
 
     /// Tells whether that changed them. It keeps its shader while it draws nothing, so that this is not
     /// compiled again.
-    fn set_switches(&mut self, switches: Option<Switches>) -> bool {
-        if std::mem::replace(&mut self.switches, switches) == switches {
+    fn set_switches(&mut self, switches: Option<&Switches>) -> bool {
+        if std::mem::replace(&mut self.switches, switches.copied()).as_ref() == switches {
             return false;
         }
         let (mut server, item) = (RenderingServer::singleton(), self.item.rid());

@@ -31,6 +31,8 @@ pub enum Exposure {
     Emitted,
     /// That, and the items whose light mask misses the group of lights with this index.
     Missed(usize),
+    /// What takes no light, and the items that are no roofs.
+    Roofless,
     /// The scene under Godot's own lights and the grey part of the ambient light.
     Base,
     /// The items' own colours, with the Light Only ones shown.
@@ -38,11 +40,12 @@ pub enum Exposure {
 }
 
 /// Each exposure, with the overlay's sampler for it.
-pub const EXPOSURES: [(Exposure, &str); 4 + MaskGroups::MOST] = [
+pub const EXPOSURES: [(Exposure, &str); 5 + MaskGroups::MOST] = [
     (Exposure::Plain, "plain_view"),
     (Exposure::Emitted, "emitted_view"),
     (Exposure::Base, "base_view"),
     (Exposure::Revealed, "revealed_view"),
+    (Exposure::Roofless, "roofless_view"),
     (Exposure::Missed(0), "missed_view_0"),
     (Exposure::Missed(1), "missed_view_1"),
     (Exposure::Missed(2), "missed_view_2"),
@@ -87,6 +90,7 @@ pub struct Lighting {
     /// The lowest and the highest canvas layer that is lit.
     pub layers: [i32; 2],
     pub groups: MaskGroups,
+    pub roof_mask: u32,
     /// The least channel of the ambient light.
     pub grey: f32,
     pub has_light_only: bool,
@@ -170,7 +174,10 @@ impl Probe {
         server.viewport_set_canvas_stacking(viewport, own_canvas, i32::MIN + 1, 0);
         let (size, backdrop) = (original.size.to_vector2(), target.new_item());
         server.canvas_item_set_visibility_layer(backdrop.rid(), u32::MAX);
-        if matches!(exposure, Exposure::Emitted | Exposure::Missed(_)) {
+        if matches!(
+            exposure,
+            Exposure::Emitted | Exposure::Roofless | Exposure::Missed(_)
+        ) {
             // That clears it to black, at no cost.
             server.viewport_set_transparent_background(viewport, true);
         } else if exposure == Exposure::Base && !original.settings.is_transparent {
@@ -181,7 +188,7 @@ impl Probe {
             );
         }
         // Only a point light heeds light masks.
-        let mode = if matches!(exposure, Exposure::Missed(_)) {
+        let mode = if matches!(exposure, Exposure::Roofless | Exposure::Missed(_)) {
             CanvasLightMode::POINT
         } else {
             CanvasLightMode::DIRECTIONAL
@@ -222,7 +229,7 @@ impl Probe {
         }
         let darkening = match self.exposure {
             Exposure::Plain | Exposure::Revealed => 0.0,
-            Exposure::Emitted | Exposure::Missed(_) => 1.0,
+            Exposure::Emitted | Exposure::Roofless | Exposure::Missed(_) => 1.0,
             Exposure::Base => 1.0 - lighting.grey,
         };
         if self.exposure == Exposure::Base {
@@ -244,12 +251,11 @@ impl Probe {
             server.canvas_light_set_energy(light.0, alpha);
             server.canvas_light_set_layer_range(light.0, lowest, highest);
         }
-        if let Exposure::Missed(group) = self.exposure {
-            server.canvas_light_set_item_cull_mask(
-                self.darkener.0,
-                lighting.groups.masks()[group].cast_signed(),
-            );
-        }
+        let item_mask = match self.exposure {
+            Exposure::Missed(group) => lighting.groups.masks()[group],
+            _ => lighting.roof_mask,
+        };
+        server.canvas_light_set_item_cull_mask(self.darkener.0, item_mask.cast_signed());
         self.target.redraw();
     }
 }

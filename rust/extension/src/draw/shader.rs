@@ -73,6 +73,11 @@ fn expand<'a>(text: &'a str, included: &mut Vec<&'a str>, code: &mut String) {
                 *code += &layout::shader_include();
                 continue;
             }
+            "table" => source!("table.gdshaderinc"),
+            "heights" => source!("heights.gdshaderinc"),
+            "standing" => source!("standing.gdshaderinc"),
+            "ridges" => source!("passes/ridges.gdshaderinc"),
+            "sun" => source!("passes/sun.gdshaderinc"),
             "tone" => source!("tone.gdshaderinc"),
             "view" => source!("view.gdshaderinc"),
             "tile_lit" => source!("tile_lit.gdshaderinc"),

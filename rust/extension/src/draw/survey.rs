@@ -73,10 +73,27 @@ impl Survey {
         self.this_round.traits.union(self.last_round.traits)
     }
 
-    /// Whether some item's light mask has no bit of `mask`.
-    pub fn has_item_outside(&self, mask: u32) -> bool {
-        let mut found = (self.this_round.light_masks.iter()).chain(&self.last_round.light_masks);
-        found.any(|it| it & mask == 0)
+    /// Whether some item that is no roof has a light mask with no bit of `mask`.
+    pub fn has_item_outside(&self, mask: u32, roof_mask: u32) -> bool {
+        self.light_masks().any(|it| it & (mask | roof_mask) == 0)
+    }
+
+    pub fn has_roof(&self, roof_mask: u32) -> bool {
+        self.light_masks().any(|it| it & roof_mask != 0)
+    }
+
+    fn light_masks(&self) -> impl Iterator<Item = u32> {
+        (self
+            .this_round
+            .light_masks
+            .iter()
+            .chain(&self.last_round.light_masks))
+        .copied()
+    }
+
+    /// Notes an item that brings its own light.
+    pub fn note_unshaded(&mut self) {
+        self.this_round.traits.is_unshaded = true;
     }
 
     /// Whether some item may be drawn at `z_index` or above.
@@ -96,7 +113,7 @@ impl Survey {
         );
         // People set it on lights and occluders by mistake, and those draw nothing.
         let draws = || {
-            !["Light2D", "TileLight", "LightOccluder2D"]
+            !["Light2D", "TileLight", "TileSun", "LightOccluder2D"]
                 .iter()
                 .any(|&it| item.is_class(it))
         };

@@ -1,12 +1,13 @@
-//! Makes a TileLight that looks like a PointLight2D.
+//! Makes a TileLight that looks like a PointLight2D, or a TileSun like a DirectionalLight2D.
 
 use godot::classes::light_2d::{BlendMode, ShadowFilter};
-use godot::classes::{ClassDb, PointLight2D};
+use godot::classes::{ClassDb, Light2D, PointLight2D};
 use godot::prelude::*;
 use godot::register::info::PropertyUsageFlags;
 use tile_lighter_core::limits::MAX_INTENSITY;
 
-use crate::nodes::TileLight;
+use crate::input::rgb;
+use crate::nodes::{TileLight, TileSun};
 
 /// A TileLight has nothing like these, and they choose what is lit.
 const RANGES: [&str; 5] = [
@@ -29,9 +30,13 @@ const SAME: [&str; 9] = [
 ];
 /// A soft edge about as wide as a shadow filter gives, in pixels.
 const FILTERED_SOURCE_RADIUS: f32 = 4.0;
+/// The same for a sun.
+const FILTERED_SOFTNESS: f32 = 0.1;
+/// Godot's shadows are endless. This is longer than most views are wide.
+const SUN_DISTANCE: f32 = 64.0;
 
-/// Why a TileLight would not do the job of `light`, if it would not.
-pub fn obstacle(light: &Gd<PointLight2D>) -> Option<String> {
+/// Why our light would not do the job of `light`, if it would not.
+pub fn obstacle(light: &Gd<Light2D>) -> Option<String> {
     if light.get_script().is_some() {
         Some("it has a script".into())
     } else if light.get_blend_mode() == BlendMode::MIX {
@@ -44,18 +49,69 @@ pub fn obstacle(light: &Gd<PointLight2D>) -> Option<String> {
 }
 
 /// Adds to `lost` what the new light lacks.
-pub fn tile_light_like(old: &Gd<PointLight2D>, lost: &mut Vec<String>) -> Gd<Node> {
+pub fn light_like(old: &Gd<Light2D>, lost: &mut Vec<String>) -> Gd<Node> {
+    let mut new = match old.clone().try_cast::<PointLight2D>() {
+        Ok(point) => tile_light_like(&point, lost),
+        Err(directional) => sun_like(&directional, lost),
+    };
+    let energy = old.get_energy() * energy_factor(old);
+    new.set(
+        "energy",
+        &energy.clamp(-MAX_INTENSITY, MAX_INTENSITY).to_variant(),
+    );
+    if old.get_blend_mode() == BlendMode::MIX {
+        lost.push("Blend Mode Mix became Add".into());
+    }
+    lost.extend(changed_ranges(old).map(|name| format!("{name} is dropped")));
+    new
+}
+
+fn sun_like(old: &Gd<Light2D>, lost: &mut Vec<String>) -> Gd<Node> {
+    let mut new = TileSun::new_alloc().upcast::<Node>();
+    let mut set = |property: &str, value: Variant| new.set(property, &value);
+    for same in ["enabled", "color", "shadow_item_cull_mask"] {
+        set(same, old.get(same));
+    }
+    // A directional light shines on every item, whatever its own mask says.
+    set("range_item_cull_mask", u32::MAX.to_variant());
+    if !old.is_shadow_enabled() {
+        set("shadow_opacity", 0.0.to_variant());
+        set(
+            "elevation",
+            (old.get("height").to::<f32>().clamp(0.0, 1.0) * 90.0).to_variant(),
+        );
+        return new;
+    }
+    set("elevation", 0.0.to_variant());
+    set("max_distance", SUN_DISTANCE.to_variant());
+    lost.push("its shadows end after 64 cells. Raise Elevation for short ones".into());
+    if has_soft_shadows(old) {
+        set("softness", FILTERED_SOFTNESS.to_variant());
+        lost.push("Shadow Filter became Softness".into());
+    }
+    let left = rgb(old.get_shadow_color()).element_sum() * old.get_shadow_color().a;
+    if left > 0.0 {
+        let whole = rgb(old.get_color()).element_sum() * old.get_energy() * old.get_color().a;
+        set(
+            "shadow_opacity",
+            (1.0 - left / whole.max(left)).to_variant(),
+        );
+        lost.push("Shadow Color became a Shadow Opacity".into());
+    }
+    new
+}
+
+fn has_soft_shadows(light: &Light2D) -> bool {
+    light.get_shadow_filter() != ShadowFilter::NONE && light.get_shadow_smooth() > 0.0
+}
+
+fn tile_light_like(old: &Gd<PointLight2D>, lost: &mut Vec<String>) -> Gd<Node> {
     let mut new = TileLight::new_alloc().upcast::<Node>();
     let mut set = |property: &str, value: Variant| new.set(property, &value);
     set("unit", TileLight::UNIT_PIXELS.to_variant());
     for same in SAME {
         set(same, old.get(same));
     }
-    let energy = old.get_energy() * energy_factor(old);
-    set(
-        "energy",
-        energy.clamp(-MAX_INTENSITY, MAX_INTENSITY).to_variant(),
-    );
     set(
         "radius",
         (half_side(old) * old.get_texture_scale()).to_variant(),
@@ -64,7 +120,7 @@ pub fn tile_light_like(old: &Gd<PointLight2D>, lost: &mut Vec<String>) -> Gd<Nod
     set("falloff", TileLight::FALLOFF_NONE.to_variant());
     set("shape", TileLight::SHAPE_SQUARE.to_variant());
     if old.is_shadow_enabled() {
-        if old.get_shadow_filter() != ShadowFilter::NONE && old.get_shadow_smooth() > 0.0 {
+        if has_soft_shadows(old) {
             set("source_radius", FILTERED_SOURCE_RADIUS.to_variant());
             lost.push("Shadow Filter became a Source Radius".into());
         }
@@ -75,10 +131,6 @@ pub fn tile_light_like(old: &Gd<PointLight2D>, lost: &mut Vec<String>) -> Gd<Nod
             );
         }
     }
-    if old.get_blend_mode() == BlendMode::MIX {
-        lost.push("Blend Mode Mix became Add".into());
-    }
-    lost.extend(changed_ranges(old).map(|name| format!("{name} is dropped")));
     new
 }
 
@@ -90,7 +142,7 @@ pub fn half_side(light: &PointLight2D) -> f32 {
 }
 
 /// Our energy for each unit of Godot's.
-pub fn energy_factor(light: &PointLight2D) -> f32 {
+pub fn energy_factor(light: &Light2D) -> f32 {
     let sign = if light.get_blend_mode() == BlendMode::SUB {
         -1.0
     } else {
@@ -100,7 +152,7 @@ pub fn energy_factor(light: &PointLight2D) -> f32 {
 }
 
 /// As the inspector names them.
-fn changed_ranges(light: &Gd<PointLight2D>) -> impl Iterator<Item = GString> {
+fn changed_ranges(light: &Gd<Light2D>) -> impl Iterator<Item = GString> {
     let is_changed = |name: &&str| {
         light.get(*name)
             != ClassDb::singleton().class_get_property_default_value("PointLight2D", *name)

@@ -3,13 +3,12 @@
 use std::collections::BTreeMap;
 
 use godot::classes::{
-    CanvasItem, CanvasModulate, DirectionalLight2D, EditorInterface, PackedScene, PointLight2D,
-    TileMapLayer,
+    CanvasItem, CanvasModulate, EditorInterface, Light2D, PackedScene, TileMapLayer,
 };
 use godot::prelude::*;
 use tile_lighter_core::picture::MAX_BRIGHTNESS;
 
-use super::carry::{copy_node, obstacle, tile_light_like};
+use super::carry::{copy_node, light_like, obstacle};
 use super::give_material::{KEPT, give, has_normal_map, with_own_material};
 use super::history::Action;
 use super::tracks::carry_tracks;
@@ -46,7 +45,7 @@ impl Report {
 
 /// Whether the open scene has anything to convert.
 pub fn is_possible() -> bool {
-    !in_scene::<PointLight2D>().is_empty()
+    !in_scene::<Light2D>().is_empty()
 }
 
 /// Converts the selected lights or, if there are none, those of the scene that would lose nothing of
@@ -55,7 +54,7 @@ pub fn convert() -> Vec<String> {
     let Some(root) = EditorInterface::singleton().get_edited_scene_root() else {
         return Vec::new();
     };
-    let (chosen, mut report) = (selected::<PointLight2D>(), Report::default());
+    let (chosen, mut report) = (selected::<Light2D>(), Report::default());
     let is_whole_scene = chosen.is_empty();
     let mut lights = if is_whole_scene { in_scene() } else { chosen };
     let count = lights.len();
@@ -71,12 +70,6 @@ pub fn convert() -> Vec<String> {
             .map(|it| report.add(light, format!("left as it is, {it}")))
             .is_none()
     });
-    for sun in in_scene::<DirectionalLight2D>()
-        .iter()
-        .filter(|_| is_whole_scene)
-    {
-        report.add(sun, "left as it is, and its light adds to ours".into());
-    }
     let mut lines = vec![format!("Converted {} of {count} lights.", lights.len())];
     // A torch's own scene gets no lighter.
     let is_level =
@@ -129,8 +122,8 @@ fn new_lighter() -> Gd<Node> {
     lighter.upcast()
 }
 
-fn replace(old: &Gd<PointLight2D>, root: &Gd<Node>, action: &mut Action, lost: &mut Vec<String>) {
-    let (mut new, old_node) = (tile_light_like(old, lost), old.clone().upcast::<Node>());
+fn replace(old: &Gd<Light2D>, root: &Gd<Node>, action: &mut Action, lost: &mut Vec<String>) {
+    let (mut new, old_node) = (light_like(old, lost), old.clone().upcast::<Node>());
     // The editor would lose track of a scene whose root is replaced.
     if old_node == *root {
         action.set(old, "enabled", &false.to_variant());

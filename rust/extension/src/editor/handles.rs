@@ -1,24 +1,16 @@
-//! The outline of the selected node, and the handles that drag its radius and cone.
-
-use std::f64::consts::TAU;
+//! The outline of the selected node, and the handles that drag its properties.
 
 use godot::classes::{
     Control, EditorInterface, InputEvent, InputEventMouse, InputEventMouseButton,
 };
 use godot::global::MouseButton;
 use godot::prelude::*;
-use tile_lighter_core::glam::{DAffine2, DMat2, DVec2};
-use tile_lighter_core::limits::MAX_RADIUS;
+use tile_lighter_core::glam::DVec2;
 
-use super::canvas_to_overlay;
+use super::reach::Reach;
+use super::sun_arrow::SunArrow;
 use crate::input::{dvec2, vector2};
-use crate::lattice::{Lattice, affine};
-use crate::lighter::DEFAULT_CELL_SIZE;
-use crate::nodes::{Member, TileLight, TileRoundOccluder, TileViewer};
 
-const CONE: &str = "cone_angle";
-/// The cone's handle stands this far out, so that it never hides the radius's.
-const CONE_PLACE: f64 = 0.7;
 const GRAB_PIXELS: f64 = 10.0;
 const OUTLINE: Color = Color::from_rgba(1.0, 0.85, 0.4, 0.8);
 
@@ -29,26 +21,27 @@ pub struct Handles {
     drag: Option<(&'static str, Variant)>,
 }
 
-/// A node's reach, in a space that has the node at its origin and the radius's unit.
-struct Figure {
-    node: Gd<Node2D>,
-    to_overlay: DAffine2,
-    radius_property: &'static str,
-    longest: f64,
-    /// The distance of a point, by the light's shape.
-    measure: fn(DVec2) -> f64,
-    /// The angle of the node's +X, if it has a cone.
-    facing: Option<f64>,
+/// What is drawn for one kind of node, in the overlay's pixels.
+pub trait Figure {
+    fn node(&self) -> Gd<Node2D>;
+
+    fn outline(&self) -> PackedVector2Array;
+
+    /// Each with the property that it drags.
+    fn handles(&self) -> Vec<(&'static str, DVec2)>;
+
+    /// The value that dragging the handle of `property` to `mouse` gives.
+    fn value_at(&self, property: &str, mouse: DVec2) -> f64;
 }
 
 impl Handles {
     pub fn of(object: Gd<Object>) -> Option<Self> {
         let node = object.instance_id();
-        Figure::of(node).map(|_| Self { node, drag: None })
+        figure_of(node).map(|_| Self { node, drag: None })
     }
 
     pub fn draw(&self, overlay: &mut Gd<Control>) {
-        let Some(figure) = Figure::of(self.node) else {
+        let Some(figure) = figure_of(self.node) else {
             return;
         };
         overlay
@@ -70,7 +63,7 @@ impl Handles {
 
     /// Tells whether the event was for a handle.
     pub fn take_input(&mut self, event: Gd<InputEvent>) -> bool {
-        let Some(mut figure) = Figure::of(self.node) else {
+        let Some(figure) = figure_of(self.node) else {
             return false;
         };
         let button = event.clone().try_cast::<InputEventMouseButton>().ok();
@@ -83,20 +76,20 @@ impl Handles {
             .map(|it| dvec2(it.get_position()));
         match (self.drag.clone(), mouse, button) {
             (None, Some(mouse), Some((MouseButton::LEFT, true))) => {
-                self.drag = figure.handle_at(mouse).map(|it| (it, figure.node.get(it)));
+                self.drag = handle_at(&*figure, mouse).map(|it| (it, figure.node().get(it)));
                 return self.drag.is_some();
             }
             (Some((property, before)), ..) if cancels => {
                 self.drag = None;
-                figure.node.set(property, &before);
+                figure.node().set(property, &before);
             }
             (Some((property, before)), _, Some((MouseButton::LEFT, false))) => {
                 self.drag = None;
-                record(&figure.node, property, &before);
+                record(&figure.node(), property, &before);
             }
             (Some((property, _)), Some(mouse), None) => {
                 let value = figure.value_at(property, mouse);
-                figure.node.set(property, &value.to_variant());
+                figure.node().set(property, &value.to_variant());
             }
             _ => return false,
         }
@@ -118,105 +111,15 @@ fn record(node: &Gd<Node2D>, property: &str, before: &Variant) {
     }
 }
 
-impl Figure {
-    fn of(id: InstanceId) -> Option<Self> {
-        let node = Gd::<Node2D>::try_from_instance_id(id)
-            .ok()
-            .filter(|it| it.is_inside_tree())?;
-        let lattice = lattice_of::<TileLight>(id).or_else(|| lattice_of::<TileViewer>(id));
-        if lattice.is_none() {
-            Gd::<TileRoundOccluder>::try_from_instance_id(id).ok()?;
-        }
-        let (global, shape) = (node.get_global_transform(), node.get("shape").try_to().ok());
-        let floods = node.get("propagation").try_to().ok() == Some(TileLight::PROPAGATION_FLOOD);
-        let light = node.clone().try_cast::<TileLight>().ok();
-        let is_in_pixels = node.get("unit").try_to().ok() == Some(TileLight::UNIT_PIXELS);
-        let axes = lattice.map_or(DMat2::IDENTITY, |it| it.cells_to_global().matrix2);
-        let to_global = if is_in_pixels {
-            affine(global) * DAffine2::from_translation(dvec2(node.get("offset").to()))
-        } else {
-            DAffine2::from_mat2_translation(axes, dvec2(global.origin))
-        };
-        Some(Self {
-            to_overlay: canvas_to_overlay(&node)? * to_global,
-            radius_property: lattice.map_or("radius_pixels", |_| "radius"),
-            longest: match (light, lattice) {
-                (Some(light), _) => light.bind().longest(),
-                (None, Some(_)) => MAX_RADIUS as f32,
-                (None, None) => TileRoundOccluder::LONGEST_RADIUS,
-            }
-            .into(),
-            measure: match shape {
-                _ if floods => |it| it.abs().element_sum(),
-                Some(TileLight::SHAPE_DIAMOND) => |it| it.abs().element_sum(),
-                Some(TileLight::SHAPE_SQUARE) => |it| it.abs().max_element(),
-                _ => DVec2::length,
-            },
-            facing: lattice.filter(|_| !floods).map(|it| {
-                if is_in_pixels {
-                    0.0
-                } else {
-                    it.turn_to(global).row(0).to_angle().into()
-                }
-            }),
-            node,
-        })
-    }
-
-    fn number(&self, property: &str) -> f64 {
-        self.node.get(property).try_to().unwrap_or_default()
-    }
-
-    fn half_cone(&self) -> f64 {
-        self.facing.map_or(TAU, |_| self.number(CONE).to_radians()) / 2.0
-    }
-
-    /// The point of the overlay that is a `share` of the way to the rim, at `angle` from the facing.
-    fn point(&self, angle: f64, share: f64) -> DVec2 {
-        let way = DVec2::from_angle(self.facing.unwrap_or_default() + angle);
-        let length = share * self.number(self.radius_property) / (self.measure)(way);
-        self.to_overlay.transform_point2(way * length)
-    }
-
-    fn outline(&self) -> PackedVector2Array {
-        let half = self.half_cone();
-        let rim = (-180..=180).map(|step| self.point(half * f64::from(step) / 180.0, 1.0));
-        let tip = (half < TAU / 2.0 - 1e-6).then_some(self.to_overlay.translation);
-        tip.into_iter().chain(rim).chain(tip).map(vector2).collect()
-    }
-
-    fn handles(&self) -> impl Iterator<Item = (&'static str, DVec2)> {
-        let cone = self
-            .facing
-            .map(|_| (CONE, self.point(self.half_cone(), CONE_PLACE)));
-        [(self.radius_property, self.point(0.0, 1.0))]
-            .into_iter()
-            .chain(cone)
-    }
-
-    fn handle_at(&self, mouse: DVec2) -> Option<&'static str> {
-        let reach = GRAB_PIXELS * f64::from(EditorInterface::singleton().get_editor_scale());
-        let near = self
-            .handles()
-            .find(|(_, point)| point.distance(mouse) < reach);
-        near.map(|(property, _)| property)
-    }
-
-    /// Whole degrees, and tenths of a length, as one would type them.
-    fn value_at(&self, property: &str, mouse: DVec2) -> f64 {
-        let point = Lattice::new(self.to_overlay).position_of(mouse);
-        match self.facing.filter(|_| property == CONE) {
-            Some(facing) => {
-                (2.0 * DVec2::from_angle(facing).angle_to(point).abs().to_degrees()).round()
-            }
-            None => (((self.measure)(point) * 10.0).round() / 10.0).min(self.longest),
-        }
+fn figure_of(node: InstanceId) -> Option<Box<dyn Figure>> {
+    match SunArrow::of(node) {
+        Some(arrow) => Some(Box::new(arrow)),
+        None => Some(Box::new(Reach::of(node)?)),
     }
 }
 
-/// The grid that a node's lengths are on, if it is a `T`. A torch's own scene has no lighter.
-fn lattice_of<T: Member>(id: InstanceId) -> Option<Lattice> {
-    let lighter = Gd::<T>::try_from_instance_id(id).ok()?.bind().lighter();
-    let usual = Lattice::new(DAffine2::from_scale(DVec2::splat(DEFAULT_CELL_SIZE.into())));
-    Some(lighter.map_or(usual, |mut it| *it.bind_mut().read().grid()))
+fn handle_at(figure: &dyn Figure, mouse: DVec2) -> Option<&'static str> {
+    let reach = GRAB_PIXELS * f64::from(EditorInterface::singleton().get_editor_scale());
+    let near = (figure.handles().into_iter()).find(|(_, point)| point.distance(mouse) < reach);
+    near.map(|(property, _)| property)
 }

@@ -6,6 +6,8 @@ mod convert;
 mod give_material;
 mod handles;
 mod history;
+mod reach;
+mod sun_arrow;
 mod tile_toggle;
 mod tracks;
 

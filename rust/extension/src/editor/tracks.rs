@@ -1,7 +1,7 @@
-//! Has the animations of a PointLight2D play on the TileLight that replaces it.
+//! Has the animations of one of Godot's lights play on the node that replaces it.
 
 use godot::classes::animation::TrackType;
-use godot::classes::{Animation, AnimationMixer, PointLight2D};
+use godot::classes::{Animation, AnimationMixer, Light2D, PointLight2D};
 use godot::prelude::*;
 
 use super::carry::{energy_factor, half_side};
@@ -10,7 +10,7 @@ use super::in_scene;
 
 /// Adds to `lost` each animated property that `new` lacks.
 pub fn carry_tracks(
-    old: &Gd<PointLight2D>,
+    old: &Gd<Light2D>,
     new: &Gd<Node>,
     action: &mut Action,
     lost: &mut Vec<String>,
@@ -45,14 +45,16 @@ pub fn carry_tracks(
 fn carry_track(
     animation: &Gd<Animation>,
     track: i32,
-    old: &PointLight2D,
+    old: &Gd<Light2D>,
     new: &Gd<Node>,
     action: &mut Action,
     lost: &mut Vec<String>,
 ) {
     let path = animation.track_get_path(track);
     let property = path.get_subname(0);
-    let factor = if property == "texture_scale" {
+    let factor = if property == "texture_scale"
+        && let Ok(point) = old.clone().try_cast::<PointLight2D>()
+    {
         let renamed = NodePath::from(&format!("{}:radius", path.get_concatenated_names()));
         action.call(
             animation,
@@ -60,7 +62,7 @@ fn carry_track(
             vslice![track],
             [path.to_variant(), renamed.to_variant()],
         );
-        half_side(old)
+        half_side(&point)
     } else if property == "energy" {
         energy_factor(old)
     } else {

@@ -3,11 +3,11 @@
 use godot::classes::Viewport;
 use godot::init::is_editor_hint;
 use godot::prelude::*;
-use tile_lighter_core::glam::DVec2;
-use tile_lighter_core::picture::{Plan, Settings, Tone};
+use tile_lighter_core::obstacles::Faces;
+use tile_lighter_core::picture::{Blend, Plan, Settings, Tone};
 
 use super::TileLighter;
-use crate::draw::{Blend, Frame, Look, Renderer, Views, texture_limit};
+use crate::draw::{Frame, Look, Renderer, Views, texture_limit};
 use crate::input::rgb;
 
 /// The cells above or below the view in which the feet of a tall item can stand.
@@ -67,6 +67,7 @@ impl TileLighter {
                 keeps_hue: self.keep_hue,
                 bands: self.bands as u32,
             },
+            indoor_light: rgb(self.indoor_color),
             texel_size: self.texel_size,
             fog: (self.fog_of_war && (self.preview_fog || !is_editor_hint()))
                 .then(|| rgb(self.remembered_color)),
@@ -100,22 +101,38 @@ impl TileLighter {
         });
         drawing.is_shown = true;
         let down = lattice.global_to_cells().matrix2.y_axis;
-        let has_tall = look.blend == Blend::Material && self.materials.has_tall();
+        let (has_tall, has_sun, obstacles) = (
+            self.materials.has_tall(),
+            reader.sun_count() > 0,
+            reader.obstacles(),
+        );
+        let (walls, has_indoors, has_lows) = (
+            obstacles.walls(),
+            !obstacles.indoors().is_empty(),
+            obstacles.has_lows(),
+        );
+        let to_feet = down * TALLEST / down.abs().max_element() * f64::from(has_tall);
+        let to_foot_of_face =
+            (walls.down * (obstacles.tallest() + 1.0) * f32::from(walls.faces != Faces::None))
+                .as_dvec2();
         let settings = Settings {
             detail: look.detail,
             light_scale: self.light_scale,
             art_pixels: reader.art_pixels(),
-            least_thickness: reader.least_thickness().into(),
+            least_thickness: reader.obstacles().least_thickness().into(),
             cells_to_squares: look.cells_to_texels(&lattice),
-            reach_of_items: if has_tall {
-                down * TALLEST / down.abs().max_element()
+            reach_of_items: if to_feet.length() > to_foot_of_face.length() {
+                to_feet
             } else {
-                DVec2::ZERO
+                to_foot_of_face
             },
             has_relief: look.blend != Blend::Over && !self.materials.is_empty(),
             shows_fog: look.fog.is_some(),
+            has_sun,
+            has_indoors,
+            has_standing_items: has_tall,
             groups: (surroundings.as_ref().map(|it| it.groups))
-                .filter(|&it| self.materials.has_item_outside(it))
+                .filter(|&it| self.materials.has_item_outside(it, self.roof_mask as u32))
                 .unwrap_or_default(),
             wall_depth: self.wall_depth as f32,
             texture_limit: drawing.texture_limit,
@@ -125,6 +142,8 @@ impl TileLighter {
             look: &look,
             lattice: &lattice,
             overlap: reader.overlap(),
+            walls,
+            has_lows,
             settings: &settings,
             plan: &drawing.plan,
             pictures: reader.paint(drawing.plan.views.iter().map(|it| it.framing)),

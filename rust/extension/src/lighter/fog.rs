@@ -17,7 +17,7 @@ impl TileLighter {
     #[func]
     fn get_cell_visibility(&mut self, cell: Vector2i) -> i64 {
         self.ask_cell("get_cell_visibility", cell, |reader, cell| {
-            match reader.fog().visibility(cell) {
+            match reader.visibility(cell) {
                 Visibility::Visible => Self::CELL_VISIBLE,
                 Visibility::Remembered => Self::CELL_REMEMBERED,
                 Visibility::Unseen => Self::CELL_UNSEEN,

@@ -2,9 +2,10 @@
 
 use godot::classes::{CanvasModulate, Light2D, RenderingServer};
 use godot::prelude::*;
+use tile_lighter_core::picture::Blend;
 
 use super::TileLighter;
-use crate::draw::{Blend, Surroundings, Territory, claim};
+use crate::draw::{Surroundings, Territory, claim};
 use crate::tree::{self, Role};
 
 impl TileLighter {
@@ -18,6 +19,7 @@ impl TileLighter {
             canvas_layers: tree::canvas_layers(),
             range_layer_min: self.range_layer_min as i32,
             groups: self.world.read().mask_groups(),
+            roof_mask: self.roof_mask as u32,
             has_godot_lights: self.godot_lights().next().is_some(),
         })
     }

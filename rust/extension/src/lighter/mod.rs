@@ -6,6 +6,7 @@ mod drawing;
 mod flood;
 mod fog;
 mod grid;
+mod height;
 mod item_rules;
 mod layers;
 mod lifecycle;
@@ -21,16 +22,18 @@ use godot::classes::TileMapLayer;
 use godot::prelude::*;
 use tile_lighter_core::flood::FloodRules;
 use tile_lighter_core::light::Overlap;
-use tile_lighter_core::limits::{MAX_WALL_DEPTH, check_number};
-use tile_lighter_core::picture::{Detail, MAX_BRIGHTNESS};
+use tile_lighter_core::limits::{MAX_HEIGHT, MAX_WALL_DEPTH, check_number};
+use tile_lighter_core::obstacles::Faces;
+use tile_lighter_core::picture::{Blend, Detail, MAX_BRIGHTNESS};
 use tile_lighter_core::sight::SightRules;
 
-use crate::draw::{Blend, Fills, Materials};
+use crate::draw::{Fills, Materials};
 use crate::input::{ANY_VALUE, check_choice, check_color, check_integer, check_mask, rgb};
 use crate::tiles::ShapeSource;
 use crate::world::{Senses, World};
 
 const DEFAULT_AMBIENT: Color = Color::from_rgb(0.15, 0.15, 0.15);
+const DEFAULT_INDOORS: Color = Color::from_rgb(0.1, 0.1, 0.1);
 pub const DEFAULT_CELL_SIZE: i32 = 16;
 
 /// Lights a tile map, and answers what is lit and what is in sight.
@@ -116,6 +119,32 @@ pub struct TileLighter {
     #[export(range = (0.0, 32.0, or_greater))]
     #[var(set)]
     bands: i64,
+
+    /// How the art shows the height of walls: one of the `FACES_` constants. A face takes the light and the
+    /// fog of the ground at its foot.
+    #[export_group(name = "Height")]
+    #[export(enum = (None, Inside, Above))]
+    #[var(set)]
+    wall_faces: i64,
+
+    /// How tall obstacles stand, unless they have a height of their own. On screen a cell of height is as tall
+    /// as a tile.
+    #[export(range = (0.0, 16.0, 0.05, suffix = "cells"))]
+    #[var(set)]
+    #[init(val = 1.0)]
+    wall_height: f64,
+
+    /// The ambient light of the cells that are indoors.
+    #[export(color_no_alpha)]
+    #[var(set)]
+    #[init(val = DEFAULT_INDOORS)]
+    indoor_color: Color,
+
+    /// Under `follow_item_rules`, an item is a roof if its light mask has one of these bits. It takes the
+    /// ambient light of outdoors and the sun with no shadows, and no other light.
+    #[export(flags_2d_render)]
+    #[var(set)]
+    roof_mask: i64,
 
     /// The flood level that is full brightness. The sky has this level.
     #[export_group(name = "Flood")]
@@ -223,7 +252,7 @@ pub struct TileLighter {
     #[var(set)]
     light_scale: f64,
 
-    #[init(val = World::new(base.to_init_gd(), rgb(DEFAULT_AMBIENT), DEFAULT_CELL_SIZE))]
+    #[init(val = World::new(base.to_init_gd(), rgb(DEFAULT_AMBIENT), rgb(DEFAULT_INDOORS), DEFAULT_CELL_SIZE))]
     world: World,
     fills: Fills,
     senses: Senses,
@@ -271,6 +300,17 @@ impl TileLighter {
     /// Paints the light over the scene, with its brightness as alpha. Nothing is darkened.
     #[constant]
     const BLEND_OVER: i64 = 2;
+
+    /// The art is flat, or a side view.
+    #[constant]
+    const FACES_NONE: i64 = 0;
+    /// The lowest `wall_height` rows of each solid are its front face, and the rest is its top, as in most
+    /// three-quarter art.
+    #[constant]
+    const FACES_INSIDE: i64 = 1;
+    /// The polygons are footprints, and the art stands `wall_height` above them, as isometric walls do.
+    #[constant]
+    const FACES_ABOVE: i64 = 2;
 
     /// Lights add up.
     #[constant]
@@ -420,6 +460,46 @@ impl TileLighter {
         let check = check_integer("the value", bands, 0, 256);
         if self.accepts_look("bands", check) {
             self.bands = bands;
+        }
+    }
+
+    #[func]
+    fn set_wall_faces(&mut self, faces: i64) {
+        let options = [
+            ("FACES_NONE", Faces::None),
+            ("FACES_INSIDE", Faces::Inside),
+            ("FACES_ABOVE", Faces::Above),
+        ];
+        if self.accepts("wall_faces", check_choice(faces, &options), |it, chosen| {
+            it.edit_walls(|walls| walls.faces = chosen)
+        }) {
+            self.wall_faces = faces;
+        }
+    }
+
+    #[func]
+    fn set_wall_height(&mut self, height: f64) {
+        let check = check_number("the height", height, MAX_HEIGHT);
+        if self.accepts("wall_height", check, |it, cells| {
+            it.edit_walls(|walls| walls.height = cells)
+        }) {
+            self.wall_height = height;
+        }
+    }
+
+    #[func]
+    fn set_indoor_color(&mut self, color: Color) {
+        if self.accepts("indoor_color", check_color(color), |it, light| {
+            it.scene().set_indoor_light(light)
+        }) {
+            self.indoor_color = color;
+        }
+    }
+
+    #[func]
+    fn set_roof_mask(&mut self, mask: i64) {
+        if self.accepts_look("roof_mask", check_mask(mask)) {
+            self.roof_mask = mask;
         }
     }
 

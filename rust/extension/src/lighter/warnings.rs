@@ -3,7 +3,7 @@
 use godot::classes::{CanvasModulate, Viewport};
 use godot::prelude::*;
 use tile_lighter_core::light::MaskGroups;
-use tile_lighter_core::picture::layout::MAX_VIEWS;
+use tile_lighter_core::picture::layout::{MAX_SUNS, MAX_VIEWS};
 
 use super::{DEFAULT_AMBIENT, TileLighter};
 use crate::tree;
@@ -36,8 +36,10 @@ impl TileLighter {
     fn warnings(&mut self, viewports: &[(Rid, Gd<Viewport>)]) -> PackedStringArray {
         let mut warnings = self.world.read().obstacle_warnings();
         warnings.extend(self.warnings_of_item_rules());
-        if self.blend_mode != Self::BLEND_MATERIAL && self.materials.has_tall() {
-            warnings.push("A material has Light At Feet on, which does nothing here. Set Blend Mode to Material.".into());
+        if self.world.read().sun_count() > MAX_SUNS {
+            warnings.push(format!(
+                "Only {MAX_SUNS} TileSun nodes are drawn. Turn the others off."
+            ));
         }
         for item in self.materials.overridden().filter(|it| it.is_inside_tree()) {
             let name = item.get_name();
@@ -73,13 +75,22 @@ impl TileLighter {
             if self.world.read().mask_groups().has_merged() {
                 warnings.push(format!("The lights have more than {} different Range Item Cull Masks, so the highest are joined into one. Use fewer.", MaskGroups::MOST));
             }
+            if self.materials.has_shaded_tall() {
+                warnings.push("A shader lights its item at its feet, and cannot brighten it much. Give it render_mode unshaded.".into());
+            }
         } else if self.blend_mode == Self::BLEND_MULTIPLY {
+            if self.materials.has_tall() {
+                warnings.push("A material has Light At Feet on, and cannot brighten its item much. Turn on Follow Item Rules.".into());
+            }
             warnings.extend(darkness.map(|it| {
                 format!("The CanvasModulate \"{}\" darkens the scene a second time. Remove it, or turn on Follow Item Rules.", it.get_name())
             }));
             warnings.extend(self.godot_lights().map(|it| {
                 format!("The light \"{}\" is darkened with the rest of the scene. Convert it, or turn on Follow Item Rules.", it.get_name())
             }));
+        }
+        if self.roof_mask != 0 && !self.follows_item_rules() {
+            warnings.push("Roof Mask does nothing. Set Blend Mode to Multiply, and turn on Follow Item Rules.".into());
         }
         warnings
     }

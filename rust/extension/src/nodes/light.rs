@@ -140,7 +140,7 @@ pub struct TileLight {
     #[var(set)]
     falloff_curve: Option<Gd<Curve>>,
 
-    /// How far above the tiles it stands, for normal maps and for `FALLOFF_SMOOTH`.
+    /// How far above the tiles it stands, for normal maps, the shadows of low obstacles and `FALLOFF_SMOOTH`.
     #[export_group(name = "Source")]
     #[export(range = (0.0, 16.0, 0.1, or_greater, suffix = "cells"))]
     #[var(set)]

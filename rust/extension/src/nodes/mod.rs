@@ -4,9 +4,10 @@ mod light;
 mod member;
 mod round_occluder;
 mod sensor;
+mod sun;
 mod viewer;
 
 pub use member::Member;
 use sensor::TileSensor;
 #[cfg(feature = "editor")]
-pub use {light::TileLight, round_occluder::TileRoundOccluder, viewer::TileViewer};
+pub use {light::TileLight, round_occluder::TileRoundOccluder, sun::TileSun, viewer::TileViewer};

@@ -1,6 +1,6 @@
 use godot::classes::notify::CanvasItemNotification;
 use godot::prelude::*;
-use tile_lighter_core::limits::check_number;
+use tile_lighter_core::limits::{MAX_HEIGHT, check_number};
 
 use super::Member;
 use crate::lighter::TileLighter;
@@ -30,6 +30,12 @@ pub struct TileRoundOccluder {
     #[var(set)]
     #[init(val = 0.5)]
     smoothness: f64,
+
+    /// Above 0, its shadow ends as that of a low obstacle of this height does. At 0 it stops a TileLight at
+    /// any height, and is as tall as a wall to a TileSun.
+    #[export(range = (0.0, 16.0, 0.05, suffix = "cells"))]
+    #[var(set)]
+    height: f64,
 
     /// The lighter to cast shadows in, if not the nearest.
     #[export]
@@ -61,6 +67,12 @@ impl TileRoundOccluder {
     fn set_smoothness(&mut self, smoothness: f64) {
         let check = check_number("smoothness", smoothness, 16.0);
         self.set_checked("smoothness", check, |it| it.smoothness = smoothness);
+    }
+
+    #[func]
+    fn set_height(&mut self, height: f64) {
+        let check = check_number("height", height, MAX_HEIGHT);
+        self.set_checked("height", check, |it| it.height = height);
     }
 
     #[func]
@@ -101,6 +113,7 @@ impl Member for TileRoundOccluder {
                 radius_pixels: self.radius_pixels,
                 opacity: self.opacity as f32,
                 smoothness: self.smoothness as f32,
+                height: self.height as f32,
             }))
     }
 }

@@ -67,7 +67,7 @@ impl TileViewer {
     fn sees_cell(&self, cell: Vector2i) -> bool {
         self.ask("sees_cell", |reader, _, id| {
             let cell = reader.cell(cell)?;
-            Ok(reader.seen_by(id).is_some_and(|it| it.contains(cell)))
+            Ok(reader.is_cell_seen_by(id, cell))
         })
     }
 

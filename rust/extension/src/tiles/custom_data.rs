@@ -3,7 +3,9 @@
 use godot::classes::{TileData, TileSet};
 use godot::prelude::*;
 use tile_lighter_core::glam::Vec3;
-use tile_lighter_core::limits::{OutOfRange, check_color, check_filter, check_length};
+use tile_lighter_core::limits::{
+    MAX_HEIGHT, OutOfRange, check_color, check_filter, check_length, check_number,
+};
 use tile_lighter_core::scene::Glow;
 
 use crate::input::{Checked, rgb};
@@ -21,6 +23,8 @@ pub struct CustomData {
     light_filter: Option<i32>,
     light_emission: Option<i32>,
     light_radius: Option<i32>,
+    obstacle_height: Option<i32>,
+    indoors: Option<i32>,
 }
 
 impl CustomData {
@@ -36,6 +40,8 @@ impl CustomData {
             light_filter: find("light_filter", &[VariantType::COLOR]),
             light_emission: find("light_emission", &[VariantType::COLOR]),
             light_radius: find("light_radius", &[VariantType::FLOAT, VariantType::INT]),
+            obstacle_height: find("obstacle_height", &[VariantType::FLOAT, VariantType::INT]),
+            indoors: find("indoors", &[VariantType::BOOL]),
         }
     }
 
@@ -45,6 +51,22 @@ impl CustomData {
 
     pub fn passes_light(&self, data: &TileData) -> bool {
         read(data, self.passes_light).booleanize()
+    }
+
+    pub fn is_indoors(&self, data: &TileData) -> bool {
+        read(data, self.indoors).booleanize()
+    }
+
+    /// If it is a low obstacle.
+    pub fn height(&self, data: &TileData) -> Checked<Option<f32>> {
+        let height = read(data, self.obstacle_height)
+            .try_to_relaxed()
+            .ok()
+            .filter(|&it: &f64| it != 0.0);
+        let checked = height
+            .map(|it| check_number("it", it, MAX_HEIGHT))
+            .transpose();
+        checked.map_err(|fault| format!("obstacle_height is ignored: {fault}").into())
     }
 
     pub fn filter(&self, data: &TileData) -> Checked<Option<Vec3>> {

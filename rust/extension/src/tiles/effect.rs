@@ -26,15 +26,19 @@ pub struct Effect {
     pub outlines: Vec<(Arc<Outline>, Blocker)>,
     pub filter: Option<Vec3>,
     pub glow: Option<Glow>,
+    pub is_indoors: bool,
 }
 
 impl Effect {
-    /// Puts its filter and its glow on `cell` if `is_added`, and else undoes that.
+    /// Puts its filter, its glow and its roof on `cell` if `is_added`, and else undoes that.
     pub fn apply_to_cell(&self, cell: IVec2, is_added: bool, scene: &mut Scene) {
         match self.filter {
             Some(filter) if is_added => scene.obstacles_mut().place_filter(cell, filter),
             Some(filter) => scene.obstacles_mut().lift_filter(cell, filter),
             None => {}
+        }
+        if self.is_indoors {
+            scene.obstacles_mut().count_indoors(cell, is_added);
         }
         match self.glow {
             Some(glow) if is_added => scene.place_glow(cell, glow),
@@ -51,6 +55,9 @@ pub struct Description {
     pub polygons: Vec<Polygon>,
     pub filter: Option<Vec3>,
     pub glow: Option<Glow>,
+    /// 0 unless it is a low obstacle.
+    pub height: f32,
+    pub is_indoors: bool,
 }
 
 impl Description {
@@ -71,6 +78,7 @@ impl Description {
             self.glow
                 .map_or([0.0; 4], |it| it.color.extend(it.radius).to_array()),
         );
+        numbers.extend([self.height, self.is_indoors.into()]);
         for Polygon {
             points,
             is_closed,
@@ -94,6 +102,7 @@ impl Description {
             let blocker = Blocker {
                 mask: it.mask,
                 is_terrain: true,
+                height: self.height,
             };
             Ok((
                 Arc::new(Outline::culled(it.points, it.is_closed, it.cull)?),
@@ -104,6 +113,7 @@ impl Description {
             outlines: outlines.collect::<Result<_, _>>()?,
             filter: self.filter,
             glow: self.glow,
+            is_indoors: self.is_indoors,
         })
     }
 }

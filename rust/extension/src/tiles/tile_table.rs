@@ -125,7 +125,10 @@ impl TileTable {
             );
             let is_open =
                 shapes == ShapeSource::None || filter.is_some() || custom.passes_light(&data);
-            let is_full = custom.blocks_light(&data) || shapes == ShapeSource::AnyTile;
+            let (height, is_indoors) = (
+                table.or_warn(custom.height(&data)),
+                custom.is_indoors(&data),
+            );
             let polygons = polygons_of(
                 ShapeRules {
                     source: shapes,
@@ -135,6 +138,9 @@ impl TileTable {
                 &data,
                 &table.changes,
             );
+            let is_full = custom.blocks_light(&data)
+                || shapes == ShapeSource::AnyTile
+                || height.is_some() && polygons.is_empty();
             for flips in 0..8 {
                 let polygons = match (is_open, is_full) {
                     (true, _) => Vec::new(),
@@ -146,6 +152,8 @@ impl TileTable {
                         polygons,
                         filter,
                         glow,
+                        height: height.unwrap_or_default(),
+                        is_indoors,
                     },
                     &mut kinds,
                 );

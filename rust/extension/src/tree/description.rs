@@ -2,13 +2,15 @@
 
 use godot::prelude::*;
 use tile_lighter_core::glam::Vec2;
-use tile_lighter_core::light::{Cone, Light};
+use tile_lighter_core::light::{Cone, Light, Sun};
 
 use crate::Few;
 
 #[derive(Clone)]
 pub enum Description {
     Light(LightLook),
+    /// All but its heading.
+    Sun(Sun),
     Round(RoundBody),
     Viewer(ViewerEyes),
     Sensor {
@@ -43,6 +45,7 @@ pub struct RoundBody {
     pub radius_pixels: f64,
     pub opacity: f32,
     pub smoothness: f32,
+    pub height: f32,
 }
 
 #[derive(Clone, Copy)]

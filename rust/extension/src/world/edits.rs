@@ -4,6 +4,7 @@ use godot::classes::TileMapLayer;
 use godot::prelude::*;
 use tile_lighter_core::glam::{IVec2, Vec3};
 use tile_lighter_core::grid::{CellRect, WORLD};
+use tile_lighter_core::obstacles::Walls;
 use tile_lighter_core::scene::Scene;
 
 use super::World;
@@ -96,6 +97,12 @@ impl Editor<'_> {
         }
         self.world.tiles.listed = layers.into_iter().map(Some).collect();
         self.world.invalidate();
+    }
+
+    pub fn edit_walls(&mut self, edit: impl FnOnce(&mut Walls)) {
+        let mut walls = self.world.scene.obstacles().walls();
+        edit(&mut walls);
+        self.world.scene.set_walls(walls);
     }
 
     pub fn edit_shape_rules(&mut self, edit: impl FnOnce(&mut ShapeRules)) {

@@ -1,8 +1,9 @@
 //! The fog of war: asking it, replacing it, and keeping a saved map on its places.
 
-use tile_lighter_core::fog::{ExploredMap, Fog};
+use tile_lighter_core::fog::{ExploredMap, Fog, Visibility};
 use tile_lighter_core::glam::IVec2;
-use tile_lighter_core::grid::ChunkSet;
+use tile_lighter_core::grid::{CellRect, ChunkSet};
+use tile_lighter_core::obstacles::Faces;
 
 use super::freshness::Need;
 use super::{Editor, Reader, World};
@@ -13,6 +14,17 @@ impl Reader<'_> {
     #[inline]
     pub fn fog(&mut self) -> &Fog {
         self.scene(Need::Fog).fog()
+    }
+
+    /// What the fog has for the ground or the face that the art shows in `cell`.
+    #[inline]
+    pub fn visibility(&mut self, cell: IVec2) -> Visibility {
+        let obstacles = self.world.scene.obstacles();
+        if obstacles.walls().faces == Faces::Inside {
+            let area = obstacles.with_feet(CellRect::of_cell(cell));
+            self.scene(Need::Obstacles(area));
+        }
+        self.scene(Need::Fog).last_visibility(cell)
     }
 
     /// The version of the fog as it was last explored.

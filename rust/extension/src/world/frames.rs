@@ -7,6 +7,7 @@ use godot::classes::{Engine, Material, RenderingServer, TileMapLayer};
 use godot::prelude::*;
 use tile_lighter_core::grid::CellRect;
 use tile_lighter_core::light::{MaskGroups, Overlap};
+use tile_lighter_core::obstacles::Obstacles;
 use tile_lighter_core::picture::{Framing, Picture};
 
 use super::freshness::Need;
@@ -64,8 +65,13 @@ impl<'a> Reader<'a> {
         self.world.tiles.used_cells(&lattice)
     }
 
-    pub fn least_thickness(&mut self) -> f32 {
-        self.scene(Need::NoTiles).obstacles().least_thickness()
+    /// For what holds of all the obstacles, and not of certain cells.
+    pub fn obstacles(&mut self) -> &Obstacles {
+        self.scene(Need::NoTiles).obstacles()
+    }
+
+    pub fn sun_count(&mut self) -> usize {
+        self.scene(Need::NoTiles).suns().len()
     }
 
     pub fn overlap(&mut self) -> Overlap {

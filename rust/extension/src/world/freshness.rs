@@ -17,8 +17,9 @@
 
 use godot::prelude::*;
 use tile_lighter_core::fog::ViewerId;
-use tile_lighter_core::glam::IVec2;
+use tile_lighter_core::glam::{DVec2, IVec2};
 use tile_lighter_core::grid::CellRect;
+use tile_lighter_core::obstacles::Walls;
 use tile_lighter_core::scene::Scene;
 
 use super::members::Members;
@@ -230,6 +231,11 @@ impl World {
             self.members.displace_all();
         }
         if lattice.layout != before.layout {
+            let down = (lattice.layout.cells_to_tiles().inverse() * DVec2::Y).as_vec2();
+            self.scene.set_walls(Walls {
+                down,
+                ..self.scene.obstacles().walls()
+            });
             (self.scene).renumber(|it| lattice.layout.cell_of(before.layout.tile_of(it)));
         }
         self.align_explored();

@@ -106,7 +106,7 @@ impl Members {
         match description {
             Description::Viewer(_) => _ = self.viewers.insert(id),
             Description::Sensor { .. } => _ = self.sensors.insert(id, Vec::new()),
-            Description::Light(_) | Description::Round(_) => {}
+            Description::Light(_) | Description::Sun(_) | Description::Round(_) => {}
         }
         self.all.insert(id, Member::new(node, description));
     }

@@ -78,9 +78,10 @@ pub struct Reader<'a> {
 }
 
 impl World {
-    pub fn new(lighter: Gd<Node2D>, ambient: Vec3, cell_size: i32) -> Self {
+    pub fn new(lighter: Gd<Node2D>, ambient: Vec3, indoor_light: Vec3, cell_size: i32) -> Self {
         let (mut scene, mut tiles) = (Scene::default(), Tiles::default());
         scene.set_ambient(ambient);
+        scene.set_indoor_light(indoor_light);
         tiles.grid.set_cell_size(cell_size);
         Self {
             meter: Meter::default(),

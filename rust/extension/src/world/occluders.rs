@@ -7,7 +7,7 @@ use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use tile_lighter_core::glam::{DAffine2, DVec2, IVec2};
 use tile_lighter_core::grid::cell_at;
-use tile_lighter_core::limits::check_position;
+use tile_lighter_core::limits::{MAX_HEIGHT, check_number, check_position};
 use tile_lighter_core::obstacles::{Blocker, Cull, Obstacles, Outline};
 
 use crate::change_flag::Changes;
@@ -29,10 +29,21 @@ struct Followed {
     reading: Option<Reading>,
 }
 
-#[derive(Default)]
 pub struct Occluders {
     followed: FxHashMap<InstanceId, Followed>,
     unplaced: Vec<InstanceId>,
+    /// Kept, as each node is asked for it in each frame.
+    height_key: StringName,
+}
+
+impl Default for Occluders {
+    fn default() -> Self {
+        Self {
+            followed: FxHashMap::default(),
+            unplaced: Vec::new(),
+            height_key: "obstacle_height".into(),
+        }
+    }
 }
 
 impl Occluders {
@@ -65,7 +76,7 @@ impl Occluders {
     pub fn place_new(&mut self, lattice: &Lattice, obstacles: &mut Obstacles) {
         for id in self.unplaced.drain(..) {
             if let Some(followed) = self.followed.get_mut(&id) {
-                followed.update(lattice, obstacles);
+                followed.update(lattice, &self.height_key, obstacles);
             }
         }
     }
@@ -79,7 +90,7 @@ impl Occluders {
     pub fn place_all(&mut self, lattice: &Lattice, obstacles: &mut Obstacles) {
         self.unplaced.clear();
         for followed in self.followed.values_mut() {
-            followed.update(lattice, obstacles);
+            followed.update(lattice, &self.height_key, obstacles);
         }
     }
 
@@ -87,21 +98,21 @@ impl Occluders {
         self.followed.values().filter_map(|followed| {
             let fault = followed.reading.as_ref()?.placed.as_ref().err()?;
             let name = followed.node.get_name();
-            Some(format!(
-                "The occluder \"{name}\" casts no shadow: {fault}. Move or split it."
-            ))
+            Some(format!("The occluder \"{name}\" casts no shadow: {fault}."))
         })
     }
 }
 
 impl Followed {
-    fn update(&mut self, lattice: &Lattice, obstacles: &mut Obstacles) {
+    fn update(&mut self, lattice: &Lattice, height_key: &StringName, obstacles: &mut Obstacles) {
         let polygon = self.node.get_occluder_polygon();
         let Some(polygon) = polygon.filter(|_| self.node.is_visible_in_tree()) else {
             return self.replace(None, obstacles);
         };
         let to_cells = lattice.global_to_cells() * affine(self.node.get_global_transform());
+        let height = height_of(&self.node, height_key);
         let blocker = Blocker {
+            height: height.as_ref().map_or(f32::MAX, |&it| it),
             mask: self.node.get_occluder_light_mask().cast_unsigned(),
             ..Blocker::BODY
         };
@@ -117,7 +128,7 @@ impl Followed {
                 to_cells,
                 blocker,
                 cull,
-                placed: outline_of(&polygon, to_cells, cull),
+                placed: height.and_then(|_| outline_of(&polygon, to_cells, cull)),
             };
             self.replace(Some(reading), obstacles);
         }
@@ -144,6 +155,12 @@ impl Followed {
     }
 }
 
+fn height_of(node: &LightOccluder2D, key: &StringName) -> Checked<f32> {
+    let value = node.get_meta_ex(key).default(&0.0.to_variant()).done();
+    let height = (value.try_to_relaxed().ok()).ok_or("its obstacle_height must be a number")?;
+    Ok(check_number("its obstacle_height", height, MAX_HEIGHT)?)
+}
+
 fn outline_of(
     polygon: &OccluderPolygon2D,
     to_cells: DAffine2,
@@ -154,14 +171,14 @@ fn outline_of(
         .collect();
     let [low, high] = [DVec2::min, DVec2::max]
         .map(|extreme| points.iter().copied().reduce(extreme).unwrap_or_default());
-    let anchor = cell_at(check_position(low.midpoint(high))?);
+    let anchor =
+        cell_at(check_position(low.midpoint(high)).map_err(|it| format!("{it}. Move it"))?);
     let points = points.iter().map(|it| (it - anchor.as_dvec2()).as_vec2());
     Ok((
         anchor,
-        Arc::new(Outline::culled(
-            points.collect(),
-            polygon.is_closed(),
-            cull,
-        )?),
+        Arc::new(
+            Outline::culled(points.collect(), polygon.is_closed(), cull)
+                .map_err(|it| format!("{it}. Split it"))?,
+        ),
     ))
 }

@@ -3,12 +3,13 @@
 use godot::prelude::*;
 use tile_lighter_core::flood::{Lamp, LampId};
 use tile_lighter_core::fog::{Viewer, ViewerId};
-use tile_lighter_core::glam::{DVec2, Vec3};
-use tile_lighter_core::light::{Light, LightId, Round, RoundId, flicker};
+use tile_lighter_core::glam::{DVec2, Vec2, Vec3};
+use tile_lighter_core::light::{Light, LightId, Round, RoundId, Sun, SunId, flicker};
 use tile_lighter_core::limits::MAX_RADIUS;
 use tile_lighter_core::scene::Scene;
 
 use super::beams::Beams;
+use crate::input::dvec2;
 use crate::lattice::Lattice;
 use crate::tree::{Description, LightLook, RoundBody, ViewerEyes};
 
@@ -27,6 +28,7 @@ pub struct Stage<'a> {
 pub enum Placed {
     Light(LightId),
     Lamp(LampId),
+    Sun(SunId),
     Round(RoundId),
     Viewer(ViewerId),
 }
@@ -99,6 +101,11 @@ impl Member {
             self.position = stage.lattice.position(global.origin).ok();
         }
         match (&self.description, self.placed, self.position) {
+            // It shines from anywhere.
+            (&Description::Sun(sun), ..) if stage.lattice.is_usable() && has_turned => {
+                self.placed = Some(self.place_sun(sun, global, stage))
+            }
+            (Description::Sun(_), ..) => {}
             (.., None) => self.remove_from(stage.scene),
             // Most lights in most frames, for which making a whole light would be most of the cost.
             (Description::Light(look), Some(Placed::Light(id)), Some(position))
@@ -147,6 +154,7 @@ impl Member {
         match self.placed.take() {
             Some(Placed::Light(id)) => _ = scene.remove_light(id),
             Some(Placed::Lamp(id)) => scene.remove_lamp(id),
+            Some(Placed::Sun(id)) => scene.remove_sun(id),
             Some(Placed::Round(id)) => scene.remove_round(id),
             Some(Placed::Viewer(id)) => scene.remove_viewer(id),
             None => {}
@@ -192,6 +200,19 @@ impl Member {
         }
     }
 
+    fn place_sun(&self, sun: Sun, global: Transform2D, stage: &mut Stage) -> Placed {
+        let heading = stage.lattice.global_to_cells().matrix2 * dvec2(global.b);
+        let sun = Sun {
+            heading: heading.as_vec2().normalize_or(Vec2::Y),
+            ..sun
+        };
+        let Some(Placed::Sun(id)) = self.placed else {
+            return Placed::Sun(stage.scene.add_sun(sun));
+        };
+        stage.scene.set_sun(id, sun);
+        Placed::Sun(id)
+    }
+
     fn place_round(&self, body: RoundBody, position: DVec2, stage: &mut Stage) -> Placed {
         let round = Round {
             position,
@@ -199,6 +220,7 @@ impl Member {
                 as f32,
             opacity: body.opacity,
             smoothness: body.smoothness,
+            height: body.height,
         };
         let Some(Placed::Round(id)) = self.placed else {
             return Placed::Round(stage.scene.add_round(round));

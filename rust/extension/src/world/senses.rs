@@ -3,7 +3,7 @@
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use tile_lighter_core::fog::{Seen, ViewerId};
-use tile_lighter_core::glam::DVec2;
+use tile_lighter_core::glam::{DVec2, IVec2};
 use tile_lighter_core::grid::{cell_at, centre_of};
 
 use super::freshness::Need;
@@ -44,6 +44,10 @@ impl Reader<'_> {
 
     pub fn is_seen_by(&mut self, node: InstanceId, position: DVec2, look: &Look) -> bool {
         (self.viewer_of(node)).is_some_and(|viewer| self.is_seen(viewer, position, look))
+    }
+
+    pub fn is_cell_seen_by(&mut self, node: InstanceId, cell: IVec2) -> bool {
+        (self.viewer_of(node)).is_some_and(|viewer| self.sees_cell(viewer, cell))
     }
 
     /// The brightness where the sensor with this node stands, unless that is past the limits.
@@ -125,8 +129,11 @@ impl Reader<'_> {
     /// alike in all of them. A ray to it may graze a corner, or start off the centre of the viewer's cell.
     fn is_at_seen_centre(&mut self, viewer: ViewerId, position: DVec2) -> bool {
         let cell = cell_at(position);
-        position.abs_diff_eq(centre_of(cell), AT_CENTRE)
-            && (self.scene(Need::Sight(viewer)).seen_by(viewer)).is_some_and(|it| it.contains(cell))
+        position.abs_diff_eq(centre_of(cell), AT_CENTRE) && self.sees_cell(viewer, cell)
+    }
+
+    fn sees_cell(&mut self, viewer: ViewerId, cell: IVec2) -> bool {
+        self.scene(Need::Sight(viewer)).sees_cell(viewer, cell)
     }
 
     fn brightness_at(&mut self, sensor: InstanceId, position: DVec2, look: &Look) -> f32 {

@@ -35,10 +35,9 @@ impl LightSet {
                 let is_wanted = group.is_none_or(|(groups, index)| groups.index_of(entry.light.item_mask) == index);
                 if is_wanted && (count == 1 || self.entries.bounds(id).intersects(band.area)) {
                     // Nothing dims a frozen light.
-                    let filters = (entry.holds != Holds::Forever)
-                        .then(|| shades.find_for_cells(&entry.light, entry.light.position, area, sightlines))
-                        .flatten();
-                    band.add(simd, &entry.light, &entry.footprint, &shades.rounds, filters, overlap);
+                    shades.clear();
+                    let filters = (entry.holds != Holds::Forever).then(|| shades.find_for_cells(&entry.light, band.area, sightlines)).flatten();
+                    band.add(simd, &entry.light, &entry.footprint, &shades, filters, overlap);
                 }
             });
         });

@@ -2,6 +2,8 @@
 
 use glam::{Vec2, Vec4};
 
+use crate::light::ridge;
+
 /// A point must be this far behind an edge to be shaded by it, so that one on the edge is lit.
 pub const BEHIND: f32 = 0.002;
 /// A wall takes its light from a point this far off its face, and from the face's ends.
@@ -64,8 +66,7 @@ impl Edge {
             let cut = ((along - own.x).abs() / (other.x - own.x).abs().max(1e-9)).min(1.0);
             let across = own.y + (other.y - own.y) * cut;
             let side = (across / (source_radius * (1.0 - along) + 1e-5)).clamp(-1.0, 1.0);
-            let quarters = side * (3.0 - side * side) + Vec4::new(2.0, 1.0, 0.0, -1.0);
-            quarters.clamp(Vec4::ZERO, Vec4::ONE)
+            ridge::quarters_up_to(side)
         };
         (quarters_up_to(start, end) - quarters_up_to(end, start)).max(Vec4::ZERO)
     }

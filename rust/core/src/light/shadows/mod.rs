@@ -175,18 +175,12 @@ impl Shadows {
         obstacles.with_view(&view, crossed.grown(BLOCK_SIDE + 1), |obstacles| {
             caster.find_lit_cells(light, cell, obstacles, sources, crossed);
             caster.sink_into_walls(light.casts_shadows && obstacles.has_shapes(), *wall_depth);
-            if light.casts_shadows {
-                edge_map.each_chunk(
-                    obstacles,
-                    crossed,
-                    view.origin,
-                    self.has_own_obstacles,
-                    |edges| {
-                        caster.add_facing(edges, crossed, cell, self.most_source_radius);
-                    },
-                );
-            }
         });
+        if light.casts_shadows {
+            edge_map.each_chunk(obstacles, crossed, &view, |edges| {
+                caster.add_facing(edges, crossed, cell, self.most_source_radius);
+            });
+        }
 
         self.edges.clear();
         self.near.clear();

@@ -1,0 +1,312 @@
+//! Light from far away, whose shadows all have one direction. `sun.gdshaderinc` has the same formulas.
+
+use std::f32::consts::PI;
+use std::ops::Range;
+
+use glam::{DVec2, IVec2, Vec2, Vec3, Vec4};
+
+use super::ridge::{Ray, Ridge, passed};
+use super::{BLOCK_SIDE, Light, Sightlines};
+use crate::grid::{CellRect, accumulate, cell_at};
+use crate::obstacles::Blocker;
+
+/// How much a shadow's edge widens to each side for each cell of its length, at a softness of 1.
+const WIDEST_SPREAD: f32 = 0.25;
+/// A shader blurs an edge over no more than this, to each side.
+const MOST_BLUR: f32 = 0.35;
+/// The far half of a round occluder casts its shadow as this many straight ridges.
+const RIDGES_A_ROUND: usize = 6;
+
+slotmap::new_key_type! {
+    /// Names a sun of a scene. Once the sun is removed, its id names no other.
+    pub struct SunId;
+}
+
+/// A sun or a moon. It adds to the ambient light, wherever no obstacle or roof is in its way.
+///
+/// ```
+/// use tile_lighter_core::glam::{IVec2, Vec2, Vec3};
+/// use tile_lighter_core::{light::Sun, scene::Scene};
+///
+/// let mut scene = Scene::default();
+/// scene.add_sun(Sun::new(Vec2::X, Vec3::ONE));
+/// scene.obstacles_mut().set_cell_height(IVec2::ZERO, 2.0);
+/// assert_eq!(scene.cell_light(IVec2::new(2, 0)), Vec3::ZERO);
+/// assert_eq!(scene.cell_light(IVec2::new(3, 0)), Vec3::ONE);
+/// ```
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Sun {
+    /// The way that its light travels over the grid, of unit length.
+    pub heading: Vec2,
+    /// What it adds to flat ground.
+    pub color: Vec3,
+    /// Its angle above the horizon, from 0 to 90 degrees. At 0 it lights no tops, and sinks into faces.
+    pub elevation: f32,
+    /// How fast a shadow blurs along its length, from 0 to 1.
+    pub softness: f32,
+    /// The share of the light that its shadows take.
+    pub shadow_opacity: f32,
+    /// The longest that a shadow is, up to [`crate::limits::MAX_SUN_DISTANCE`].
+    pub max_distance: f32,
+    /// It is shaded by the outlines whose mask has one of these bits.
+    pub shadow_mask: u32,
+    /// As [`Light::item_mask`].
+    pub item_mask: u32,
+}
+
+impl Sun {
+    /// One that is halfway up the sky, with hard shadows.
+    pub fn new(heading: Vec2, color: Vec3) -> Self {
+        Self {
+            heading,
+            color,
+            elevation: 45.0,
+            softness: 0.0,
+            shadow_opacity: 1.0,
+            max_distance: 32.0,
+            shadow_mask: Blocker::BODY.mask,
+            item_mask: Light::DEFAULT_ITEM_MASK,
+        }
+    }
+
+    /// The length of shadow for each unit of height, were there no `max_distance`.
+    pub(crate) fn run(&self) -> f32 {
+        self.elevation.to_radians().tan().abs().recip().min(1e4)
+    }
+
+    pub(crate) fn spread(&self) -> f32 {
+        self.softness * WIDEST_SPREAD
+    }
+
+    pub(crate) fn is_level(&self) -> bool {
+        self.elevation == 0.0
+    }
+
+    /// The length of the shadow of something this tall.
+    #[inline]
+    fn reach(&self, height: f32, run: f32) -> f32 {
+        (height * run).min(self.max_distance)
+    }
+
+    /// The cells whose obstacles can shade `area`, if none is taller than `tallest`.
+    pub(crate) fn way_to(&self, area: CellRect, tallest: f32) -> CellRect {
+        let reach = self.reach(tallest, self.run()) * f32::from(self.shadow_opacity > 0.0);
+        let back = (self.heading * -reach).round().as_ivec2();
+        area.union(area.moved(back))
+            .grown(2 + (2.0 * self.spread() * reach) as i32)
+    }
+}
+
+/// A ridge in a sun's way, or under a level sun a face that its light sinks in through.
+#[derive(Clone, Copy, Debug)]
+pub struct SunRidge {
+    pub ridge: Ridge,
+    pub opacity: f32,
+    pub is_face: bool,
+}
+
+/// For each block of an area, the ridges that can shade it from one sun.
+#[derive(Clone, Debug, Default)]
+pub struct SunShadows {
+    /// They count from the top left of the area.
+    pub ridges: Vec<SunRidge>,
+    /// Indices of ridges, block by block.
+    pub entries: Vec<u32>,
+    /// Where the entries of each block start, and where those of the last end.
+    starts: Vec<u32>,
+    blocks: CellRect,
+    /// The blocks that each ridge shades, as runs of a row, with its index.
+    runs: Vec<(Range<u32>, u32)>,
+}
+
+impl SunShadows {
+    /// `area` is whole blocks.
+    pub fn cast(&mut self, sun: &Sun, area: CellRect, sightlines: &mut Sightlines) {
+        self.blocks = area.blocks(BLOCK_SIDE);
+        self.ridges.clear();
+        self.runs.clear();
+        if sun.shadow_opacity > 0.0 {
+            self.gather(sun, area, sightlines);
+        }
+        self.starts.clear();
+        self.starts.resize(self.blocks.area() as usize + 1, 0);
+        // A counting sort. Each start is first the step from the count before, then its block's end.
+        for (run, _) in &self.runs {
+            let [first, end] = [run.start, run.end].map(|it| it as usize);
+            self.starts[first] = self.starts[first].wrapping_add(1);
+            self.starts[end] = self.starts[end].wrapping_sub(1);
+        }
+        accumulate(&mut self.starts);
+        accumulate(&mut self.starts);
+        self.entries
+            .resize(self.starts[self.starts.len() - 1] as usize, 0);
+        for (run, index) in &self.runs {
+            for start in &mut self.starts[run.start as usize..run.end as usize] {
+                *start -= 1;
+                self.entries[*start as usize] = *index;
+            }
+        }
+    }
+
+    /// Where the entries of each block lie.
+    pub fn lists(&self) -> impl Iterator<Item = Range<usize>> {
+        self.starts
+            .windows(2)
+            .map(|it| it[0] as usize..it[1] as usize)
+    }
+
+    /// The share of `sun` that falls on `position`, which is in the area and at this `elevation`.
+    pub fn share_at(&self, sun: &Sun, position: DVec2, elevation: f32, wall_depth: f32) -> f32 {
+        let block = self
+            .blocks
+            .index_of(cell_at(position).div_euclid(IVec2::splat(BLOCK_SIDE)));
+        let listed = &self.entries[self.starts[block] as usize..self.starts[block + 1] as usize];
+        let ray = Ray {
+            point: (position - (self.blocks.min * BLOCK_SIDE).as_dvec2()).as_vec2(),
+            heading: sun.heading,
+            length: 1e6,
+            spread: sun.spread(),
+        };
+        let (run, mut hidden, mut sunk) = (sun.run(), Vec4::ZERO, 0.0_f32);
+        let top = if sun.is_level() { 0.0 } else { elevation };
+        for SunRidge {
+            ridge,
+            opacity,
+            is_face,
+        } in listed.iter().map(|&it| &self.ridges[it as usize])
+        {
+            if !is_face {
+                hidden += ray.cover(ridge, sun.reach(ridge.height - top, run)) * *opacity;
+            } else if let Some((back, spanned)) = ray.crossing(ridge) {
+                sunk += (2.0 - 2.0 * back / wall_depth.max(1e-6)).clamp(0.0, 1.0)
+                    * spanned.element_sum()
+                    / 4.0;
+            }
+        }
+        let lit = passed(hidden) * if elevation > top { sunk.min(1.0) } else { 1.0 };
+        1.0 - sun.shadow_opacity * (1.0 - lit)
+    }
+
+    fn gather(&mut self, sun: &Sun, area: CellRect, sightlines: &mut Sightlines) {
+        let way = sightlines.way_of_sun(sun, area);
+        let Sightlines {
+            obstacles,
+            edge_map,
+            rounds,
+            rules,
+            wall_depth,
+            ..
+        } = sightlines;
+        let (run, height) = (sun.run(), obstacles.walls().height);
+        let depth = wall_depth.0 * f32::from(sun.is_level() && rules.light_walls);
+        let mut add = |ridge: Ridge, opacity: f32, has_face: bool| {
+            let span = sun.heading.perp_dot(ridge.start - ridge.end);
+            if span > 0.0 {
+                self.list(
+                    sun,
+                    SunRidge {
+                        ridge,
+                        opacity,
+                        is_face: false,
+                    },
+                    sun.reach(ridge.height, run),
+                );
+            } else if span < 0.0 && has_face {
+                self.list(
+                    sun,
+                    SunRidge {
+                        ridge: ridge.reversed(),
+                        opacity,
+                        is_face: true,
+                    },
+                    depth,
+                );
+            }
+        };
+        edge_map.each_edge_for(obstacles, way, sun.shadow_mask.into(), |edge| {
+            let ridge = Ridge::behind(edge, area.min, height);
+            if edge.depth > 0.0 {
+                add(ridge, 1.0, true);
+            } else if !edge.passes_light {
+                // It has no solid behind it, and shades what it turns its back on.
+                add(ridge.reversed(), 1.0, false);
+            }
+        });
+        obstacles.each_low(way, sun.shadow_mask, |_, low| {
+            for side in low.sides() {
+                add(Ridge::behind(side, area.min, low.height()), 1.0, true);
+            }
+        });
+        let (to_cells, heading) = (
+            rounds.metric.inverse(),
+            (rounds.metric * sun.heading).normalize_or_zero(),
+        );
+        let turn = if to_cells.determinant() < 0.0 {
+            -PI
+        } else {
+            PI
+        };
+        let rim: [Vec2; RIDGES_A_ROUND + 1] = std::array::from_fn(|it| {
+            to_cells
+                * Vec2::from_angle(turn * (0.5 - it as f32 / RIDGES_A_ROUND as f32)).rotate(heading)
+        });
+        rounds.each_in(way, |round| {
+            let centre = (round.position - area.min.as_dvec2()).as_vec2();
+            let height = if round.height > 0.0 {
+                round.height
+            } else {
+                height
+            };
+            for side in rim.windows(2) {
+                let [start, end] = [side[0], side[1]].map(|it| centre + it * round.radius);
+                add(Ridge { start, end, height }, round.opacity, false);
+            }
+        });
+    }
+
+    /// Lists a ridge for the blocks that lie up to `reach` beyond it, if there are any.
+    #[inline]
+    fn list(&mut self, sun: &Sun, listed: SunRidge, reach: f32) {
+        const SIDE: f32 = BLOCK_SIDE as f32;
+        let (Ridge { start, end, .. }, size) = (listed.ridge, self.blocks.size());
+        let (tip, margin) = (
+            sun.heading * reach * (1.0 + sun.spread()),
+            MOST_BLUR + sun.spread() * reach * (1.0 + sun.spread()),
+        );
+        let low = ((start.min(end) + tip.min(Vec2::ZERO) - margin) / SIDE)
+            .floor()
+            .as_ivec2()
+            .max(IVec2::ZERO);
+        let high = ((start.max(end) + tip.max(Vec2::ZERO) + margin) / SIDE)
+            .ceil()
+            .as_ivec2()
+            .min(size);
+        if reach <= 0.0 || low.cmpge(high).any() {
+            return;
+        }
+        // Within those bounds, the shadow lies in a strip along the heading.
+        let Vec2 { x, y } = sun.heading;
+        let slack = margin + SIDE * (x.abs() + y.abs()) / 2.0;
+        let strip = Vec2::new(
+            sun.heading.perp_dot(end) - slack,
+            sun.heading.perp_dot(start) + slack,
+        );
+        let (per_column, runs_before) = (
+            1.0 / (SIDE * y.abs().max(1e-6).copysign(y)),
+            self.runs.len(),
+        );
+        for row in low.y..high.y {
+            let columns = (x * SIDE * (row as f32 + 0.5) - strip) * per_column - 0.5;
+            let first = (columns.min_element().ceil() as i32).max(low.x);
+            let end = (columns.max_element().floor() as i32)
+                .saturating_add(1)
+                .min(high.x);
+            if first < end {
+                let [first, end] = [first, end].map(|it| (row * size.x + it) as u32);
+                self.runs.push((first..end, self.ridges.len() as u32));
+            }
+        }
+        self.ridges
+            .extend((self.runs.len() > runs_before).then_some(listed));
+    }
+}
