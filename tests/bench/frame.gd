@@ -19,13 +19,18 @@ const TURNS = 5
 ## Noise can hide a cost that is very small.
 const LEAST_NS = 1e4
 
-## Each look, with the look of Godot's lights and the one of the Cells style that it is held to.
+## Each look, with those that its frame and its CPU time are held to: mostly Godot's lights and the
+## Cells style.
 const CASES = {
 	"cells": ["godot", "cells"],
 	"smooth": ["godot", "cells"],
 	"hard": ["godot", "cells"],
 	"hard flicker": ["godot flicker", "cells"],
 	"hard unshaded": ["godot unshaded", "cells"],
+	"hard masked": ["godot masked", "cells"],
+	"hard sun": ["hard wide", "hard wide"],
+	"cells sun": ["cells wide", "cells wide"],
+	"hard faces": ["hard", "hard"],
 	"soft normals": ["godot soft normals", "cells"],
 	"soft normals material": ["godot soft normals", "cells"],
 	"soft normals flicker": ["godot soft normals flicker", "cells"],

@@ -40,10 +40,12 @@ var _lights = []
 var _movers = []
 var _homes = []
 var _steps = []
+var _sun
 
 
 ## `look` is a list of words. The first is `unlit`, `godot` or a kind of our light, and the others
-## may be `soft`, `normals`, `material`, `flicker`, `walking`, `fog` and `unshaded`.
+## may be `soft`, `normals`, `material`, `flicker`, `walking`, `fog`, `unshaded`, `masked` and
+## `faces`. With `sun` or `wide`, all that moves is a turning sun or a walking light of radius 30.
 func _init(scene_name, count, look):
 	var scene = SCENES[scene_name]
 	size = scene.size
@@ -72,11 +74,22 @@ func _init(scene_name, count, look):
 		_lights.append(_add_mover(light))
 	for index in 40 if scene_name == "slopes1080" else 0:
 		_add_mover(_round_body("godot" in look))
-	if "unshaded" in look:
+	if "sun" in look or "wide" in look:
+		[_movers, _homes, _steps].map(func(it): it.clear())
+	if "wide" in look:
+		_add_mover(TileLight.new()).radius = 30
+	if "sun" in look:
+		_sun = TileSun.new()
+		_sun.elevation = 20
+		add_child(_sun)
+	if "unshaded" in look or "masked" in look:
 		var flame = Polygon2D.new()
 		flame.polygon = [Vector2(0, -8), Vector2(4, 0), Vector2(-4, 0)]
 		flame.material = CanvasItemMaterial.new()
-		flame.material.light_mode = CanvasItemMaterial.LIGHT_MODE_UNSHADED
+		if "masked" in look:
+			flame.light_mask = 2
+		else:
+			flame.material.light_mode = CanvasItemMaterial.LIGHT_MODE_UNSHADED
 		_add_mover(flame)
 	if "fog" in look:
 		_add_mover(TileViewer.new()).radius = 20
@@ -91,7 +104,9 @@ func step():
 		for index in _lights.size():
 			_lights[index].energy = 1 - 0.1 * sin(index + _frame * 0.3)
 		return
-	var walks = "walking" in _look
+	if _sun:
+		_sun.rotation += 0.05
+	var walks = "walking" in _look or "wide" in _look
 	for index in _movers.size():
 		var node = _movers[index]
 		if not walks:
@@ -129,6 +144,8 @@ func _add_lighter(look):
 	lighter.style = styles.get(look[0], TileLighter.STYLE_PIXELS)
 	lighter.ambient_color = AMBIENT
 	lighter.fog_of_war = "fog" in look
+	if "faces" in look:
+		lighter.wall_faces = TileLighter.FACES_ABOVE
 	if "normals" in look:
 		_layer.material = TileLitMaterial.new()
 	if "material" in look:

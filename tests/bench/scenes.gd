@@ -24,10 +24,18 @@ const FEATURES = [
 	"dark fog",
 	"sensors",
 	"brush",
+	"faint shadows",
+	"deep walls",
+	"lows",
+	"tall lows",
+	"sun",
+	"faces",
+	"standing",
 ]
 
 var _lighter
 var _layer
+var _sun
 var _movers = []
 
 
@@ -47,7 +55,7 @@ func _initialize():
 					style,
 					_radius.bind(walls[map], radius)
 				)
-		for moment in ["load", "teleport", "zoom out"]:
+		for moment in ["load", "teleport", "zoom out", "sun"]:
 			await _time("%s, 1000×1000, %s" % [style, moment], style, _large.bind(moment))
 	quit()
 
@@ -89,7 +97,15 @@ func _add(type, cells, properties = {}):
 		_movers.append([node, home])
 
 
+func _add_sun():
+	_sun = TileSun.new()
+	_sun.elevation = 20
+	_layer.add_child(_sun)
+
+
 func _move(frame):
+	if is_instance_valid(_sun):
+		_sun.rotation = frame * 0.1
 	for index in _movers.size():
 		_movers[index][0].position = (
 			_movers[index][1] + Vector2.from_angle(index + frame * 0.3) * 14
@@ -110,6 +126,7 @@ func _feature(feature, count):
 		"cones": {"cone_angle": 90},
 		"cookies": {"texture": cookie},
 		"curves": {"falloff": TileLight.FALLOFF_CURVE, "falloff_curve": curve},
+		"faint shadows": {"shadow_opacity": 0.7},
 		"flicker": {"flicker": 0.3},
 		"flood": {"propagation": TileLight.PROPAGATION_FLOOD, "radius": 15},
 	}
@@ -121,6 +138,21 @@ func _feature(feature, count):
 			_lighter.overlap = TileLighter.OVERLAP_SCREEN
 		"rounds":
 			_add("TileRoundOccluder", others)
+		"deep walls":
+			_lighter.wall_depth = 4
+		"lows", "tall lows":
+			for cell in others:
+				_lighter.set_cell_height(cell, 0.5 if feature == "lows" else 1.5)
+		"sun":
+			_add("TileRoundOccluder", others)
+			_add_sun()
+		"faces":
+			_lighter.wall_faces = TileLighter.FACES_INSIDE
+			_add("TileSensor", others)
+		"standing":
+			var material = TileLitMaterial.new()
+			material.light_at_feet = true
+			_add("TileRoundOccluder", others, {"material": material})
 		"filters", "glows":
 			var data = "light_filter" if feature == "filters" else "light_emission"
 			TileSets.add_custom(_layer.tile_set, data, Vector2i(5, 0), Color.ORANGE)
@@ -167,6 +199,8 @@ func _large(moment):
 	_add("TileLight", [VIEW / 2])
 	if moment == "load":
 		_lighter.obstacle_source = TileLighter.SOURCE_OCCLUSION
+	elif moment == "sun":
+		_add_sun()
 	elif moment == "zoom out":
 		root.canvas_transform = Transform2D().scaled(Vector2.ONE / 16)
 		root.size = Vector2i(1280, 720)

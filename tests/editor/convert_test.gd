@@ -155,3 +155,31 @@ func test_normal_mapped_items_get_the_material():
 	var report = await _convert([])
 	check(first("Sprite2D").material is TileLitMaterial and layer.material == null)
 	check("Torch4, and 4 more: left as it is" in report, report)
+
+
+func test_a_directional_light_becomes_a_sun_with_the_same_shadows():
+	var root = room(4)
+	var darkness = CanvasModulate.new()
+	darkness.color = Color(0.2, 0.2, 0.3)
+	var ground = Polygon2D.new()
+	ground.polygon = corners(Rect2(0, 0, 300, 240))
+	ground.z_index = -1
+	var old = DirectionalLight2D.new()
+	old.name = "Day"
+	old.rotation_degrees = -45
+	old.color = Color(1, 0.8, 0.4)
+	old.energy = 0.6
+	old.shadow_enabled = true
+	[darkness, ground, old].map(func(it): root.add_child(it, true))
+	await open(save(root, "day"))
+	var places = [Vector2i(8, 8), Vector2i(12, 11), Vector2i(12, 2), Vector2i(2, 12)]
+	var before = []
+	for place in places:
+		before.append(await shown(place))
+	check(before[0].r < 0.3 and before[2].r > 0.7, before)
+	var report = await _convert([])
+	check(
+		"Day: its shadows end after 64 cells" in report and scene.get_node("Day") is TileSun, report
+	)
+	for index in places.size():
+		near(await shown(places[index]), before[index], 2.0 / 255, places[index])

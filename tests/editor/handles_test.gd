@@ -37,3 +37,21 @@ func test_an_occluder_drags_in_a_scene_with_no_lighter_and_a_right_click_cancels
 	equal([body.radius_pixels, history().has_undo()], [32.0, false])
 	await drag(body.position + Vector2(32, 0), body.position + Vector2(0, 20))
 	equal([body.radius_pixels, history().has_undo()], [20.0, true])
+
+
+func test_a_sun_turns_and_sinks_by_its_arrow():
+	var root = room()
+	add_lighter(layer)
+	root.add_child(TileSun.new(), true)
+	root.get_child(-1).position = centre(HOME)
+	await open(save(root, "sun"))
+	var sun = first("TileSun")
+	await select([sun])
+	var length = 120 * EditorInterface.get_editor_scale() / view.global_canvas_transform.x.x
+	await drag(sun.position + Vector2(0, length), sun.position + Vector2(50, 0))
+	near(sun.rotation_degrees, -90.0, 0.001)
+	await drag(sun.position + Vector2(0.475 * length, 0), sun.position + Vector2(0.7 * length, 9))
+	equal([sun.elevation, sun.position], [14.0, centre(HOME)])
+	check((await shown(Vector2i(3, 2))).r < 0.3 and (await shown(Vector2i(9, 2))).r > 0.9)
+	await shortcut(KEY_Z)
+	equal(sun.elevation, 45.0)
