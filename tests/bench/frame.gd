@@ -29,6 +29,7 @@ const CASES = {
 	"hard unshaded": ["godot unshaded", "cells"],
 	"hard masked": ["godot masked", "cells"],
 	"hard sun": ["hard wide", "hard wide"],
+	"hard sun racing": ["hard wide", "hard wide"],
 	"cells sun": ["cells wide", "cells wide"],
 	"hard faces": ["hard", "hard"],
 	"soft normals": ["godot soft normals", "cells"],

@@ -105,7 +105,8 @@ func step():
 			_lights[index].energy = 1 - 0.1 * sin(index + _frame * 0.3)
 		return
 	if _sun:
-		_sun.rotation += 0.05
+		# A whole turn in a minute, or in two seconds.
+		_sun.rotation += TAU / (120 if "racing" in _look else 3600)
 	var walks = "walking" in _look or "wide" in _look
 	for index in _movers.size():
 		var node = _movers[index]

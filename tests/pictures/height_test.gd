@@ -79,6 +79,9 @@ func test_suns_are_drawn_as_they_are_queried():
 			sun.elevation = look[0]
 			sun.softness = look[1]
 			sun.rotation += 1
+			await picture()
+			# This is not far enough for its shadows to be listed again.
+			sun.rotation += 0.035
 			shows_light_at(await picture(), 4 * LEVEL, viewport, 1.5)
 
 
@@ -247,6 +250,21 @@ func test_a_house_is_dark_at_noon_and_its_lamp_does_not_light_the_roof():
 				var expected = lighter.get_light_at(point).lerp(Color(0.7, 0.6, 0.4), alpha)
 				near(drawn(image, point), expected, 4 * LEVEL, [style, alpha, point])
 		near(lighter.get_light_at(centre(Vector2i(5, 5))), lighter.indoor_color)
+
+
+func test_a_sun_shines_on_the_items_of_its_mask():
+	var half = Polygon2D.new()
+	half.polygon = corners(Rect2(0, 0, 160, 240))
+	half.light_mask = 2
+	viewport.add_child(half)
+	add_lighter()
+	_add_sun(0, Color.RED)
+	_add_sun(0, Color.BLUE).range_item_cull_mask = 2
+	for style in STYLES:
+		lighter.style = style
+		var image = await picture()
+		near(drawn(image, Vector2(80, 80)), Color.BLUE, LEVEL, style)
+		near(drawn(image, Vector2(240, 80)), Color.RED, LEVEL, style)
 
 
 func test_a_sun_gives_relief_and_all_its_light_to_flat_ground():

@@ -148,14 +148,17 @@ fn a_sun_lights_what_a_ray_to_it_leaves_clear() -> Result<(), BadOutline> {
         let wall_height = 0.5 + 3.0 * rng.f32();
         let (mut scene, prisms) = random_scene(rng, Some(wall_height))?;
         let id = scene.add_sun(Sun::new(Vec2::X, Vec3::ONE));
-        // It turns, with shadows already cast.
-        for angle in [
-            rng.f32() * 6.3,
-            rng.i32(0..8) as f32 * std::f32::consts::FRAC_PI_4,
+        // It turns a little and then far, with shadows already cast.
+        let (first, elevation) = (rng.f32() * 6.3, 3.0 + 87.0 * rng.f32().powi(2));
+        let max_distance = [32.0, 2.5][rng.usize(..2)];
+        for (angle, lowering) in [
+            (first, 1.0),
+            (first + 0.035, 0.96),
+            (rng.i32(0..8) as f32 * std::f32::consts::FRAC_PI_4, 0.5),
         ] {
             let sun = Sun {
-                elevation: 3.0 + 87.0 * rng.f32().powi(2),
-                max_distance: [32.0, 2.5][rng.usize(..2)],
+                elevation: elevation * lowering,
+                max_distance,
                 ..Sun::new(Vec2::from_angle(angle), Vec3::ONE)
             };
             scene.set_sun(id, sun);

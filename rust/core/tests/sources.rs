@@ -192,12 +192,17 @@ enum Edit {
 }
 
 fn any_edit() -> impl Strategy<Value = Edit> {
-    let blocker =
-        (select(&[1, 1, 2, 3]), proptest::bool::weighted(0.8)).prop_map(|(mask, is_terrain)| {
+    let blocker = (
+        select(&[1, 1, 2, 3]),
+        proptest::bool::weighted(0.8),
+        select(&[0.0, 0.5, 1.5]),
+    )
+        .prop_map(|(mask, is_terrain, height)| {
             Blocker {
                 mask,
                 is_terrain,
-                height: 0.0,
+                // The top of a low obstacle is lit as a top even by a light that does not select it.
+                height: if mask == 3 { height } else { 0.0 },
             }
         });
     prop_oneof![

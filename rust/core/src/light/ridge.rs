@@ -9,6 +9,9 @@ use crate::obstacles::{ExactEdge, Obstacles, UNIT};
 /// that it lies on no diagonal.
 pub const PROBE: Vec2 = Vec2::new(0.502, 0.505);
 
+/// The sides of a low obstacle that is no wider than this are kept whole.
+const SMALL_SIDE: i32 = 4;
+
 /// The top edge of a side that is turned away from a light. The light is opposite `(end − start).perp()`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Ridge {
@@ -98,6 +101,8 @@ pub struct Ridges {
     /// Where the light is in its cell.
     offset: Vec2,
     light_height: f32,
+    /// The bounds of all the low obstacles there, outside which the ground has no elevation.
+    tops: Vec<CellRect>,
 }
 
 impl Ridges {
@@ -112,11 +117,21 @@ impl Ridges {
     ) {
         let cell = cell_at(origin);
         (self.offset, self.light_height) = ((origin - cell.as_dvec2()).as_vec2(), light_height);
-        obstacles.each_low(way, mask, |bounds, low| {
-            if bounds.contains(cell) && low.contains(origin) {
+        self.tops.clear();
+        obstacles.each_low(way, u32::MAX, |bounds, low| {
+            self.tops.push(bounds);
+            if !low.is_selected_by(mask) || bounds.contains(cell) && low.contains(origin) {
                 return;
             }
-            let ridges = low.sides().filter_map(|it| it.clipped(way.grown(1)));
+            // The ends of a long side would be too far off for a shader's half floats.
+            let is_small = bounds.size().max_element() <= SMALL_SIDE;
+            let ridges = low.sides().filter_map(|it| {
+                if is_small {
+                    Some(it)
+                } else {
+                    it.clipped(way.grown(1))
+                }
+            });
             let faces_away =
                 |it: &Ridge| (it.start - self.offset).perp_dot(it.end - self.offset) < 0.0;
             (self.all).extend(
@@ -151,10 +166,12 @@ impl Ridges {
             for shaded in self.shadow_bounds(ridge, area.moved(-cell)).cells() {
                 let ray = self.ray_to(shaded.as_vec2() + PROBE - self.offset, 0.0);
                 let is_hidden = |elevation| passed(self.cover(&ray, ridge, elevation)) < 0.5;
+                let may_be_top = || self.tops.iter().any(|it| it.contains(cell + shaded));
                 if is_hidden(0.0)
-                    && is_hidden(
-                        obstacles.low_elevation((cell + shaded).as_dvec2() + PROBE.as_dvec2()),
-                    )
+                    && (!may_be_top()
+                        || is_hidden(
+                            obstacles.low_elevation((cell + shaded).as_dvec2() + PROBE.as_dvec2()),
+                        ))
                 {
                     hidden.insert_bits(cell + shaded, 1);
                 }

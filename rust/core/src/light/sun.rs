@@ -1,6 +1,6 @@
 //! Light from far away, whose shadows all have one direction. `sun.gdshaderinc` has the same formulas.
 
-use std::f32::consts::PI;
+use std::f32::consts::TAU;
 use std::ops::Range;
 
 use glam::{DVec2, IVec2, Vec2, Vec3, Vec4};
@@ -14,8 +14,12 @@ use crate::obstacles::Blocker;
 const WIDEST_SPREAD: f32 = 0.25;
 /// A shader blurs an edge over no more than this, to each side.
 const MOST_BLUR: f32 = 0.35;
-/// The far half of a round occluder casts its shadow as this many straight ridges.
-const RIDGES_A_ROUND: usize = 6;
+/// A round occluder casts its shadow as a polygon with this many sides.
+const ROUND_SIDES: usize = 16;
+/// Lists of ridges have room for the sun to turn by this, in radians, and for its shadows to grow by this
+/// factor. So a day that passes casts only now and then.
+const SPARE_TURN: f32 = 0.04;
+const SPARE_RUN: f32 = 1.06;
 
 slotmap::new_key_type! {
     /// Names a sun of a scene. Once the sun is removed, its id names no other.
@@ -82,6 +86,22 @@ impl Sun {
         self.elevation == 0.0
     }
 
+    /// Whether the ridges that were listed for `listed` hold all that can shade this one.
+    pub(crate) fn is_served_by(&self, listed: &Self) -> bool {
+        let rest = |it: &Self| {
+            (
+                it.softness,
+                it.max_distance,
+                it.shadow_mask,
+                it.is_level(),
+                it.shadow_opacity > 0.0,
+            )
+        };
+        rest(self) == rest(listed)
+            && self.heading.distance(listed.heading) <= SPARE_TURN
+            && (listed.run() / SPARE_RUN.powi(4)..=listed.run() * SPARE_RUN).contains(&self.run())
+    }
+
     /// The length of the shadow of something this tall.
     #[inline]
     fn reach(&self, height: f32, run: f32) -> f32 {
@@ -90,10 +110,11 @@ impl Sun {
 
     /// The cells whose obstacles can shade `area`, if none is taller than `tallest`.
     pub(crate) fn way_to(&self, area: CellRect, tallest: f32) -> CellRect {
-        let reach = self.reach(tallest, self.run()) * f32::from(self.shadow_opacity > 0.0);
+        let reach =
+            self.reach(tallest, self.run() * SPARE_RUN) * f32::from(self.shadow_opacity > 0.0);
         let back = (self.heading * -reach).round().as_ivec2();
         area.union(area.moved(back))
-            .grown(2 + (2.0 * self.spread() * reach) as i32)
+            .grown(2 + ((2.0 * self.spread() + SPARE_TURN) * reach) as i32)
     }
 }
 
@@ -108,6 +129,8 @@ pub struct SunRidge {
 /// For each block of an area, the ridges that can shade it from one sun.
 #[derive(Clone, Debug, Default)]
 pub struct SunShadows {
+    /// What it was cast for.
+    pub sun: Option<Sun>,
     /// They count from the top left of the area.
     pub ridges: Vec<SunRidge>,
     /// Indices of ridges, block by block.
@@ -122,7 +145,7 @@ pub struct SunShadows {
 impl SunShadows {
     /// `area` is whole blocks.
     pub fn cast(&mut self, sun: &Sun, area: CellRect, sightlines: &mut Sightlines) {
-        self.blocks = area.blocks(BLOCK_SIDE);
+        (self.sun, self.blocks) = (Some(*sun), area.blocks(BLOCK_SIDE));
         self.ridges.clear();
         self.runs.clear();
         if sun.shadow_opacity > 0.0 {
@@ -197,11 +220,12 @@ impl SunShadows {
             wall_depth,
             ..
         } = sightlines;
-        let (run, height) = (sun.run(), obstacles.walls().height);
+        let (run, height) = (sun.run() * SPARE_RUN, obstacles.walls().height);
         let depth = wall_depth.0 * f32::from(sun.is_level() && rules.light_walls);
         let mut add = |ridge: Ridge, opacity: f32, has_face: bool| {
             let span = sun.heading.perp_dot(ridge.start - ridge.end);
-            if span > 0.0 {
+            let slack = SPARE_TURN * (ridge.start - ridge.end).abs().element_sum();
+            if span > -slack {
                 self.list(
                     sun,
                     SunRidge {
@@ -211,7 +235,8 @@ impl SunShadows {
                     },
                     sun.reach(ridge.height, run),
                 );
-            } else if span < 0.0 && has_face {
+            }
+            if span < slack && has_face && depth > 0.0 {
                 self.list(
                     sun,
                     SunRidge {
@@ -237,19 +262,10 @@ impl SunShadows {
                 add(Ridge::behind(side, area.min, low.height()), 1.0, true);
             }
         });
-        let (to_cells, heading) = (
-            rounds.metric.inverse(),
-            (rounds.metric * sun.heading).normalize_or_zero(),
-        );
-        let turn = if to_cells.determinant() < 0.0 {
-            -PI
-        } else {
-            PI
-        };
-        let rim: [Vec2; RIDGES_A_ROUND + 1] = std::array::from_fn(|it| {
-            to_cells
-                * Vec2::from_angle(turn * (0.5 - it as f32 / RIDGES_A_ROUND as f32)).rotate(heading)
-        });
+        let to_cells = rounds.metric.inverse();
+        let step = -TAU.copysign(to_cells.determinant()) / ROUND_SIDES as f32;
+        let rim: [Vec2; ROUND_SIDES + 1] =
+            std::array::from_fn(|it| to_cells * Vec2::from_angle(step * (it % ROUND_SIDES) as f32));
         rounds.each_in(way, |round| {
             let centre = (round.position - area.min.as_dvec2()).as_vec2();
             let height = if round.height > 0.0 {
@@ -269,16 +285,16 @@ impl SunShadows {
     fn list(&mut self, sun: &Sun, listed: SunRidge, reach: f32) {
         const SIDE: f32 = BLOCK_SIDE as f32;
         let (Ridge { start, end, .. }, size) = (listed.ridge, self.blocks.size());
+        let reach = reach * (1.0 + sun.spread());
         let (tip, margin) = (
-            sun.heading * reach * (1.0 + sun.spread()),
-            MOST_BLUR + sun.spread() * reach * (1.0 + sun.spread()),
+            sun.heading * reach,
+            MOST_BLUR + (sun.spread() + SPARE_TURN) * reach,
         );
+        // A cast rounds toward zero, which is down for all that is not cut off. Unlike `floor`, it calls no function.
         let low = ((start.min(end) + tip.min(Vec2::ZERO) - margin) / SIDE)
-            .floor()
             .as_ivec2()
             .max(IVec2::ZERO);
-        let high = ((start.max(end) + tip.max(Vec2::ZERO) + margin) / SIDE)
-            .ceil()
+        let high = ((start.max(end) + tip.max(Vec2::ZERO) + margin) / SIDE + 1.0)
             .as_ivec2()
             .min(size);
         if reach <= 0.0 || low.cmpge(high).any() {
@@ -287,20 +303,16 @@ impl SunShadows {
         // Within those bounds, the shadow lies in a strip along the heading.
         let Vec2 { x, y } = sun.heading;
         let slack = margin + SIDE * (x.abs() + y.abs()) / 2.0;
-        let strip = Vec2::new(
-            sun.heading.perp_dot(end) - slack,
-            sun.heading.perp_dot(start) + slack,
-        );
+        let ends = Vec2::from([start, end].map(|it| sun.heading.perp_dot(it)));
+        let strip = Vec2::new(ends.min_element() - slack, ends.max_element() + slack);
         let (per_column, runs_before) = (
             1.0 / (SIDE * y.abs().max(1e-6).copysign(y)),
             self.runs.len(),
         );
         for row in low.y..high.y {
             let columns = (x * SIDE * (row as f32 + 0.5) - strip) * per_column - 0.5;
-            let first = (columns.min_element().ceil() as i32).max(low.x);
-            let end = (columns.max_element().floor() as i32)
-                .saturating_add(1)
-                .min(high.x);
+            let first = ((columns.min_element() + 1.0) as i32).max(low.x);
+            let end = ((columns.max_element() + 1.0) as i32).min(high.x);
             if first < end {
                 let [first, end] = [first, end].map(|it| (row * size.x + it) as u32);
                 self.runs.push((first..end, self.ridges.len() as u32));

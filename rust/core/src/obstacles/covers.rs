@@ -3,7 +3,7 @@
 use glam::IVec2;
 
 use super::{Blocker, Obstacles, Outline, Selection};
-use crate::grid::{CHUNK_SIDE, CellRect, ChunkBits, ChunkPart, CountGrid, within_chunk};
+use crate::grid::{BitGrid, CHUNK_SIDE, CellRect, ChunkBits, ChunkPart, CountGrid, within_chunk};
 
 /// The bits by which a lowered cell that blocks sight is selected.
 const TALL_LOWERED: Selection = u64::MAX << u32::BITS;
@@ -24,8 +24,14 @@ impl Obstacles {
     /// Whether `mask` selects other obstacles than sight does.
     #[inline]
     pub(crate) fn differs_for(&self, mask: Selection) -> bool {
-        let differs = |it: Selection| (it & mask == 0) != (it & self.mask == 0);
-        mask != self.mask
+        self.selects_otherwise(mask, self.mask)
+    }
+
+    /// Whether two masks select different obstacles.
+    #[inline]
+    pub(super) fn selects_otherwise(&self, mask: Selection, other: Selection) -> bool {
+        let differs = |it: Selection| (it & mask == 0) != (it & other == 0);
+        mask != other
             && (differs(u32::MAX.into())
                 || !self.tall_lowered.is_empty() && differs(TALL_LOWERED)
                 || self.covers.iter().any(|it| differs(it.blocker.bits())))
@@ -111,10 +117,20 @@ impl Obstacles {
     /// Works the rows of `part` out again from all sources.
     #[inline]
     pub(super) fn update_solid(&mut self, part: &ChunkPart) {
-        let ([full, solid], rows) = (self.rows_of(part, self.mask, false), part.rows.clone());
-        self.full
-            .set_rows(part.chunk, rows.start, &full[rows.clone()]);
-        self.solid.set_rows(part.chunk, rows.start, &solid[rows]);
+        let write = |grids: [&mut BitGrid; 2], bits: [ChunkBits; 2]| {
+            for (grid, bits) in grids.into_iter().zip(&bits) {
+                grid.set_rows(part.chunk, part.rows.start, &bits[part.rows.clone()]);
+            }
+        };
+        let bits = self.rows_of(part, self.mask, false);
+        write([&mut self.full, &mut self.solid], bits);
+        if let Some(mut grids) = self.without_lows.take() {
+            write(
+                grids.each_mut(),
+                self.rows_of(part, self.walls_mask(), false),
+            );
+            self.without_lows = Some(grids);
+        }
     }
 
     /// In the rows of `part`: the cells that are filled, and those that are obstacles.

@@ -48,7 +48,7 @@ impl Obstacles {
             } else {
                 &self.opened
             };
-            if low.blocker.mask & mask != 0 && !gone.contains(low.anchor) {
+            if low.is_selected_by(mask) && !gone.contains(low.anchor) {
                 visit(bounds, low);
             }
         });
@@ -78,6 +78,9 @@ impl Obstacles {
     }
 
     pub(super) fn insert_low(&mut self, anchor: IVec2, outline: &Arc<Outline>, blocker: Blocker) {
+        if blocker.blocks_sight() && self.without_lows.is_none() {
+            self.without_lows = Some(Box::new([self.full.clone(), self.solid.clone()]));
+        }
         let bounds = outline.bounds().moved(anchor);
         self.lows
             .insert(bounds, Placed::new(anchor, outline, blocker));

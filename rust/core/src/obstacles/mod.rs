@@ -70,6 +70,9 @@ pub struct Obstacles {
     solid: BitGrid,
     /// The solid cells that block over their whole square.
     full: BitGrid,
+    /// Those two as most lights find them: without the low obstacles that block sight, once there have been
+    /// any. It is taken out while a source looks.
+    without_lows: Option<Box<[BitGrid; 2]>>,
     pub(crate) changed: Patches,
 }
 
@@ -95,6 +98,7 @@ impl Default for Obstacles {
             set_filters: FxHashMap::default(),
             solid: BitGrid::default(),
             full: BitGrid::default(),
+            without_lows: None,
             changed: Patches::default(),
         }
     }

@@ -96,6 +96,10 @@ impl Placed {
         self.blocker.height
     }
 
+    pub fn is_selected_by(&self, mask: u32) -> bool {
+        self.blocker.mask & mask != 0
+    }
+
     pub fn contains(&self, position: DVec2) -> bool {
         self.outline
             .contains((position - self.anchor.as_dvec2()).as_vec2())

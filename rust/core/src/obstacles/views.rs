@@ -56,19 +56,38 @@ impl Obstacles {
             .cells()
             .filter(|&it| !self.opened.contains(it))
             .collect();
-        let (own_mask, differs) = (self.mask, self.differs_for(view.mask));
-        let switch = |this: &mut Self, mask: Selection, is_open: bool| {
-            this.mask = mask;
+        let (own_mask, mut without_lows) = (self.mask, self.without_lows.take());
+        let mut ready = (without_lows.as_mut())
+            .filter(|_| !self.selects_otherwise(view.mask, self.walls_mask()));
+        let is_worked_out = ready.is_none() && self.differs_for(view.mask);
+        let mut swap = |this: &mut Self| {
+            if let Some([full, solid]) = ready.as_deref_mut().map(Box::as_mut) {
+                std::mem::swap(&mut this.full, full);
+                std::mem::swap(&mut this.solid, solid);
+            }
+        };
+        let set_open = |this: &mut Self, is_open: bool| {
             for &cell in &closed {
                 this.opened.set(cell, is_open);
                 this.update_solid(&ChunkPart::of_cell(cell));
             }
-            (area.blocks(CHUNK_SIDE).cells().filter(|_| differs))
-                .for_each(|it| this.update_chunk(it));
         };
-        switch(self, view.mask, true);
+        let select = |this: &mut Self, mask: Selection| {
+            this.mask = mask;
+            (area
+                .blocks(CHUNK_SIDE)
+                .cells()
+                .take_while(|_| is_worked_out))
+            .for_each(|it| this.update_chunk(it));
+        };
+        swap(self);
+        select(self, view.mask);
+        set_open(self, true);
         let result = look(self);
-        switch(self, own_mask, false);
+        set_open(self, false);
+        select(self, own_mask);
+        swap(self);
+        self.without_lows = without_lows;
         result
     }
 

@@ -1,6 +1,6 @@
 //! Writes the sun table: the ridges that can shade each block from each sun.
 
-use glam::{IVec2, Vec2, Vec3, Vec4};
+use glam::{IVec2, Vec2, Vec4};
 
 use super::layout::{CELL_BIAS, MAX_SUNS, MAX_WORD};
 use super::table::{Table, extend_narrowed, pair, split, wide_word, word};
@@ -13,13 +13,15 @@ pub struct Suns {
     pub table: Table,
     /// Those that are drawn, each with the address of its blocks unless it casts no shadows.
     pub drawn: Vec<(Sun, Option<usize>)>,
+    /// Those that the table was written for.
+    listed: Vec<Sun>,
     shadows: SunShadows,
     values: Vec<Vec4>,
 }
 
 impl Suns {
     /// Follows the suns, for the cells of `frame` if they are to have shadows. The table is written again if
-    /// it `is_stale`, or if more than a colour has changed. Tells whether it was.
+    /// it `is_stale`, or if a sun has moved far. Tells whether it was.
     pub fn update(
         &mut self,
         scene: &mut Scene,
@@ -27,13 +29,12 @@ impl Suns {
         capacity: usize,
         is_stale: bool,
     ) -> bool {
-        let geometry = |sun: &Sun| Sun {
-            color: Vec3::ZERO,
-            ..*sun
-        };
         let is_current = !is_stale
-            && (scene.suns().take(MAX_SUNS).map(geometry))
-                .eq(self.drawn.iter().map(|it| geometry(&it.0)));
+            && scene.suns().len().min(MAX_SUNS) == self.listed.len()
+            && scene
+                .suns()
+                .zip(&self.listed)
+                .all(|(sun, listed)| sun.is_served_by(listed));
         if is_current {
             (self.drawn.iter_mut().zip(scene.suns())).for_each(|(drawn, sun)| drawn.0 = *sun);
             return false;
@@ -41,6 +42,8 @@ impl Suns {
         self.drawn.clear();
         self.drawn
             .extend(scene.suns().take(MAX_SUNS).map(|&it| (it, None)));
+        self.listed.clear();
+        self.listed.extend(self.drawn.iter().map(|it| it.0));
         self.table.texels.clear();
         let Some(frame) = frame.filter(|_| !self.drawn.is_empty()) else {
             return false;

@@ -69,7 +69,7 @@ impl Scene {
     pub fn set_sun(&mut self, id: SunId, sun: Sun) {
         if let Some(before) = self.daylight.suns.get_mut(id).filter(|it| **it != sun) {
             *before = sun;
-            self.invalidate_sunlight();
+            self.tell_viewers_of_daylight();
         }
     }
 
@@ -118,11 +118,12 @@ impl Scene {
         let square = cell_at(position).div_euclid(IVec2::splat(SQUARE_SIDE));
         let elevation = sightlines.obstacles.elevation(position);
         let light = suns.iter().map(|(id, sun)| {
-            let shadows = squares.entry((id, square)).or_insert_with(|| {
-                let mut shadows = spare.pop().unwrap_or_default();
+            let shadows = squares
+                .entry((id, square))
+                .or_insert_with(|| spare.pop().unwrap_or_default());
+            if !shadows.sun.is_some_and(|it| sun.is_served_by(&it)) {
                 shadows.cast(sun, CellRect::of_block(square, SQUARE_SIDE), sightlines);
-                shadows
-            });
+            }
             sun.color * shadows.share_at(sun, position, elevation, sightlines.wall_depth.0)
         });
         light.sum()
@@ -133,11 +134,12 @@ impl Scene {
         (self.suns().map(|it| self.sightlines.way_of_sun(it, area))).fold(area, CellRect::union)
     }
 
-    /// Follows a change to a sun or to what casts a shadow.
+    /// Follows a change to what casts a shadow.
     #[inline]
     pub(super) fn invalidate_sunlight(&mut self) {
         if !self.has_even_daylight() {
             let Daylight { squares, spare, .. } = &mut self.daylight;
+            squares.values_mut().for_each(|it| it.sun = None);
             spare.extend(squares.drain().map(|it| it.1));
             self.tell_viewers_of_daylight();
         }
