@@ -76,8 +76,9 @@ vec2 tile_foot(TileHeights heights, vec2 place, vec2 down, bool has_cell_light, 
 }
 
 // The two points of the ground whose light the art has at `place`. They differ only for a top that lies inside
-// its outline, which is lit from behind where it is drawn, and from the front as at the second.
-vec4 tile_ground_of(TileHeights heights, vec2 place, vec2 down, bool is_inside, bool has_cell_light, float clearance, bool is_snapped) {
+// its outline, which is lit from behind where it is drawn, and from the front as at the second. It sets how high
+// `up_face` that is, or 0.
+vec4 tile_ground_of(TileHeights heights, vec2 place, vec2 down, bool is_inside, bool has_cell_light, float clearance, bool is_snapped, out float up_face) {
 	ivec2 cell = tile_cell_at(heights, place);
 	ivec4 faces = tile_words(tile_read_heights(heights.table, tile_address_of_cell(heights.table, cell) + 1));
 	float elevation = is_inside ? tile_elevation(heights, place) : 0.0;
@@ -100,6 +101,7 @@ vec4 tile_ground_of(TileHeights heights, vec2 place, vec2 down, bool is_inside, 
 		}
 	}
 	vec2 ground = place + down * drop;
+	up_face = is_face ? drop : 0.0;
 	if (is_face) {
 		return tile_foot(heights, ground, down, has_cell_light, clearance, is_snapped).xyxy;
 	}

@@ -215,19 +215,20 @@ void fragment() {
 #ifdef HEIGHT
 	TileSpot spot = tile_spot_at(own_view, place, is_snapped);
 	vec3 ambient = tile_ambient_at(own_view, spot);
-	vec3 light = tile_read_spot(own_view, TILE_PLANE_LIGHT, spot).rgb;
+	vec3 light = tile_read_spot(own_view, TILE_PLANE_LIGHT, spot).rgb * TILE_RANGE;
+	light += tile_above_shadow(own_view, spot, light);
 	vec2 known = tile_known_at(own_view, spot);
 #else
 	vec2 texel = tile_in_plane(sampling_and_light_plane.xy, place, is_snapped);
-	TileSpot spot = TileSpot(texel, texel, 0.0);
+	TileSpot spot = TileSpot(texel, texel, 0.0, 0.0);
 	vec3 ambient = TILE_AMBIENT;
-	vec3 light = read(sampling_and_light_plane.zw + texel);
+	vec3 light = read(sampling_and_light_plane.zw + texel) * TILE_RANGE;
 	vec2 known = vec2(1.0);
 #ifdef FOG
 	known = read(fog_plane + texel).rg;
 #endif
 #endif
-	light = is_in_buffer ? light * TILE_RANGE : ambient;
+	light = is_in_buffer ? light : ambient;
 #ifdef FOG
 	known *= float(is_in_buffer);
 #endif

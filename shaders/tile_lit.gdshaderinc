@@ -88,7 +88,7 @@ TileSpot tile_spot_of_feet(int view, vec3 stand, vec4 place) {
 		return tile_spot_at(view, tile_held(feet, tile_data[view + TILE_VIEW_SIZE].zw), tile_is_snapped(view));
 	}
 	vec2 texel = tile_texel_of(view, feet, tile_is_snapped(view));
-	return TileSpot(texel, texel, 0.0);
+	return TileSpot(texel, texel, 0.0, 0.0);
 }
 
 // The planes have the directions times the `directed` light, and `upward_red` is the first one's alpha.
@@ -161,7 +161,7 @@ vec3 tile_lit(vec3 color, int view, vec3 stand, vec4 in_view, vec4 axes, vec3 no
 	vec3 ambient = tile_ambient_at(view, spot);
 	vec3 plain = is_in_buffer ? stored.rgb * TILE_RANGE : ambient;
 	vec2 known = tile_known_at(view, spot) * float(is_in_buffer || !TILE_HAS_FOG);
-	vec3 overlaid = tile_finish(plain, ambient);
+	vec3 overlaid = tile_finish(plain + tile_above_shadow(view, spot, plain), ambient);
 	if (tile_light_at_feet) {
 		spot = tile_spot_of_feet(view, stand, in_view);
 		stored = tile_read_spot(view, TILE_PLANE_LIGHT, spot);
@@ -171,7 +171,8 @@ vec3 tile_lit(vec3 color, int view, vec3 stand, vec4 in_view, vec4 axes, vec3 no
 	}
 	normal.xy = axes.xy * normal.x + axes.zw * normal.y;
 	vec3 shine;
-	vec3 light = tile_finish(tile_shaded(view, spot, plain, ambient, stored.a, normal * float(has_relief), specular, shine), ambient);
+	vec3 shaded = tile_shaded(view, spot, plain, ambient, stored.a, normal * float(has_relief), specular, shine);
+	vec3 light = tile_finish(shaded + tile_above_shadow(view, spot, plain), ambient);
 	shine *= known.x;
 
 	color = TILE_IS_LINEAR ? tile_to_srgb(color) : color;

@@ -104,6 +104,8 @@ struct TileSpot {
 	vec2 second;
 	// The second's share.
 	float share;
+	// How far up a face the point is, or 0.
+	float height;
 };
 
 vec4 tile_read_spot(int view, int plane, TileSpot spot) {
@@ -126,7 +128,7 @@ vec3 tile_ambient_at(int view, TileSpot spot) {
 
 // A top all but takes the brighter of its two lights, unless that one is not seen.
 float tile_weight_of_top(int view, vec2 texel) {
-	TileSpot spot = TileSpot(texel, texel, 0.0);
+	TileSpot spot = TileSpot(texel, texel, 0.0, 0.0);
 	float brightness = tile_brightness(tile_read_spot(view, TILE_PLANE_LIGHT, spot).rgb) * TILE_RANGE;
 	return (brightness * brightness * brightness * brightness + 1e-8) * (tile_known_at(view, spot).x + 1e-6);
 }
@@ -134,18 +136,28 @@ float tile_weight_of_top(int view, vec2 texel) {
 // The spot of the ground, face or top that the art has at a `place` which is held.
 TileSpot tile_spot_at(int view, vec2 place, bool is_snapped) {
 	vec4 ground = place.xyxy;
+	float height = 0.0;
 	if (TILE_FACES != TILE_FACES_NONE && tile_data[view + TILE_VIEW_HEIGHTS].x >= 0.0) {
 		TileHeights heights = tile_heights_of(view);
 		// The buffer blurs over a texel, and snapping can move one by as much again.
 		float clearance = 1.5 / tile_data[view + TILE_VIEW_SAMPLING].x;
-		ground = tile_ground_of(heights, place + heights.bounds.xy, TILE_DOWN, TILE_FACES == TILE_FACES_INSIDE, TILE_HAS_CELL_LIGHT, clearance, is_snapped) - heights.bounds.xyxy;
+		ground = tile_ground_of(heights, place + heights.bounds.xy, TILE_DOWN, TILE_FACES == TILE_FACES_INSIDE, TILE_HAS_CELL_LIGHT, clearance, is_snapped, height) - heights.bounds.xyxy;
 	}
-	TileSpot spot = TileSpot(tile_texel_of(view, ground.xy, is_snapped), tile_texel_of(view, ground.zw, is_snapped), 0.0);
+	TileSpot spot = TileSpot(tile_texel_of(view, ground.xy, is_snapped), tile_texel_of(view, ground.zw, is_snapped), 0.0, height);
 	if (ground.xy != ground.zw) {
 		float second = tile_weight_of_top(view, spot.second);
 		spot.share = max(second / (tile_weight_of_top(view, spot.first) + second), 1e-6);
 	}
 	return spot;
+}
+
+// What a face has more than the `light` of its foot, above a sun's shadow there.
+vec3 tile_above_shadow(int view, TileSpot spot, vec3 light) {
+	if (spot.height == 0.0 || tile_plane(view, TILE_PLANE_SUNLIT).x < 0.0 || !TILE_BUFFER_HAS_ALPHA) {
+		return vec3(0.0);
+	}
+	vec4 sunlit = tile_read_spot(view, TILE_PLANE_SUNLIT, spot);
+	return (sunlit.rgb * TILE_RANGE - light) * clamp((spot.height - sunlit.a * TILE_MAX_HEIGHT) / TILE_SHADOW_TOP_FADE, 0.0, 1.0);
 }
 
 // The core crate's picture/tone.rs has the same.

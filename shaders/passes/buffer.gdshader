@@ -159,20 +159,9 @@ Sums add_cell_lights(Quadrant at, vec2 in_cell, int for_plane) {
 }
 #endif
 
-void fragment() {
-	vec2 texel = floor(FRAGCOORD.xy) - plane_origin;
-	vec2 shown_cell = floor((texel + 0.5) / CELL_TEXELS);
-	// A texel on a cell's side is sampled just inside it, where a wall's face still lights it.
-	vec2 in_cell = clamp((texel - shown_cell * CELL_TEXELS + INSET) / (CELL_TEXELS - 1.0 + 2.0 * INSET), 0.001, 0.999);
-	ivec2 cell = clamp(ivec2(shown_cell + FIRST_SHOWN_CELL), ivec2(0), FRAME_SIZE - 1);
-	if (!is_in_view(cell)) {
-		discard;
-	}
-#ifdef PIXELS
-	if (frame[TILE_FRAME_SNAP_AXES].x != 0.0) {
-		in_cell = snapped(cell, in_cell);
-	}
-#endif
+// What the plane has for a point.
+vec4 plane_at(ivec2 cell, vec2 in_cell) {
+	vec4 color;
 	Quadrant at = quadrant_of(cell, in_cell);
 	vec3 cap = vec3(1e9);
 	if (CAP_LAYER >= 0) {
@@ -193,6 +182,7 @@ void fragment() {
 	vec3 sunlight = vec3(0.0);
 	mat4 base = even_samples(AMBIENT);
 	float elevation = 0.0;
+	float shadow_top = 0.0;
 #ifdef HEIGHT
 	bool has_sun = SUN_COUNT > 0 && plane != TILE_PLANE_UNDIRECTED && plane != TILE_PLANE_AMBIENT && (plane != TILE_PLANE_FOG || VIEWERS_NEED_LIGHT);
 	float outdoors = 1.0;
@@ -207,7 +197,8 @@ void fragment() {
 	if (PIXEL_SHARE > 0.0) {
 		elevation = elevation_at(cell, in_cell);
 		if (has_sun && outdoors > 0.0) {
-			sunlight = outdoors * sunlight_at(cell, in_cell, elevation, BLUR, group);
+			sunlight = sunlight_at(cell, in_cell, elevation, BLUR, group, shadow_top);
+			sunlight = outdoors * (plane == TILE_PLANE_SUNLIT ? unshadowed_sunlight() : sunlight);
 		}
 	}
 	vec3 blended_sunlight = vec3(0.0);
@@ -230,16 +221,16 @@ void fragment() {
 
 	if (plane == TILE_PLANE_FOG) {
 		vec2 known = cell_fog(at);
-		COLOR = vec4(mix(known.r, sums.seen, PIXEL_SHARE), known.g, 0.0, 1.0);
+		color = vec4(mix(known.r, sums.seen, PIXEL_SHARE), known.g, 0.0, 1.0);
 	} else if (plane == TILE_PLANE_AMBIENT) {
-		COLOR = vec4(min(ambient, CEILING) / RANGE, 1.0);
+		color = vec4(min(ambient, CEILING) / RANGE, 1.0);
 	} else {
 		mat4 sky = sky_samples(at) * float(has_undirected);
 		vec3 light = stored(ambient + sunlight + min(sums.light + sums.negative_light, cap), ambient + sunlight + between(sky, at.share));
 		if (PIXEL_SHARE < 1.0) {
 			light = mix(cell_light(base, cell_samples(light_layer, snapshots_layer, at), sky, cap, at.share), light, PIXEL_SHARE);
 		}
-		COLOR = vec4(light, 0.0);
+		color = vec4(light, 0.0);
 #ifdef RELIEF
 #ifdef HEIGHT
 		vec3 sun_weight = weight_of(mix(blended_sunlight, sunlight, PIXEL_SHARE));
@@ -249,11 +240,35 @@ void fragment() {
 #endif
 		vec3 directed = max(light - ambient - undirected, 0.0);
 		vec3 weight = sums.weight + 1e-30;
-		COLOR.a = channel(vec4(directed * (sums.upward + 1e-30) / weight, 0.0), plane);
-		if (plane != TILE_PLANE_LIGHT && group < 0) {
-			COLOR.rgb = plane == TILE_PLANE_UNDIRECTED ? min(undirected, CEILING) : directed * (0.5 + 0.5 * sums.tilt / weight);
+		color.a = channel(vec4(directed * (sums.upward + 1e-30) / weight, 0.0), plane);
+		if (plane != TILE_PLANE_LIGHT && plane <= TILE_PLANE_UNDIRECTED) {
+			color.rgb = plane == TILE_PLANE_UNDIRECTED ? min(undirected, CEILING) : directed * (0.5 + 0.5 * sums.tilt / weight);
 		}
 #endif
-		COLOR /= RANGE;
+		color /= RANGE;
+		color.a = plane == TILE_PLANE_SUNLIT ? shadow_top / TILE_MAX_HEIGHT : color.a;
 	}
+	return color;
+}
+
+void fragment() {
+	vec2 texel = floor(FRAGCOORD.xy) - plane_origin;
+	vec2 shown_cell = floor((texel + 0.5) / CELL_TEXELS);
+	// A texel on a cell's side is sampled just inside it, where a wall's face still lights it.
+	vec2 in_cell = clamp((texel - shown_cell * CELL_TEXELS + INSET) / (CELL_TEXELS - 1.0 + 2.0 * INSET), 0.001, 0.999);
+	ivec2 cell = clamp(ivec2(shown_cell + FIRST_SHOWN_CELL), ivec2(0), FRAME_SIZE - 1);
+	if (!is_in_view(cell)) {
+		discard;
+	}
+#ifdef PIXELS
+	if (frame[TILE_FRAME_SNAP_AXES].x != 0.0) {
+		in_cell = snapped(cell, in_cell);
+	}
+#endif
+#ifdef HEIGHT
+	if (plane == TILE_PLANE_SUNLIT && !may_have_foot(cell)) {
+		discard;
+	}
+#endif
+	COLOR = plane_at(cell, in_cell);
 }

@@ -71,7 +71,9 @@ vec3 past_shades(int light, uint culled, vec2 offset, vec2 point, float elevatio
 			float size = max(length(point), 1e-6);
 			float share = (look.x - elevation) / max(read_lights(light + TILE_LIGHT_TRAITS).x - elevation, 1e-6);
 			Ray ray = Ray(point / size, size, read_lights(light + TILE_LIGHT_EDGES).w / size, blur);
-			hidden += ridge_cover(ray, shape - (offset + point).xyxy, size * (share < 1.0 ? share : 1e4));
+			float back;
+			vec4 spanned = crossing(ray, shape - (offset + point).xyxy, back);
+			hidden += spanned * short_of_tip(ray, back, size * (share < 1.0 ? share : 1e4));
 		}
 	}
 	return passed * passed_of(hidden) * exp2(density * max(abs(point.x), abs(point.y)));

@@ -39,10 +39,8 @@ vec4 crossing(Ray ray, vec4 ridge, out float back) {
 	return is_between ? quarters_between(clamp(aside / width, -1.0, 1.0)) : vec4(0.0);
 }
 
-// How much of each quarter it hides, if the beam clears it from `reach` back.
-vec4 ridge_cover(Ray ray, vec4 ridge, float reach) {
-	float back;
-	vec4 spanned = crossing(ray, ridge, back);
+// The share of the beam that is lower than a ridge which it crosses this far `back`, and clears from `reach` back.
+float short_of_tip(Ray ray, float back, float reach) {
 	float past_tip = clamp((back - reach) / (min(ray.blur, reach) + ray.spread * reach + 1e-5), -1.0, 1.0);
-	return reach > 0.0 ? spanned * (0.5 - 0.25 * past_tip * (3.0 - past_tip * past_tip)) : vec4(0.0);
+	return reach > 0.0 ? 0.5 - 0.25 * past_tip * (3.0 - past_tip * past_tip) : 0.0;
 }

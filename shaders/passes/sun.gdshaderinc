@@ -15,8 +15,9 @@ float elevation_at(ivec2 cell, vec2 in_cell) {
 	return HEIGHT_TABLE < 0 ? 0.0 : tile_elevation_in(ivec2(HEIGHT_TABLE, FRAME_SIZE.x), cell, in_cell);
 }
 
-// The share of the sun whose rows start at `sun` that falls on a point at this `elevation`.
-float sun_share(int sun, ivec2 cell, vec2 in_cell, float elevation, float blur) {
+// The share of the sun whose rows start at `sun` that falls on a point at this `elevation`. It raises `shadow_top`
+// to how high the shadow would reach on a face there.
+float sun_share(int sun, ivec2 cell, vec2 in_cell, float elevation, float blur, inout float shadow_top) {
 	vec4 course = suns[sun + TILE_SUN_COURSE];
 	vec4 shadows = suns[sun + TILE_SUN_SHADOWS];
 	if (shadows.w < 0.0) {
@@ -32,11 +33,13 @@ float sun_share(int sun, ivec2 cell, vec2 in_cell, float elevation, float blur) 
 		ivec4 entry = tile_words(read_suns(tile_address_in(list.xy) + index));
 		vec4 look = read_suns(tile_address_in(entry.xy) + 1);
 		vec4 ridge = read_suns(tile_address_in(entry.xy)) + (vec2(tile_words(look).xy - TILE_CELL_BIAS - cell) - in_cell).xyxy;
+		float back;
+		vec4 spanned = crossing(ray, ridge, back);
 		if (entry.z == 0) {
-			hidden += ridge_cover(ray, ridge, min((look.z - top) * course.z, course.w)) * look.w;
+			hidden += spanned * short_of_tip(ray, back, min((look.z - top) * course.z, course.w)) * look.w;
+			bool is_crossed = spanned != vec4(0.0) && back < course.w;
+			shadow_top = is_crossed ? max(shadow_top, look.z - max(back - TILE_OWN_FACE, 0.0) / max(course.z, 1e-6)) : shadow_top;
 		} else {
-			float back;
-			vec4 spanned = crossing(ray, ridge, back);
 			sunk += clamp(2.0 - 2.0 * back / max(WALL_DEPTH, 1e-6), 0.0, 1.0) * dot(spanned, vec4(0.25));
 		}
 	}
@@ -45,15 +48,34 @@ float sun_share(int sun, ivec2 cell, vec2 in_cell, float elevation, float blur) 
 }
 
 // What the suns of a `group` add at a point that is outdoors. A negative group is all.
-vec3 sunlight_at(ivec2 cell, vec2 in_cell, float elevation, float blur, int group) {
+vec3 sunlight_at(ivec2 cell, vec2 in_cell, float elevation, float blur, int group, inout float shadow_top) {
 	vec3 light = vec3(0.0);
 	for (int sun = 0; sun < SUN_COUNT * TILE_SUN_ROWS; sun += TILE_SUN_ROWS) {
 		vec4 color = suns[sun + TILE_SUN_COLOR];
 		if (group < 0 || group == int(color.w)) {
-			light += color.rgb * sun_share(sun, cell, in_cell, elevation, blur);
+			light += color.rgb * sun_share(sun, cell, in_cell, elevation, blur, shadow_top);
 		}
 	}
 	return light;
+}
+
+vec3 unshadowed_sunlight() {
+	vec3 light = vec3(0.0);
+	for (int sun = 0; sun < SUN_COUNT * TILE_SUN_ROWS; sun += TILE_SUN_ROWS) {
+		light += suns[sun + TILE_SUN_COLOR].rgb;
+	}
+	return light;
+}
+
+// Whether the foot of a face may lie in a cell. That is in or below one that lists a face.
+bool may_have_foot(ivec2 cell) {
+	ivec2 table = ivec2(HEIGHT_TABLE, FRAME_SIZE.x);
+	int faces = 0;
+	for (int index = 0; index < 4; index++) {
+		ivec2 above = max(cell - ivec2(index & 1, index >> 1), ivec2(0));
+		faces += tile_words(tile_read_heights(table, tile_address_of_cell(table, above) + 1)).z;
+	}
+	return faces > 0;
 }
 
 // The sunlight of cells around a point.
@@ -62,10 +84,11 @@ mat4 sun_samples(Quadrant at, int group) {
 	if (OUTDOORS_LAYER >= 0) {
 		cells = read_quadrant(OUTDOORS_LAYER, at);
 	}
+	float shadow_top = 0.0;
 	vec2 probe = vec2(TILE_PROBE_X, TILE_PROBE_Y);
 	for (int index = 0; index < (SMOOTH_SHARE > 0.0 ? 4 : 1); index++) {
 		ivec2 cell = clamp(at.cell + at.side * ivec2(index & 1, index >> 1), ivec2(0), FRAME_SIZE - 1);
-		cells[index].rgb *= sunlight_at(cell, probe, elevation_at(cell, probe), 0.0, group);
+		cells[index].rgb *= sunlight_at(cell, probe, elevation_at(cell, probe), 0.0, group, shadow_top);
 	}
 	return cells[0].a > 0.0 ? blend_floor(cells) : blend_wall(cells);
 }

@@ -166,6 +166,32 @@ func test_the_shadow_of_a_pillar_climbs_the_wall():
 		near(drawn(image, _above(3, 1, height)), foot, 4 * LEVEL, height)
 
 
+func test_the_shadow_of_a_sun_ends_on_a_face():
+	add_level(["", "", "#".repeat(20), "#".repeat(20), "#".repeat(20), "#".repeat(20)])
+	lighter.style = TileLighter.STYLE_PIXELS
+	lighter.wall_faces = TileLighter.FACES_INSIDE
+	lighter.wall_height = 3
+	lighter.set_cell_height(Vector2i(10, 7), 2.5)
+	var sun = _add_sun(180)
+	var image = await picture()
+	# The ray that grazes the crate, a cell from the wall, meets that one and a half cells up.
+	for look in [[1.3, 0.0], [1.9, 1.0], [2.9, 1.0]]:
+		var point = Vector2(168, 96 - 16 * look[0])
+		near(drawn(image, point).r, look[1], LEVEL, look)
+		near(lighter.get_light_at(point).r, look[1], LEVEL, look)
+	sun.color = Color(0.9, 0.7, 0.2)
+	var torch = add_light(Vector2i(10, 6), 1000, Color(0.9, 0.3, 0))
+	image = await picture()
+	near(
+		drawn(image, Vector2(168, 56)), drawn(image, Vector2(200, 56)), 2 * LEVEL, "beside a torch"
+	)
+	torch.free()
+	sun.rotation_degrees = 50
+	image = await picture()
+	for y in range(48, 96):
+		near(drawn(image, Vector2(80, y)), Color.BLACK, LEVEL, "it is turned away")
+
+
 func test_a_standing_item_takes_the_light_at_its_feet_in_every_blend_mode():
 	add_level(["", "", "", "", "", "#".repeat(20)])
 	lighter.style = TileLighter.STYLE_PIXELS

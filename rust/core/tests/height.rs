@@ -111,7 +111,10 @@ fn random_scene(
 fn clearly(position: DVec2, is_lit: impl Fn(DVec2) -> bool) -> Option<bool> {
     let own = is_lit(position);
     (0..12)
-        .all(|it| is_lit(position + DVec2::from_angle(f64::from(it) * 0.5236) * 0.03) == own)
+        .all(|it| {
+            is_lit(position + DVec2::from_angle(f64::from(it) * std::f64::consts::FRAC_PI_6) * 0.03)
+                == own
+        })
         .then_some(own)
 }
 

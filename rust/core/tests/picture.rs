@@ -30,6 +30,7 @@ fn random_settings(rng: &mut Rng) -> Settings {
         shows_fog: rng.bool(),
         groups: MaskGroups::of(1..rng.u32(..7)),
         has_sun: rng.bool(),
+        has_faces: rng.bool(),
         has_indoors: rng.bool(),
         has_standing_items: rng.bool(),
         wall_depth: [1.0, 8.0][rng.usize(..2)],

@@ -26,7 +26,7 @@ pub(crate) use set::LightSet;
 pub(crate) use shades::Shades;
 pub(crate) use shadows::{BEHIND, BLOCK_SIDE, GRAZING, OFF_FACE, Purpose, Shadows, Source};
 pub(crate) use sightlines::Sightlines;
-pub(crate) use sun::SunShadows;
+pub(crate) use sun::{OWN_FACE, SHADOW_TOP_FADE, SunShadows};
 pub use sun::{Sun, SunId};
 
 use fearless_simd::f32x16;

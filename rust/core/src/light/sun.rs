@@ -21,6 +21,12 @@ const ROUND_SIDES: usize = 16;
 const SPARE_TURN: f32 = 0.04;
 const SPARE_RUN: f32 = 1.06;
 
+/// A ridge this near behind a point shades all its own height there, so that a face which is turned away is
+/// dark to its top, though its foot is a little way off.
+pub const OWN_FACE: f32 = 0.15;
+/// The height over which a shadow ends on a face.
+pub const SHADOW_TOP_FADE: f32 = 0.1;
+
 slotmap::new_key_type! {
     /// Names a sun of a scene. Once the sun is removed, its id names no other.
     pub struct SunId;
@@ -180,23 +186,14 @@ impl SunShadows {
 
     /// The share of `sun` that falls on `position`, which is in the area and at this `elevation`.
     pub fn share_at(&self, sun: &Sun, position: DVec2, elevation: f32, wall_depth: f32) -> f32 {
-        let block = self
-            .blocks
-            .index_of(cell_at(position).div_euclid(IVec2::splat(BLOCK_SIDE)));
-        let listed = &self.entries[self.starts[block] as usize..self.starts[block + 1] as usize];
-        let ray = Ray {
-            point: (position - (self.blocks.min * BLOCK_SIDE).as_dvec2()).as_vec2(),
-            heading: sun.heading,
-            length: 1e6,
-            spread: sun.spread(),
-        };
+        let (ray, listed) = self.ray_to(sun, position);
         let (run, mut hidden, mut sunk) = (sun.run(), Vec4::ZERO, 0.0_f32);
         let top = if sun.is_level() { 0.0 } else { elevation };
         for SunRidge {
             ridge,
             opacity,
             is_face,
-        } in listed.iter().map(|&it| &self.ridges[it as usize])
+        } in listed
         {
             if !is_face {
                 hidden += ray.cover(ridge, sun.reach(ridge.height - top, run)) * *opacity;
@@ -208,6 +205,34 @@ impl SunShadows {
         }
         let lit = passed(hidden) * if elevation > top { sunk.min(1.0) } else { 1.0 };
         1.0 - sun.shadow_opacity * (1.0 - lit)
+    }
+
+    /// How high the shadow on the ground at `position` would reach on a face there.
+    pub fn top_at(&self, sun: &Sun, position: DVec2) -> f32 {
+        let ((ray, listed), run) = (self.ray_to(sun, position), sun.run());
+        let tops = listed
+            .filter(|it| !it.is_face)
+            .filter_map(|SunRidge { ridge, .. }| {
+                let (back, _) = ray.crossing(ridge).filter(|it| it.0 < sun.max_distance)?;
+                Some(ridge.height - (back - OWN_FACE).max(0.0) / run.max(1e-6))
+            });
+        tops.fold(0.0, f32::max)
+    }
+
+    /// With the ridges that it may cross.
+    #[inline]
+    fn ray_to(&self, sun: &Sun, position: DVec2) -> (Ray, impl Iterator<Item = &SunRidge>) {
+        let block = self
+            .blocks
+            .index_of(cell_at(position).div_euclid(IVec2::splat(BLOCK_SIDE)));
+        let listed = &self.entries[self.starts[block] as usize..self.starts[block + 1] as usize];
+        let ray = Ray {
+            point: (position - (self.blocks.min * BLOCK_SIDE).as_dvec2()).as_vec2(),
+            heading: sun.heading,
+            length: 1e6,
+            spread: sun.spread(),
+        };
+        (ray, listed.iter().map(|&it| &self.ridges[it as usize]))
     }
 
     fn gather(&mut self, sun: &Sun, area: CellRect, sightlines: &mut Sightlines) {

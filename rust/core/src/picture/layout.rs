@@ -170,6 +170,12 @@ shared_constants! {
     //   each entry:     the address of a ridge; a word that is 1 if it is a face that level light sinks in through
     //   each ridge:     its start and end, from a cell; words for that cell, plus `CELL_BIAS`; its height; its opacity
 
+    /// The tallest that an obstacle can be.
+    MAX_HEIGHT: f32 = crate::limits::MAX_HEIGHT;
+    /// A ridge this near behind a point shades all its own height there.
+    OWN_FACE: f32 = light::OWN_FACE;
+    /// The height over which a shadow ends on a face.
+    SHADOW_TOP_FADE: f32 = light::SHADOW_TOP_FADE;
     /// The most suns that are drawn. The uniform `suns` has this many rows for each:
     MAX_SUNS: usize = 4;
     /// See [`MAX_SUNS`].
@@ -222,8 +228,11 @@ shared_constants! {
     PLANE_FOG: usize = 4;
     /// The ambient light, if that is not the same everywhere.
     PLANE_AMBIENT: usize = 5;
+    /// At the feet of faces: the light if no sun were shaded, and as alpha how high their shadows reach, over
+    /// [`MAX_HEIGHT`].
+    PLANE_SUNLIT: usize = 6;
     /// The first of those that have the light of each group of item masks, if there are several.
-    PLANE_GROUPS: usize = 6;
+    PLANE_GROUPS: usize = 7;
     /// The most groups.
     MAX_GROUPS: usize = light::MaskGroups::MOST;
     /// The number of planes. In a uniform a vector has the top left texels of two, or −1 for none.

@@ -4,7 +4,8 @@ use glam::{DAffine2, DMat2, DVec2, IVec2};
 
 use super::cells::Layer;
 use super::layout::{
-    PLANE_AMBIENT, PLANE_FOG, PLANE_GROUPS, PLANE_LIGHT, PLANE_TILT_X, PLANE_UNDIRECTED, PLANES,
+    PLANE_AMBIENT, PLANE_FOG, PLANE_GROUPS, PLANE_LIGHT, PLANE_SUNLIT, PLANE_TILT_X,
+    PLANE_UNDIRECTED, PLANES,
 };
 use super::shelves::Shelves;
 use super::{Detail, Framing, Sampling};
@@ -47,6 +48,8 @@ pub struct Settings {
     pub shows_fog: bool,
     /// Whether there is a sun.
     pub has_sun: bool,
+    /// Whether the art has faces.
+    pub has_faces: bool,
     /// Whether some cell is indoors.
     pub has_indoors: bool,
     /// Whether some item is lit at its feet.
@@ -163,6 +166,8 @@ fn planes_for(
     is_wanted[PLANE_TILT_X..=PLANE_UNDIRECTED].fill(has_relief);
     is_wanted[PLANE_FOG] = settings.shows_fog;
     is_wanted[PLANE_AMBIENT] = settings.has_indoors;
+    is_wanted[PLANE_SUNLIT] =
+        settings.has_sun && settings.has_faces && settings.detail == Detail::Pixels;
     is_wanted[PLANE_GROUPS..][..groups.kept_apart()].fill(true);
     is_wanted.map(|it| it.then_some(IVec2::ZERO))
 }

@@ -11,8 +11,16 @@ use super::{Detail, Tone};
 use crate::fog::ViewerId;
 use crate::grid::{CellRect, Points, cell_at};
 use crate::light::{Light, LightId, PROBE, Purpose, Shades, Shadows, Sightlines, passed};
+use crate::obstacles::{FOOT, Surface};
 use crate::scene::{Scene, Sources};
 use crate::simd;
+
+/// Whether per-pixel sunlight is taken as on the ground, or as on a face above the shadows.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Sunlight {
+    Shadowed,
+    Unshadowed,
+}
 
 /// Reads light at single points. It keeps its buffers from call to call.
 #[derive(Clone, Debug, Default)]
@@ -31,11 +39,24 @@ impl Sampler {
         tone: &Tone,
     ) -> Vec3 {
         let mut ambient = tone.ambient;
-        let light = scene.surface_light(position, detail != Detail::Pixels, |scene, position| {
-            let (light, own_ambient) = self.stored_light(scene, position, detail, tone);
-            ambient = own_ambient;
-            light
-        });
+        let mut light =
+            scene.surface_light(position, detail != Detail::Pixels, |scene, position| {
+                let (light, own_ambient) =
+                    self.stored_light(scene, position, detail, tone, Sunlight::Shadowed);
+                ambient = own_ambient;
+                light
+            });
+        if detail == Detail::Pixels
+            && scene.suns().len() > 0
+            && let Surface::Face(foot) = scene.obstacles().surface_at(position, false)
+        {
+            let height =
+                (foot - position).length() as f32 / scene.obstacles().walls().down.length() - FOOT;
+            let sunlit = self
+                .stored_light(scene, foot, detail, tone, Sunlight::Unshadowed)
+                .0;
+            light = light.lerp(sunlit, scene.share_above_shadow(foot, height));
+        }
         tone.finish(light, ambient)
     }
 
@@ -46,6 +67,7 @@ impl Sampler {
         position: DVec2,
         detail: Detail,
         tone: &Tone,
+        suns: Sunlight,
     ) -> (Vec3, Vec3) {
         let cell = CellRect::of_cell(cell_at(position));
         // Only the Smooth style limits light before it blends it.
@@ -80,6 +102,9 @@ impl Sampler {
                 Detail::Smooth => {
                     let lights = std::array::from_fn(on_cell);
                     Samples::blending(scene, position, lights)
+                }
+                Detail::Pixels if suns == Sunlight::Unshadowed => {
+                    Samples::even(scene.suns().map(|it| it.color).sum::<Vec3>() * outdoors.value())
                 }
                 Detail::Pixels => Samples::even(scene.sunlight(position) * outdoors.value()),
             };
@@ -143,7 +168,13 @@ impl Sampler {
         seen.x > 0.5
             && (it.min_brightness == 0.0
                 || self
-                    .stored_light(scene, position, detail, &Tone::unlimited(scene.ambient()))
+                    .stored_light(
+                        scene,
+                        position,
+                        detail,
+                        &Tone::unlimited(scene.ambient()),
+                        Sunlight::Shadowed,
+                    )
                     .0
                     .max_element()
                     >= it.min_brightness)

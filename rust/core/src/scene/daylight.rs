@@ -6,7 +6,7 @@ use slotmap::SlotMap;
 
 use super::{EVERYWHERE, Scene};
 use crate::grid::{CellRect, cell_at};
-use crate::light::{PROBE, Sun, SunId, SunShadows};
+use crate::light::{PROBE, SHADOW_TOP_FADE, Sun, SunId, SunShadows};
 use crate::obstacles::Walls;
 
 /// Queries keep a sun's shadows for squares of this side.
@@ -127,6 +127,20 @@ impl Scene {
             sun.color * shadows.share_at(sun, position, elevation, sightlines.wall_depth.0)
         });
         light.sum()
+    }
+
+    /// How far a face is above the suns' shadows on its `foot` at this `height`, from 0 to 1.
+    pub(crate) fn share_above_shadow(&mut self, foot: DVec2, height: f32) -> f32 {
+        // That casts them.
+        self.sunlight(foot);
+        let (Daylight { suns, squares, .. }, square) = (
+            &self.daylight,
+            cell_at(foot).div_euclid(IVec2::splat(SQUARE_SIDE)),
+        );
+        let tops = suns
+            .iter()
+            .map(|(id, sun)| squares[&(id, square)].top_at(sun, foot));
+        ((height - tops.fold(0.0, f32::max)) / SHADOW_TOP_FADE).clamp(0.0, 1.0)
     }
 
     /// `area`, with the cells whose obstacles can shade it from a sun.

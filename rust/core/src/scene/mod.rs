@@ -201,10 +201,10 @@ impl Scene {
     /// Whether a source in `cell` surely sees nothing further than `distance` on either axis, so that the
     /// obstacles out there do not matter to it.
     pub fn is_enclosed(&mut self, cell: IVec2, distance: i32) -> bool {
-        // A source in a wall looks from up to three cells away.
+        // A source in a wall looks from up to three cells away, or from the foot of its face.
         let distance = distance - self.sightlines.wall_depth.extra_reach();
         let (sources, area) = (
-            CellRect::of_cell(cell).grown(3),
+            self.obstacles().with_feet(CellRect::of_cell(cell)).grown(3),
             CellRect::of_cell(cell).grown(distance),
         );
         let Sightlines {

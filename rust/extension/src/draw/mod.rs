@@ -33,7 +33,7 @@ pub use view::Views;
 use godot::classes::RenderingServer;
 use godot::prelude::*;
 use tile_lighter_core::light::Overlap;
-use tile_lighter_core::obstacles::{Faces, Walls};
+use tile_lighter_core::obstacles::Walls;
 use tile_lighter_core::picture::{Blend, Picture, Plan, Settings, Uniforms};
 
 use crate::Few;
@@ -155,7 +155,7 @@ impl Renderer {
                 server.material_set_param(material, "tile_data", self.data.value());
             }
         };
-        self.has_had_height |= frame.walls.faces != Faces::None || frame.settings.has_indoors;
+        self.has_had_height |= frame.settings.has_faces || frame.settings.has_indoors;
         let company = Company {
             has_linear_view: frame.views.has_hdr && self.hdr_is_linear,
             has_screen_reader: materials.survey().traits().reads_screen,

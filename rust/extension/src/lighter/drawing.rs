@@ -129,6 +129,7 @@ impl TileLighter {
             has_relief: look.blend != Blend::Over && !self.materials.is_empty(),
             shows_fog: look.fog.is_some(),
             has_sun,
+            has_faces: walls.faces != Faces::None,
             has_indoors,
             has_standing_items: has_tall,
             groups: (surroundings.as_ref().map(|it| it.groups))
