@@ -1,4 +1,4 @@
-// The shader of TileLitMaterial.
+// The shader of TileLitMaterial. The lighter defines TILE_NO_HEIGHT and TILE_NO_FEET where it can do without.
 shader_type canvas_item;
 
 #include "tile_lit.gdshaderinc"

@@ -59,9 +59,11 @@ vec2 tile_feet_of(mat4 model) {
 
 vec4 tile_stand_and_view_of(int view, mat4 model) {
 	// The origin of a row of tiles is not where any of them stands, so those are left to tile_spot_of_feet.
+#ifndef TILE_NO_FEET
 	if (tile_light_at_feet && !tile_is_on_tiles && TILE_VIEW_COUNT > 0) {
 		return vec4(tile_stand(view, tile_among_cells(view, tile_to_view(view, tile_feet_of(model))), true), float(view));
 	}
+#endif
 	return vec4(vec3(0.0), float(view));
 }
 
@@ -162,6 +164,7 @@ vec3 tile_lit(vec3 color, int view, vec3 stand, vec4 in_view, vec4 axes, vec3 no
 	vec3 plain = is_in_buffer ? stored.rgb * TILE_RANGE : ambient;
 	vec2 known = tile_known_at(view, spot) * float(is_in_buffer || !TILE_HAS_FOG);
 	vec3 overlaid = tile_finish(plain + tile_above_shadow(view, spot, plain), ambient);
+#ifndef TILE_NO_FEET
 	if (tile_light_at_feet) {
 		spot = tile_spot_of_feet(view, stand, in_view);
 		stored = tile_read_spot(view, TILE_PLANE_LIGHT, spot);
@@ -169,6 +172,7 @@ vec3 tile_lit(vec3 color, int view, vec3 stand, vec4 in_view, vec4 axes, vec3 no
 		plain = stored.rgb * TILE_RANGE;
 		known = TILE_BLEND == TILE_BLEND_MATERIAL ? tile_known_at(view, spot) : known;
 	}
+#endif
 	normal.xy = axes.xy * normal.x + axes.zw * normal.y;
 	vec3 shine;
 	vec3 shaded = tile_shaded(view, spot, plain, ambient, stored.a, normal * float(has_relief), specular, shine);

@@ -23,6 +23,12 @@ uniform vec4 tile_grey : source_color;
 #define TILE_OVERLAP int(tile_data[TILE_DATA_RULES].y)
 #define TILE_SPARES_UNSHADED (tile_data[TILE_DATA_RULES].z > 0.0)
 #define TILE_DOWN tile_data[TILE_DATA_FACES].xy
+// The lighter defines TILE_NO_HEIGHT for its own shaders while there are no faces and no indoor cells.
+#ifdef TILE_NO_HEIGHT
+#define TILE_MAY_HAVE_HEIGHT false
+#else
+#define TILE_MAY_HAVE_HEIGHT true
+#endif
 #define TILE_FACES int(tile_data[TILE_DATA_FACES].z)
 #define TILE_HAS_CELL_LIGHT (tile_data[TILE_DATA_FACES].w > 0.0)
 #define TILE_IS_LINEAR (tile_grey.r < 0.4)
@@ -123,7 +129,7 @@ vec2 tile_known_at(int view, TileSpot spot) {
 }
 
 vec3 tile_ambient_at(int view, TileSpot spot) {
-	return tile_plane(view, TILE_PLANE_AMBIENT).x < 0.0 ? TILE_AMBIENT : tile_read_spot(view, TILE_PLANE_AMBIENT, spot).rgb * TILE_RANGE;
+	return !TILE_MAY_HAVE_HEIGHT || tile_plane(view, TILE_PLANE_AMBIENT).x < 0.0 ? TILE_AMBIENT : tile_read_spot(view, TILE_PLANE_AMBIENT, spot).rgb * TILE_RANGE;
 }
 
 // A top all but takes the brighter of its two lights, unless that one is not seen.
@@ -137,14 +143,16 @@ float tile_weight_of_top(int view, vec2 texel) {
 TileSpot tile_spot_at(int view, vec2 place, bool is_snapped) {
 	vec4 ground = place.xyxy;
 	float height = 0.0;
+#ifndef TILE_NO_HEIGHT
 	if (TILE_FACES != TILE_FACES_NONE && tile_data[view + TILE_VIEW_HEIGHTS].x >= 0.0) {
 		TileHeights heights = tile_heights_of(view);
 		// The buffer blurs over a texel, and snapping can move one by as much again.
 		float clearance = 1.5 / tile_data[view + TILE_VIEW_SAMPLING].x;
 		ground = tile_ground_of(heights, place + heights.bounds.xy, TILE_DOWN, TILE_FACES == TILE_FACES_INSIDE, TILE_HAS_CELL_LIGHT, clearance, is_snapped, height) - heights.bounds.xyxy;
 	}
+#endif
 	TileSpot spot = TileSpot(tile_texel_of(view, ground.xy, is_snapped), tile_texel_of(view, ground.zw, is_snapped), 0.0, height);
-	if (ground.xy != ground.zw) {
+	if (TILE_MAY_HAVE_HEIGHT && ground.xy != ground.zw) {
 		float second = tile_weight_of_top(view, spot.second);
 		spot.share = max(second / (tile_weight_of_top(view, spot.first) + second), 1e-6);
 	}

@@ -2,7 +2,9 @@
 // lighter defines the switches that it needs:
 //   PIXELS   the style has per-pixel light
 //   RELIEF   normal maps need the directions that light comes from
-//   HEIGHT   there are suns, indoor cells or low obstacles
+//   HEIGHT   there are suns, indoor cells or things with a height of their own
+//   SKY      the sky shines
+//   DEEP_WALLS   light sinks further than a cell
 //   GROUPS   lights with different item masks have planes of their own
 shader_type canvas_item;
 render_mode unshaded, blend_disabled;
@@ -102,11 +104,11 @@ Sums add_lights(vec3 undirected, vec3 base, ivec2 cell, vec2 in_cell, float elev
 			vec4 color = read_lights(light + TILE_LIGHT_COLOR);
 			vec2 direction = vec2(cell - place.cell);
 			vec2 point = direction + in_cell - place.offset;
-			vec3 strength = pixel_strength(light, culled, shades, place.offset, direction, point, color.w, around);
+			vec3 whole;
+			vec3 strength = pixel_strength(light, culled, shades, place.offset, direction, point, color.w, around, whole);
 			vec3 added = color.rgb * strength;
-			if ((culled & STYLED_BIT) != 0u && read_lights(light + TILE_LIGHT_SHIFT).w > 0.0) {
-				vec3 shaded = max(styled_strength(light, point, color.w, BLUR) - strength, 0.0);
-				added += read_lights(light + TILE_LIGHT_SHADOW_AND_GROUP).rgb * shaded;
+			if ((culled & STYLED_BIT) != 0u) {
+				added += read_lights(light + TILE_LIGHT_SHADOW_AND_GROUP).rgb * max(whole - strength, 0.0);
 			}
 			if (entry >= first_viewer) {
 				float brightness = max(tile_brightness(base + min(sums.light + sums.negative_light, cap)), 0.0);

@@ -81,10 +81,12 @@ mat4 cell_samples(int layer, int snapshots_layer, Quadrant at) {
 }
 
 mat4 sky_samples(Quadrant at) {
-	if (SKY_LAYER < 0) {
-		return even_samples(EVEN_SKY.rgb);
+#ifdef SKY
+	if (SKY_LAYER >= 0) {
+		return cell_samples(SKY_LAYER, -1, at);
 	}
-	return cell_samples(SKY_LAYER, -1, at);
+#endif
+	return even_samples(EVEN_SKY.rgb);
 }
 
 // `light` as the buffer stores it: in the colour that will be shown, and as bright as there is room for.

@@ -53,7 +53,10 @@ Surroundings surroundings_of(ivec2 cell, vec2 in_cell, float elevation) {
 }
 
 // What the shades that `culled` selects let through to `point`, which is at this `elevation`.
-vec3 past_shades(int light, uint culled, vec2 offset, vec2 point, float elevation, float blur) {
+vec3 past_shades(int light, uint culled, vec2 offset, vec2 point, float elevation) {
+	if (culled == 0u) {
+		return vec3(1.0);
+	}
 	ivec4 shades = tile_words(read_lights(light + TILE_LIGHT_SHADES));
 	float passed = 1.0;
 	vec4 hidden = vec4(0.0);
@@ -64,28 +67,27 @@ vec3 past_shades(int light, uint culled, vec2 offset, vec2 point, float elevatio
 		vec4 look = read_lights(tile_address_in(shades.xy) + 2 * index + 1);
 		int kind = tile_words(look).w;
 		if (kind == TILE_SHADE_ROUND) {
-			passed *= 1.0 - round_shadow(shape.xyz, shape.w, look.xy, METRIC * point, blur);
+			passed *= 1.0 - round_shadow(shape.xyz, shape.w, look.xy, METRIC * point, BLUR);
 		} else if (kind == TILE_SHADE_PANE) {
 			density += look.rgb * max(share_in_pane(shape - offset.xyxy, point), 0.0);
+#ifdef HEIGHT
 		} else {
 			float size = max(length(point), 1e-6);
 			float share = (look.x - elevation) / max(read_lights(light + TILE_LIGHT_TRAITS).x - elevation, 1e-6);
-			Ray ray = Ray(point / size, size, read_lights(light + TILE_LIGHT_EDGES).w / size, blur);
+			Ray ray = Ray(point / size, size, read_lights(light + TILE_LIGHT_EDGES).w / size, BLUR);
 			float back;
 			vec4 spanned = crossing(ray, shape - (offset + point).xyxy, back);
 			hidden += spanned * short_of_tip(ray, back, size * (share < 1.0 ? share : 1e4));
+#endif
 		}
 	}
 	return passed * passed_of(hidden) * exp2(density * max(abs(point.x), abs(point.y)));
 }
 
-vec3 unshadowed(int light, uint culled, uint shades, vec2 offset, vec2 point, float elevation, float radius, float blur) {
+vec3 unshaded(int light, uint culled, vec2 point, float radius) {
 	vec3 strength = vec3(linear_falloff(length(point), radius));
 	if ((culled & STYLED_BIT) != 0u) {
-		strength = styled_strength(light, point, radius, blur);
-	}
-	if (shades != 0u) {
-		strength *= past_shades(light, shades, offset, point, elevation, blur);
+		strength = styled_strength(light, point, radius, BLUR);
 	}
 	return strength;
 }
@@ -131,11 +133,13 @@ float deep_share(int light, float radius, vec2 origin, vec2 lit, vec2 point) {
 }
 
 // The share of each channel of a light that falls on `point`: on the ground there, or through the
-// brightest face of the wall that it is in. `direction` runs from the light's cell to the point's.
-vec3 pixel_strength(int light, uint culled, uint shades, vec2 offset, vec2 direction, vec2 point, float radius, Surroundings around) {
+// brightest face of the wall that it is in. `direction` runs from the light's cell to the point's. It sets `whole` to
+// what would fall there with no shadows.
+vec3 pixel_strength(int light, uint culled, uint shades, vec2 offset, vec2 direction, vec2 point, float radius, Surroundings around, out vec3 whole) {
+	whole = unshaded(light, culled, point, radius);
 	vec3 strongest = vec3(0.0);
 	if ((culled & GROUND_BIT) != 0u) {
-		strongest = unshadowed(light, culled, shades, offset, point, around.elevation, radius, BLUR);
+		strongest = whole * past_shades(light, shades, offset, point, around.elevation);
 	}
 	if ((culled & SELECTION_BITS) == 0u) {
 		return strongest;
@@ -158,11 +162,13 @@ vec3 pixel_strength(int light, uint culled, uint shades, vec2 offset, vec2 direc
 		vec2 lit = off_face(face, inside.x);
 		// At the face itself the wall meets the ground's light, and must not fade.
 		float share = sunk_share(face, inside, lit, around.least_depth) * (inside.y < around.least_depth ? 1.0 : around.in_wall);
-		if (share > 0.0 && WALL_DEPTH > 1.0) {
+#ifdef DEEP_WALLS
+		if (share > 0.0) {
 			share *= deep_share(light, radius, vec2(around.cell) - direction + offset, lit, point);
 		}
+#endif
 		if (share > 0.0) {
-			vec3 strength = share * unshadowed(light, culled, shades, offset, lit, 0.0, radius, BLUR);
+			vec3 strength = share * unshaded(light, culled, lit, radius) * past_shades(light, shades, offset, lit, 0.0);
 			// A face cannot shade itself, and shadows cannot make it the brightest.
 			if (!is_only_edge && any(greaterThan(strength, strongest))) {
 				strength *= past_edges(sector, culled, lit, 0.0);

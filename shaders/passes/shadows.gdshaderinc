@@ -158,10 +158,12 @@ float round_shadow(vec3 disc, float clearing, vec2 look, vec2 point, float blur)
 	float depth = max(inside.x, across * across / (4.0 * blur + 1e-6));
 	float sides = pow(clamp(depth / disc.z, 1e-9, 1.0), look.y) * smoothstep(-blur, blur + 1e-6, inside.x);
 	float off_rim = max(10.0 * distance(point, disc.xy) / disc.z - 10.0, 0.0);
+#ifdef HEIGHT
 	if (clearing > 0.0 && in_round_shadow(disc, point * clearing).y > 0.0) {
 		float within = disc.z - distance(point * clearing, disc.xy);
 		sides = min(sides, pow(clamp(within / disc.z, 1e-9, 1.0), look.y) * smoothstep(-blur * clearing, blur * clearing + 1e-6, within));
 	}
+#endif
 	return inside.y > 0.0 ? look.x * min(sides, off_rim) : 0.0;
 }
 

@@ -12,6 +12,16 @@ use godot::register::info::{PropertyInfo, PropertyUsageFlags};
 
 use crate::input::{check_signed, guarded};
 
+/// What the material's shader must be able to do. Each is left out where it is not needed, as it would
+/// make the shader slower to compile and to run.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Needs {
+    pub has_height: bool,
+    pub stands: bool,
+}
+
+type MakeShader = fn(Needs) -> Gd<Shader>;
+
 /// Gives a sprite or a tile layer normal-mapped light from a TileLighter.
 ///
 /// It reads the normal and specular maps of a CanvasTexture, and works in every style. Under
@@ -33,16 +43,22 @@ pub struct TileLitMaterial {
     #[var(set)]
     feet_offset: f64,
 
-    lit_shader: Option<Gd<Shader>>,
+    lit_shader: Option<(Gd<Shader>, MakeShader, Needs)>,
     base: Base<ShaderMaterial>,
 }
 
 impl TileLitMaterial {
-    /// Has the material draw with the shader that `make` returns, unless it has one already.
-    pub fn ensure_shader(&mut self, make: impl FnOnce() -> Gd<Shader>) {
-        if self.lit_shader.is_none() {
-            let shader = self.lit_shader.insert(make()).get_rid();
-            RenderingServer::singleton().material_set_shader(self.base().get_rid(), shader);
+    /// Has the material draw with a shader from `make`, unless it has the right one already.
+    pub fn ensure_shader(&mut self, make: MakeShader, has_height: bool) {
+        let needs = Needs {
+            has_height,
+            stands: self.light_at_feet,
+        };
+        if self.lit_shader.as_ref().is_none_or(|it| it.2 != needs) {
+            let shader = make(needs);
+            RenderingServer::singleton()
+                .material_set_shader(self.base().get_rid(), shader.get_rid());
+            self.lit_shader = Some((shader, make, needs));
         }
     }
 }
@@ -53,6 +69,9 @@ impl TileLitMaterial {
     fn set_light_at_feet(&mut self, is_on: bool) {
         self.light_at_feet = is_on;
         (self.base_mut()).set_shader_parameter("tile_light_at_feet", &is_on.to_variant());
+        if let Some((_, make, needs)) = self.lit_shader {
+            self.ensure_shader(make, needs.has_height);
+        }
     }
 
     #[func]
@@ -78,7 +97,7 @@ impl IShaderMaterial for TileLitMaterial {
     }
 
     fn get_shader_rid(&self) -> Rid {
-        (self.lit_shader.as_ref()).map_or(Rid::Invalid, |it| it.get_rid())
+        (self.lit_shader.as_ref()).map_or(Rid::Invalid, |it| it.0.get_rid())
     }
 
     fn get_shader_mode(&self) -> godot::classes::shader::Mode {

@@ -70,7 +70,7 @@ impl Records {
         record[LIGHT_PLACE] = words([cell.x, cell.y, steps.x, steps.y]);
         record[LIGHT_COLOR] = storable(light.color, light.radius);
         record[LIGHT_SHADOW_AND_GROUP] = storable(
-            light.shadow_color,
+            light.shadow_color * f32::from(light.casts_shadows),
             self.groups.index_of(light.item_mask) as f32,
         );
         record[LIGHT_TRAITS] = Vec4::new(

@@ -18,6 +18,11 @@ impl Scene {
         }
     }
 
+    /// Whether some obstacle or round occluder may have a height of its own.
+    pub fn has_lows(&self) -> bool {
+        self.obstacles().has_lows() || self.sightlines.rounds.tallest() > 0.0
+    }
+
     /// Adds a round occluder.
     pub fn add_round(&mut self, round: Round) -> RoundId {
         let (id, bounds) = self.sightlines.rounds.insert(round);

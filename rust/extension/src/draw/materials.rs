@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Mutex, MutexGuard};
 
-use godot::classes::{CanvasItem, Material, RenderingServer, ShaderMaterial};
+use godot::classes::{CanvasItem, Material, RenderingServer, Shader, ShaderMaterial};
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 use tile_lighter_core::light::MaskGroups;
@@ -12,7 +12,7 @@ use tile_lighter_core::picture::layout::DATA_VIEWS;
 use super::shader;
 use super::survey::Survey;
 use crate::lock;
-use crate::material::TileLitMaterial;
+use crate::material::{Needs, TileLitMaterial};
 
 /// Godot does not signal that an item was given a material. This many are looked at in each frame,
 /// besides those that are new.
@@ -56,6 +56,8 @@ pub struct Materials {
     /// The items that are still to be looked at in this round.
     waiting: Vec<InstanceId>,
     has_tall: bool,
+    /// Whether their shaders were last chosen for faces or indoor cells.
+    has_height: bool,
     /// The items that have a lit material, and use their parent's instead.
     overridden: FxHashSet<InstanceId>,
 }
@@ -139,8 +141,16 @@ impl Materials {
     }
 
     /// Calls `write` with each material, and with whether it has yet to get this lighter's values.
-    pub fn write(&mut self, lighter: InstanceId, mut write: impl FnMut(Rid, bool)) {
-        let mut writers = writers();
+    pub fn write(
+        &mut self,
+        lighter: InstanceId,
+        has_height: bool,
+        mut write: impl FnMut(Rid, bool),
+    ) {
+        let (mut writers, is_news) = (
+            writers(),
+            std::mem::replace(&mut self.has_height, has_height) != has_height,
+        );
         for (&id, lit) in &mut self.lit {
             let writer = writers.get(&id).copied();
             // It is taken from another lighter only on the evidence of an item that has it now.
@@ -148,6 +158,11 @@ impl Materials {
                 && let Ok(material) = Gd::<Material>::try_from_instance_id(id)
             {
                 writers.insert(id, lighter);
+                if (is_news || writer != Some(lighter))
+                    && let Ok(mut ours) = material.clone().try_cast::<TileLitMaterial>()
+                {
+                    ours.bind_mut().ensure_shader(lit_shader, has_height);
+                }
                 write(material.get_rid(), writer != Some(lighter));
                 let flags = [lit.can_be_spared, lit.users[0], lit.users[1]];
                 if lit.written_flags.replace(flags) != Some(flags) || writer != Some(lighter) {
@@ -179,10 +194,7 @@ impl Materials {
             return true;
         }
         let lit = match material.try_cast::<TileLitMaterial>() {
-            Ok(mut ours) => {
-                (ours.bind_mut()).ensure_shader(|| shader::get(shader::Kind::Lit, &[]));
-                Some(ours.upcast())
-            }
+            Ok(ours) => Some(ours.upcast()),
             Err(other) => (other.try_cast().ok()).filter(|_| traits.is_lit),
         };
         lit.inspect(|it| {
@@ -222,6 +234,16 @@ impl Materials {
             material.is_some()
         });
     }
+}
+
+fn lit_shader(needs: Needs) -> Gd<Shader> {
+    shader::get(
+        shader::Kind::Lit,
+        &[
+            ("TILE_NO_HEIGHT", !needs.has_height),
+            ("TILE_NO_FEET", !needs.stands),
+        ],
+    )
 }
 
 fn is_tall(material: &Gd<ShaderMaterial>) -> bool {

@@ -50,6 +50,7 @@ pub struct Frame<'a> {
     pub overlap: Overlap,
     pub walls: Walls,
     pub has_lows: bool,
+    pub has_sky: bool,
     pub settings: &'a Settings,
     pub plan: &'a Plan,
     /// One for each view of the plan.
@@ -170,7 +171,7 @@ impl Renderer {
         };
         self.overlay.draw(lighter, look, &company, &mut write);
         self.overlay.draw_fills(fills, frame.lattice);
-        materials.write(self.lighter, write);
+        materials.write(self.lighter, self.has_had_height, write);
     }
 }
 

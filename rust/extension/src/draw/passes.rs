@@ -22,8 +22,9 @@ pub struct Passes {
     heights: (Table, TableTexture),
     /// The revision of each view's part of that.
     joined: Few<Option<u64>>,
-    /// It stays on, so that no shader is compiled when the sun sets.
+    /// These stay on, so that no shader is compiled when the sun sets.
     has_had_height: bool,
+    has_had_sky: bool,
 }
 
 /// The tables of one view, and the two passes that read them.
@@ -41,7 +42,7 @@ struct ViewPasses {
     planes_item: Item,
     planes_material: Gd<ShaderMaterial>,
     /// The switches of that material's shader.
-    switches: Option<[(&'static str, bool); 4]>,
+    switches: Option<[(&'static str, bool); 6]>,
     /// The planes that the item draws, and their size.
     planes: ([Option<IVec2>; PLANES], IVec2),
 }
@@ -54,6 +55,7 @@ impl Passes {
             heights: Default::default(),
             joined: Few::new(),
             has_had_height: false,
+            has_had_sky: false,
         }
     }
 
@@ -73,6 +75,7 @@ impl Passes {
             ViewPasses::new(&self.buffer, self.heights.1.rid())
         });
         self.has_had_height |= settings.has_sun || settings.has_indoors || frame.has_lows;
+        self.has_had_sky |= frame.has_sky;
         is_stale |= self.upload_heights(frame.pictures, settings.texture_limit);
         let pictures = frame
             .pictures
@@ -81,7 +84,8 @@ impl Passes {
         for ((passes, view), (picture, heights)) in
             self.views.iter_mut().zip(&plan.views).zip(pictures)
         {
-            let is_new = passes.choose_shaders(frame, self.has_had_height, &self.buffer);
+            let is_new =
+                passes.choose_shaders(frame, [self.has_had_height, self.has_had_sky], &self.buffer);
             // A sun leaves the lights' culling as it is.
             is_stale |= passes.set_suns(view, picture, settings.texture_limit, is_new);
             let has_changed = passes.upload(picture, settings.texture_limit)
@@ -139,13 +143,15 @@ impl ViewPasses {
     fn choose_shaders(
         &mut self,
         Frame { settings, .. }: &Frame,
-        has_height: bool,
+        [has_height, has_sky]: [bool; 2],
         buffer: &Target,
     ) -> bool {
         let has_pixels = settings.detail == Detail::Pixels;
         let switches = [
             ("PIXELS", has_pixels),
             ("RELIEF", settings.has_relief),
+            ("SKY", has_sky),
+            ("DEEP_WALLS", has_pixels && settings.wall_depth > 1.0),
             ("HEIGHT", has_height),
             ("GROUPS", settings.groups.masks().len() > 1),
         ];

@@ -106,11 +106,7 @@ impl TileLighter {
             reader.sun_count() > 0,
             reader.obstacles(),
         );
-        let (walls, has_indoors, has_lows) = (
-            obstacles.walls(),
-            !obstacles.indoors().is_empty(),
-            obstacles.has_lows(),
-        );
+        let (walls, has_indoors) = (obstacles.walls(), !obstacles.indoors().is_empty());
         let to_feet = down * TALLEST / down.abs().max_element() * f64::from(has_tall);
         let to_foot_of_face =
             (walls.down * (obstacles.tallest() + 1.0) * f32::from(walls.faces != Faces::None))
@@ -144,7 +140,8 @@ impl TileLighter {
             lattice: &lattice,
             overlap: reader.overlap(),
             walls,
-            has_lows,
+            has_lows: reader.has_lows(),
+            has_sky: rgb(self.sky_color).max_element() > 0.0,
             settings: &settings,
             plan: &drawing.plan,
             pictures: reader.paint(drawing.plan.views.iter().map(|it| it.framing)),

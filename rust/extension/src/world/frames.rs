@@ -70,6 +70,10 @@ impl<'a> Reader<'a> {
         self.scene(Need::NoTiles).obstacles()
     }
 
+    pub fn has_lows(&mut self) -> bool {
+        self.scene(Need::NoTiles).has_lows()
+    }
+
     pub fn sun_count(&mut self) -> usize {
         self.scene(Need::NoTiles).suns().len()
     }
