@@ -326,3 +326,15 @@ func test_a_shadow_from_out_of_view_follows_its_tile_and_its_body():
 	var image = await picture()
 	near(drawn(image, centre(Vector2i(1, 2))).r, 1.0, LEVEL)
 	near(drawn(image, centre(Vector2i(1, 4))).r, 0.0, LEVEL)
+
+
+func test_a_view_from_very_far_has_the_sun_with_no_shadows():
+	ground.scale = Vector2.ONE * 1e4
+	add_level(YARD)
+	lighter.wall_faces = TileLighter.FACES_INSIDE
+	lighter.set_cell_indoors(Vector2i.ZERO, true)
+	_add_sun(0, Color.ORANGE)
+	viewport.canvas_transform = Transform2D().scaled(Vector2.ONE / 5e4)
+	for style in STYLES:
+		lighter.style = style
+		near((await picture()).get_pixel(100, 100), Color.ORANGE, LEVEL, style)

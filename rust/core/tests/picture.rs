@@ -7,7 +7,7 @@ use support::{framing, random_cell};
 use tile_lighter_core::fog::{Viewer, save_explored};
 use tile_lighter_core::glam::{DAffine2, DMat2, DVec2, IVec2, Mat2, Vec3, ivec2};
 use tile_lighter_core::grid::{CellRect, WORLD, cell_at, centre_of};
-use tile_lighter_core::light::{Beam, Cookie, Light, MaskGroups};
+use tile_lighter_core::light::{Beam, Cookie, Light, MaskGroups, Sun};
 use tile_lighter_core::picture::layout::{MAX_VIEWS, TABLE_WIDTH_BITS};
 use tile_lighter_core::picture::{Detail, Framing, Picture, Plan, Settings, ViewShape};
 use tile_lighter_core::scene::Scene;
@@ -262,4 +262,27 @@ fn a_changed_cookie_costs_one_layer_and_many_share_layers() {
     );
     (0..2000).for_each(|_| _ = scene.add_light(light()));
     assert!(layers(&mut scene).len() <= 256);
+}
+
+#[test]
+fn the_longest_and_softest_sun_in_a_forest_gives_a_shader_bounded_work() {
+    let (rng, mut scene) = (&mut Rng::with_seed(1), Scene::default());
+    (0..20_000).for_each(|_| scene.obstacles_mut().add(random_cell(rng, AREA.grown(260))));
+    scene.add_sun(Sun {
+        elevation: 0.0,
+        softness: 1.0,
+        max_distance: 256.0,
+        ..Sun::new([0.6, 0.8].into(), Vec3::ONE)
+    });
+    let mut picture = Picture::default();
+    picture.update(
+        &mut scene,
+        Framing {
+            has_daylight: true,
+            ..framing(AREA, Detail::Pixels)
+        },
+        0,
+    );
+    let texels = picture.sun_table().expect("shadows").texels().len() as u64;
+    assert!((10..40).contains(&(texels / AREA.area())), "{texels}");
 }

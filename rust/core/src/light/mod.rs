@@ -12,6 +12,7 @@ mod shades;
 mod shadows;
 mod sightlines;
 mod sun;
+mod sun_shadows;
 
 pub use beam::{Beam, Cone, Cookie, flicker};
 pub use falloff::{Curve, Falloff, Shape};
@@ -26,8 +27,8 @@ pub(crate) use set::LightSet;
 pub(crate) use shades::Shades;
 pub(crate) use shadows::{BEHIND, BLOCK_SIDE, GRAZING, OFF_FACE, Purpose, Shadows, Source};
 pub(crate) use sightlines::Sightlines;
-pub(crate) use sun::{OWN_FACE, SHADOW_TOP_FADE, SunShadows};
 pub use sun::{Sun, SunId};
+pub(crate) use sun_shadows::{OWN_FACE, SHADOW_TOP_FADE, SunShadows};
 
 use fearless_simd::f32x16;
 use fearless_simd::prelude::*;

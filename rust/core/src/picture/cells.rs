@@ -81,7 +81,7 @@ impl Cells {
     ) {
         let keeps_apart = pixel_share > 0.0 || framing.has_relief;
         let is_blended = !matches!(framing.detail, Detail::Blocks(_));
-        let is_near = framing.fineness > 0.0 && framing.block_side() == 1;
+        let is_near = framing.is_near();
         let groups = 0..framing.groups.kept_apart() * usize::from(is_near);
         // A far view takes a sky that is uneven to be open.
         let even_sky = scene.even_sky(framing.area);

@@ -109,6 +109,11 @@ impl Framing {
         }
     }
 
+    /// Whether it shows anything finer than the light of cells.
+    pub fn is_near(&self) -> bool {
+        self.fineness > 0.0 && self.block_side() == 1
+    }
+
     /// The most texels that a table can have.
     fn table_capacity(&self) -> usize {
         (self.texture_limit as usize) << TABLE_WIDTH_BITS
@@ -195,7 +200,7 @@ impl Picture {
         is_new: bool,
     ) -> bool {
         let [obstacles, rounds] = scene.take_changed_casters(number);
-        let is_near = framing.fineness > 0.0 && framing.block_side() == 1;
+        let is_near = framing.is_near();
         let (area, faces) = (framing.area, scene.obstacles().walls().faces);
         let is_wanted = is_near
             && (framing.has_standing_items

@@ -8,6 +8,9 @@ use crate::grid::CellRect;
 use crate::light::{Sun, SunShadows};
 use crate::scene::Scene;
 
+/// With more ridges for each block, on the mean, a frame would take a GPU too long. Shadows are then cut shorter.
+const MOST_RIDGES_A_BLOCK: usize = 128;
+
 #[derive(Clone, Debug, Default)]
 pub struct Suns {
     pub table: Table,
@@ -36,7 +39,12 @@ impl Suns {
                 .zip(&self.listed)
                 .all(|(sun, listed)| sun.is_served_by(listed));
         if is_current {
-            (self.drawn.iter_mut().zip(scene.suns())).for_each(|(drawn, sun)| drawn.0 = *sun);
+            (self.drawn.iter_mut().zip(scene.suns())).for_each(|(drawn, sun)| {
+                drawn.0 = Sun {
+                    max_distance: drawn.0.max_distance,
+                    ..*sun
+                }
+            });
             return false;
         }
         self.drawn.clear();
@@ -50,8 +58,16 @@ impl Suns {
         };
         for index in 0..self.drawn.len() {
             let first = self.table.texels.len();
-            self.shadows
-                .cast(&self.drawn[index].0, frame, &mut scene.sightlines);
+            let sun = &mut self.drawn[index].0;
+            loop {
+                self.shadows.cast(sun, frame, &mut scene.sightlines);
+                let load = self.shadows.entries.len() as f32
+                    / (MOST_RIDGES_A_BLOCK * self.shadows.lists().count()) as f32;
+                if load <= 1.0 || sun.max_distance < 1.0 {
+                    break;
+                }
+                sun.max_distance *= load.sqrt().recip().min(0.9);
+            }
             self.write_shadows();
             // It takes millions of edges in view to pass either limit.
             if self.table.texels.len() <= capacity

@@ -270,12 +270,17 @@ impl Scene {
     pub fn find_shading_cells(&self, area: CellRect, patches: &mut Patches) {
         let area =
             (self.obstacles().with_feet(area)).grown(self.sightlines.wall_depth.extra_reach());
-        if !self.has_even_daylight() || self.obstacles().walls().faces != Faces::None {
-            patches.add(self.with_way_of_suns(area));
-        }
         self.lights.find_crossed_cells(area, patches);
         self.glows.find_crossed_cells(area, patches);
         self.flood.find_shading_cells(area, patches);
+    }
+
+    /// Adds to `patches` the cells that decide the suns, the indoors and the faces of `area`. That can be all
+    /// of it, so leave out a view that is too far to show them.
+    pub fn find_height_cells(&self, area: CellRect, patches: &mut Patches) {
+        if !self.has_even_daylight() || self.obstacles().walls().faces != Faces::None {
+            patches.add(self.with_way_of_suns(self.obstacles().with_feet(area)));
+        }
     }
 
     /// Adds to `patches` the cells whose obstacles decide what the viewers have in sight of `area`.

@@ -11,6 +11,7 @@ use tile_lighter_core::obstacles::Obstacles;
 use tile_lighter_core::picture::{Framing, Picture};
 
 use super::freshness::Need;
+use super::tile_checks::Shown;
 use super::{Reader, World};
 use crate::tiles::Thoroughness;
 
@@ -90,7 +91,11 @@ impl<'a> Reader<'a> {
         self.scene(Need::NoTiles);
         let world = self.world;
         let is_still = !RenderingServer::singleton().has_changed();
-        let views = framings.clone().map(|it| (it.area, it.shows_fog));
+        let views = framings.clone().map(|it| Shown {
+            area: it.area,
+            has_fog: it.shows_fog,
+            is_near: it.is_near(),
+        });
         world.check_tiles_shading(views, Thoroughness::Frame { is_still });
         if framings.clone().any(|it| it.shows_fog) {
             world.scene.preview_fog();

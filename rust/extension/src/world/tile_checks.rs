@@ -18,6 +18,15 @@ const MOST_PUT_OFF: usize = 1 << 12;
 /// A view up to this radius has all its tiles checked at once.
 const NEAR_VIEW: i32 = 40;
 
+/// Cells whose light is drawn or asked for.
+#[derive(Clone, Copy)]
+pub struct Shown {
+    pub area: CellRect,
+    pub has_fog: bool,
+    /// Whether faces, indoors and the shadows of suns count.
+    pub is_near: bool,
+}
+
 #[derive(Default)]
 pub struct TileChecks {
     round: u64,
@@ -107,10 +116,10 @@ impl World {
         }
     }
 
-    /// Checks the tiles that decide the light of some areas, and of each the fog if that is asked for.
+    /// Checks the tiles that decide the light of some areas.
     pub(super) fn check_tiles_shading(
         &mut self,
-        areas: impl Iterator<Item = (CellRect, bool)> + Clone,
+        areas: impl Iterator<Item = Shown> + Clone,
         thoroughness: Thoroughness,
     ) {
         // An edit can bring more into play, as when a roof that is gone lets the sky fall further.
@@ -121,10 +130,18 @@ impl World {
                 ..
             } = &mut self.tile_checks;
             patches.clear();
-            for (area, with_fog) in areas.clone() {
+            for Shown {
+                area,
+                has_fog,
+                is_near,
+            } in areas.clone()
+            {
                 // Smooth light blends with the cells around it.
                 self.scene.find_shading_cells(area.grown(1), patches);
-                if with_fog {
+                if is_near {
+                    self.scene.find_height_cells(area.grown(1), patches);
+                }
+                if has_fog {
                     self.scene.find_sight_cells(area.grown(1), patches);
                 }
                 wanted.extend((self.tiles.glow_radius()).map(|radius| area.grown(radius + 3)));
@@ -201,9 +218,11 @@ impl World {
             .filter(|&it| self.tile_checks.light.insert(it))
             .collect();
         if !new.is_empty() {
-            let areas = new
-                .iter()
-                .map(|&it| (CellRect::of_block(it, CHUNK_SIDE), false));
+            let areas = new.iter().map(|&it| Shown {
+                area: CellRect::of_block(it, CHUNK_SIDE),
+                has_fog: false,
+                is_near: true,
+            });
             self.check_tiles_shading(areas, Thoroughness::Answer);
         }
     }
