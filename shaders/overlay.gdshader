@@ -7,6 +7,7 @@
 //   HEIGHT       the art has faces, or some cells are indoors
 //   ROOFS        some items are roofs
 //   RIVALS       other lighters share the canvas
+//   FLOORS       some of them, or this one, are floors that have only their tiles
 //   FLAT         each cell has one colour, and needs no filter
 //   SNAP         some view snaps its light to squares
 //   FOG          there is fog of war
@@ -42,19 +43,41 @@ varying flat vec2 snap_origin;
 #endif
 
 #ifdef RIVALS
-// For each lighter, from the one that wins a tie: the axes and the origin that take the canvas to the
-// centre of the rectangle around its tiles, and half that rectangle's size.
-uniform vec4 territories[2 * TILE_MAX_TERRITORIES];
+// For each lighter, from the one that wins a tie.
+uniform vec4 territories[TILE_TERRITORY_ROWS * TILE_MAX_TERRITORIES];
 uniform ivec2 territory_count_and_own;
 varying vec2 on_canvas;
+
+#ifdef FLOORS
+uniform sampler2D floor_tiles : filter_nearest, repeat_disable;
+
+// `place` runs from 0 to 1 across a floor's rectangle, and `tiles` is its row TILE_TERRITORY_TILES.
+bool has_tile(vec4 tiles, vec2 place) {
+	vec2 cells = place * tiles.xy + vec2(TILE_NUDGE_X, TILE_NUDGE_Y);
+	if (any(lessThan(cells, vec2(0.0))) || any(greaterThanEqual(cells, tiles.xy))) {
+		return false;
+	}
+	int bit = int(cells.y) * int(tiles.x) + int(cells.x);
+	ivec4 bytes = ivec4(texelFetch(floor_tiles, tile_texel_at(int(tiles.z) + (bit >> 5)), 0) * 255.0 + 0.5);
+	ivec2 pair = (bit & 16) == 0 ? bytes.xy : bytes.zw;
+	return (((pair.x | (pair.y << 8)) >> (bit & 15)) & 1) != 0;
+}
+#endif
 
 bool is_own_territory(vec2 point) {
 	int nearest = 0;
 	float least = 1e30;
-	for (int index = 0; index < min(territory_count_and_own.x, TILE_MAX_TERRITORIES); index++) {
-		vec4 axes = territories[2 * index];
-		vec4 box = territories[2 * index + 1];
-		float gap = length(max(abs(axes.xy * point.x + axes.zw * point.y + box.xy) - box.zw, 0.0));
+	for (int index = 0; index < min(territory_count_and_own.x, TILE_MAX_TERRITORIES) && least > 0.0; index++) {
+		vec4 axes = territories[TILE_TERRITORY_ROWS * index + TILE_TERRITORY_AXES];
+		vec4 box = territories[TILE_TERRITORY_ROWS * index + TILE_TERRITORY_BOX];
+		vec2 from_centre = axes.xy * point.x + axes.zw * point.y + box.xy;
+		float gap = length(max(abs(from_centre) - box.zw, 0.0));
+#ifdef FLOORS
+		vec4 tiles = territories[TILE_TERRITORY_ROWS * index + TILE_TERRITORY_TILES];
+		if (tiles.w > 0.0) {
+			gap = has_tile(tiles, 0.5 + 0.5 * from_centre / max(box.zw, 1e-6)) ? 0.0 : 1e30;
+		}
+#endif
 		nearest = gap < least ? index : nearest;
 		least = min(gap, least);
 	}

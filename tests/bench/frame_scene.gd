@@ -44,8 +44,9 @@ var _sun
 
 
 ## `look` is a list of words. The first is `unlit`, `godot` or a kind of our light, and the others
-## may be `soft`, `normals`, `material`, `flicker`, `walking`, `fog`, `unshaded`, `masked` and
-## `faces`. With `sun` or `wide`, all that moves is a turning sun or a walking light of radius 30.
+## may be `soft`, `normals`, `material`, `flicker`, `walking`, `fog`, `unshaded`, `masked`,
+## `faces` and `bounce`. With `sun` or `wide`, all that moves is a turning sun or a walking light
+## of radius 30.
 func _init(scene_name, count, look):
 	var scene = SCENES[scene_name]
 	size = scene.size
@@ -145,6 +146,7 @@ func _add_lighter(look):
 	lighter.style = styles.get(look[0], TileLighter.STYLE_PIXELS)
 	lighter.ambient_color = AMBIENT
 	lighter.fog_of_war = "fog" in look
+	lighter.bounce = 0.5 * int("bounce" in look)
 	if "faces" in look:
 		lighter.wall_faces = TileLighter.FACES_ABOVE
 	if "normals" in look:

@@ -17,6 +17,7 @@ const REFUSALS = [
 	"Error calling method from 'callv'",
 	"_tile_layer()",
 	"::set_lighter()",
+	"::set_floor_above()",
 ]
 
 var _wild

@@ -107,6 +107,7 @@ func change_with_notice():
 			_sun.rotation = _random.randf() * TAU
 			_sun.elevation = _pick([0, 15, 45])
 			lighter.wall_depth = _pick([1, 1, 2.5])
+			lighter.bounce = _pick([0, 0.5])
 		_:
 			var calls = [
 				["add_obstacle", _cell()],

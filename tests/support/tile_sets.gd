@@ -1,5 +1,5 @@
 extends RefCounted
-## TileSets and layers for tests. Every tile is white.
+## TileSets and layers for tests. Every tile is white until it is painted.
 
 const FLOOR = Vector2i(0, 0)
 const WALL = Vector2i(1, 0)
@@ -77,6 +77,13 @@ static func add_custom(tile_set, name, tile, value):
 	tile_set.set_custom_data_layer_name(index, name)
 	tile_set.set_custom_data_layer_type(index, typeof(value))
 	data(tile_set, tile).set_custom_data_by_layer_id(index, value)
+
+
+## Fills the picture of one tile, or a part of it.
+static func paint(tile_set, tile, color, part = Rect2i(0, 0, 16, 16)):
+	var image = tile_set.get_source(0).texture.get_image()
+	image.fill_rect(Rect2i(tile * 16 + part.position, part.size), color)
+	tile_set.get_source(0).texture = ImageTexture.create_from_image(image)
 
 
 static func data(tile_set, tile):

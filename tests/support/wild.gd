@@ -60,6 +60,7 @@ func undo_calls(lighter):
 		lighter.set_cell_filter(each, Color.WHITE)
 		lighter.set_cell_height(each, 0)
 		lighter.set_cell_indoors(each, false)
+		lighter.set_floor_open(each, false)
 		lighter.remove_lamp(each)
 	for x in range(-300, 300):
 		lighter.set_sky_floor(x, 1000000)

@@ -4,8 +4,9 @@
 //! `(x, y)` to `(x + 1, y + 1)`.
 //!
 //! Each module uses only those before it: [`limits`], [`grid`], [`obstacles`], [`sight`], [`light`],
-//! [`flood`], [`fog`], [`scene`], [`picture`].
+//! [`flood`], [`bounce`], [`fog`], [`scene`], [`picture`].
 
+pub mod bounce;
 pub mod flood;
 pub mod fog;
 pub mod grid;

@@ -14,6 +14,8 @@ pub const MAX_WALL_DEPTH: f32 = 8.0;
 pub const MAX_HEIGHT: f32 = 16.0;
 /// The longest that a sun's shadow can be, in cells.
 pub const MAX_SUN_DISTANCE: f32 = 256.0;
+/// The furthest that light can bounce, in cells.
+pub const MAX_BOUNCE_DISTANCE: i32 = 32;
 /// The largest energy of a light, and the largest channel of a colour.
 pub const MAX_INTENSITY: f32 = 1024.0;
 

@@ -1,6 +1,6 @@
 //! The Godot classes. They convert, validate and draw; the lighting itself is in the core crate.
 //!
-//! Each module uses only those before it: `input`, `change_flag`, `lattice`, `tree`, `tiles`, `material`,
+//! Each module uses only those before it: `input`, `change_flag`, `lattice`, `pixels`, `tree`, `tiles`, `material`,
 //! `draw`, `monitors`, `world`, `lighter`, `nodes`, `editor`.
 
 #![allow(
@@ -22,6 +22,7 @@ mod lighter;
 mod material;
 mod monitors;
 mod nodes;
+mod pixels;
 mod tiles;
 mod tree;
 mod world;

@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::Path;
 
-const CORE: [&str; 11] = [
+const CORE: [&str; 12] = [
     "limits",
     "simd",
     "workers",
@@ -12,15 +12,17 @@ const CORE: [&str; 11] = [
     "sight",
     "light",
     "flood",
+    "bounce",
     "fog",
     "scene",
     "picture",
 ];
 
-const EXTENSION: [&str; 12] = [
+const EXTENSION: [&str; 13] = [
     "input",
     "change_flag",
     "lattice",
+    "pixels",
     "tree",
     "tiles",
     "material",

@@ -1,5 +1,6 @@
 //! Times many lights and the flood beside plain code. Run by `cargo xtask bench world`.
 
+mod dense;
 mod flood;
 mod lights;
 #[path = "../support/mod.rs"]

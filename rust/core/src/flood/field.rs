@@ -1,34 +1,47 @@
-//! The levels of the flooded cells, and the sources among them.
+//! The levels of one floor's flooded cells, and the sources among them.
 
 use glam::IVec2;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{Levels, STEPS};
-use crate::grid::{CHUNK_SIDE, CellRect, ChunkBits, chunk_of, within_chunk};
+use crate::grid::{CHUNK_SIDE, CellRect, ChunkBits, bits_between, chunk_of, within_chunk};
 
 pub const SIDE: usize = CHUNK_SIDE as usize;
-/// About 1 MB.
-const MOST_SPARE: usize = 256;
+/// The cells of a *span*: half a row of a chunk, whose levels fill one vector.
+pub const SPAN: usize = 16;
+/// Dark chunks are freed once there are this many chunks more than twice those last found lit. About 1 MB.
+const SPARE_CHUNKS: usize = 256;
+
+/// A bit for each span of a chunk: the rows of its left half, and then those of its right half.
+pub type Spans = u64;
+
+/// The spans that hold `area`, which lies in one chunk.
+pub fn spans_of(area: CellRect) -> Spans {
+    let ((x, y), size) = (within_chunk(area.min), area.size());
+    let rows = Spans::from(bits_between(y as i32, y as i32 + size.y));
+    (rows * Spans::from(x < SPAN)) | ((rows << SIDE) * Spans::from(x + size.x as usize > SPAN))
+}
 
 #[derive(Clone, Debug, Default)]
 #[repr(C, align(64))]
 pub struct Chunk {
     pub levels: [[Levels; SIDE]; SIDE],
     /// The cells that have seeds.
-    seeded: ChunkBits,
-    /// How many cells of each column, from the top, the sky falls on.
-    pub sky_rows: [u8; SIDE],
+    pub seeded: ChunkBits,
+    /// The cells that the sky falls on.
+    pub under_sky: ChunkBits,
 }
+
+/// The levels that lamps give to cells outright.
+pub type Seeds = FxHashMap<IVec2, SmallVec<[Levels; 2]>>;
 
 #[derive(Clone, Debug, Default)]
 pub struct Field {
     chunks: FxHashMap<IVec2, Box<Chunk>>,
-    /// Some that went dark, so that a lamp which moves allocates nothing.
-    #[allow(clippy::vec_box, reason = "the boxes move back into `chunks`")]
-    spare: Vec<Box<Chunk>>,
-    /// The levels that lamps give to cells outright.
-    seeds: FxHashMap<IVec2, SmallVec<[Levels; 2]>>,
+    seeds: Seeds,
+    /// How many chunks the last sweep left.
+    swept_count: usize,
 }
 
 impl Field {
@@ -39,55 +52,36 @@ impl Field {
 
     #[inline]
     pub fn chunk_mut(&mut self, place: IVec2) -> &mut Chunk {
-        (self.chunks.entry(place)).or_insert_with(|| self.spare.pop().unwrap_or_default())
+        self.chunks.entry(place).or_default()
     }
 
+    /// The chunk at `place` if there is one, those beside it in the order of [`STEPS`], and the seeds.
     #[inline]
-    pub fn get(&self, cell: IVec2) -> Levels {
-        let (x, y) = within_chunk(cell);
-        self.chunk(chunk_of(cell))
-            .map_or(Levels::ZERO, |it| it.levels[y][x])
+    pub fn around(&mut self, place: IVec2) -> Option<(&mut Chunk, [Option<&Chunk>; 4], &Seeds)> {
+        let [left, right, up, down] = STEPS.map(|step| place + step);
+        let [own, beside @ ..] = self
+            .chunks
+            .get_disjoint_mut([&place, &left, &right, &up, &down]);
+        Some((own?, beside.map(|it| it.map(|it| &**it)), &self.seeds))
     }
 
-    #[inline]
-    pub fn set(&mut self, cell: IVec2, levels: Levels) {
-        let (x, y) = within_chunk(cell);
-        self.chunk_mut(chunk_of(cell)).levels[y][x] = levels;
+    /// Tells whether there was a chunk at `place`.
+    pub fn remove(&mut self, place: IVec2) -> bool {
+        self.chunks.remove(&place).is_some()
     }
 
-    /// The levels of `cell`, and those of its neighbours in the order of [`STEPS`].
-    #[inline]
-    pub fn around(&self, cell: IVec2) -> (Levels, [Levels; 4]) {
-        let (x, y) = within_chunk(cell);
-        match self.chunk(chunk_of(cell)) {
-            Some(Chunk { levels, .. })
-                if (1..SIDE - 1).contains(&x) && (1..SIDE - 1).contains(&y) =>
-            {
-                (
-                    levels[y][x],
-                    [
-                        levels[y][x - 1],
-                        levels[y][x + 1],
-                        levels[y - 1][x],
-                        levels[y + 1][x],
-                    ],
-                )
-            }
-            _ => (self.get(cell), STEPS.map(|step| self.get(cell + step))),
+    pub fn places(&self) -> impl Iterator<Item = IVec2> {
+        self.chunks.keys().copied()
+    }
+
+    /// Whether it has a chunk in `area`.
+    pub fn touches(&self, area: CellRect) -> bool {
+        let places = area.blocks(CHUNK_SIDE);
+        if places.area() > self.chunks.len() as u64 {
+            self.places().any(|it| places.contains(it))
+        } else {
+            places.cells().any(|it| self.chunks.contains_key(&it))
         }
-    }
-
-    /// What `cell` has whatever its neighbours have, under a sky of the level `sky`.
-    #[inline]
-    pub fn source(&self, cell: IVec2, sky: u8) -> Levels {
-        let (x, y) = within_chunk(cell);
-        self.chunk(chunk_of(cell)).map_or(Levels::ZERO, |chunk| {
-            let sky = Levels::W * sky * u8::from(y < chunk.sky_rows[x].into());
-            if chunk.seeded[y] >> x & 1 == 0 {
-                return sky;
-            }
-            self.seeds[&cell].iter().copied().fold(sky, Levels::max)
-        })
     }
 
     pub fn add_seed(&mut self, cell: IVec2, levels: Levels) {
@@ -105,19 +99,33 @@ impl Field {
         }
     }
 
-    /// Frees the chunks of `area` that are dark.
-    pub fn trim(&mut self, area: CellRect) {
-        let is_dark = |it: &Chunk| {
-            it.seeded == [0; SIDE]
-                && it.sky_rows == [0; SIDE]
-                && bytemuck::bytes_of(&it.levels) == [0; 4 * SIDE * SIDE]
-        };
-        for place in area.blocks(CHUNK_SIDE).cells() {
-            if self.chunk(place).is_some_and(is_dark) {
-                let dark = self.chunks.remove(&place);
-                self.spare
-                    .extend(dark.filter(|_| self.spare.len() < MOST_SPARE));
-            }
+    /// Takes out the sky, and leaves the lamps' light.
+    pub fn clear_sky(&mut self) {
+        for chunk in self.chunks.values_mut() {
+            chunk.under_sky = ChunkBits::default();
+            chunk
+                .levels
+                .as_flattened_mut()
+                .iter_mut()
+                .for_each(|it| it.w = 0);
         }
+        self.sweep();
+    }
+
+    /// Frees the dark chunks if there may be many. Keeping some lets a lamp move without allocating.
+    #[inline]
+    pub fn sweep_if_due(&mut self) {
+        if self.chunks.len() > 2 * self.swept_count + SPARE_CHUNKS {
+            self.sweep();
+        }
+    }
+
+    fn sweep(&mut self) {
+        self.chunks.retain(|_, it| {
+            it.seeded != [0; SIDE]
+                || it.under_sky != [0; SIDE]
+                || bytemuck::bytes_of(&it.levels) != [0; 4 * SIDE * SIDE]
+        });
+        self.swept_count = self.chunks.len();
     }
 }

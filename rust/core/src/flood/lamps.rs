@@ -2,15 +2,12 @@
 
 use std::collections::VecDeque;
 
-use fearless_simd::dispatch;
 use glam::{DVec2, IVec2, U8Vec3, Vec3};
 use rustc_hash::FxHashSet;
 
-use super::spread::Spreader;
-use super::{Flood, Levels, STEPS, stamp};
+use super::{Flood, Levels, STEPS};
 use crate::grid::{AreaMap, CellRect, cell_at};
 use crate::obstacles::Obstacles;
-use crate::simd;
 
 slotmap::new_key_type! {
     /// Names a lamp of a scene. Once the lamp is removed, its id names no other.
@@ -67,12 +64,14 @@ impl Lamp {
     }
 }
 
-type Seed = (IVec2, Levels);
+pub type Seed = (IVec2, Levels);
 
 #[derive(Clone, Debug)]
 pub struct Entry {
     lamp: Lamp,
     further_seeds: Vec<Seed>,
+    /// Whether the field has its seeds.
+    is_lit: bool,
 }
 
 impl Entry {
@@ -80,70 +79,85 @@ impl Entry {
         Self {
             lamp,
             further_seeds: lamp.further_seeds(obstacles),
+            is_lit: false,
         }
     }
 
-    fn seeds(&self) -> impl Iterator<Item = Seed> {
+    pub fn bounds(&self) -> CellRect {
+        self.lamp.bounds()
+    }
+
+    pub fn seeds(&self) -> impl Iterator<Item = Seed> {
         std::iter::once(self.lamp.own_seed()).chain(self.further_seeds.iter().copied())
     }
 
-    fn light(&self, obstacles: &Obstacles, spreader: &mut Spreader) {
-        let bounds = self.lamp.bounds();
-        for (cell, levels) in self.seeds() {
-            spreader.field.add_seed(cell, levels);
-            if levels.max_element() > stamp::MAX_LEVEL
-                || !self.further_seeds.is_empty()
-                || obstacles.filters.any_in(bounds)
-            {
-                spreader.raise(cell, levels);
-                continue;
-            }
-            let (field, cost) = (&mut spreader.field, spreader.rules.wall_cost);
-            dispatch!(simd::level(), simd => stamp::stamp(simd, field, obstacles.cells(), cell, levels, cost));
-            spreader.changed = spreader.changed.union(bounds);
-        }
-    }
-
-    fn put_out(&self, spreader: &mut Spreader) {
-        for (cell, levels) in self.seeds() {
-            spreader.field.remove_seed(cell, levels);
-            spreader.doubt(cell);
-        }
+    /// Its seed, if it has just one.
+    pub fn lone_seed(&self) -> Option<Seed> {
+        self.further_seeds.is_empty().then(|| self.lamp.own_seed())
     }
 }
 
 #[derive(Clone, Debug, Default)]
 pub struct Lamps {
     pub entries: AreaMap<LampId, Entry>,
+    /// Those that wait to be lit.
+    unlit: Vec<LampId>,
+    /// Those that were removed or replaced, and wait to be put out.
+    pub gone: Vec<Entry>,
     found: Vec<LampId>,
 }
 
 impl Lamps {
-    pub fn light_all(&mut self, obstacles: &Obstacles, spreader: &mut Spreader) {
-        for (.., entry) in self.entries.iter_mut() {
-            entry.light(obstacles, spreader);
-            spreader.settle(obstacles);
+    /// One that waits to be lit. It counts as lit from now on.
+    #[inline]
+    pub fn next_to_light(&mut self) -> Option<Entry> {
+        loop {
+            if let Some(entry) = self.entries.get_mut(self.unlit.pop()?) {
+                entry.is_lit = true;
+                return Some(entry.clone());
+            }
+        }
+    }
+
+    /// For a field that was emptied.
+    pub fn unlight_all(&mut self) {
+        self.gone.clear();
+        for (id, _, entry) in self.entries.iter_mut() {
+            self.unlit
+                .extend(std::mem::take(&mut entry.is_lit).then_some(id));
         }
     }
 
     /// Finds again which polygons contain the lamps, after those of `area` changed.
-    pub fn follow(&mut self, area: CellRect, obstacles: &mut Obstacles, spreader: &mut Spreader) {
-        self.entries.find(area, &mut self.found, |_, _| {});
-        for &id in &self.found {
-            let entry = &mut self.entries[id];
-            if entry.further_seeds.is_empty()
-                && !obstacles.varies_within(cell_at(entry.lamp.position), None)
-            {
-                continue;
+    pub fn follow(&mut self, area: CellRect, obstacles: &mut Obstacles) {
+        let mut found = std::mem::take(&mut self.found);
+        self.entries.find(area, &mut found, |_, _| {});
+        for &id in &found {
+            let Entry {
+                lamp,
+                further_seeds,
+                ..
+            } = &self.entries[id];
+            if !further_seeds.is_empty() || obstacles.varies_within(cell_at(lamp.position), None) {
+                self.replace(id, *lamp, obstacles);
             }
-            let new = Entry::new(entry.lamp, obstacles);
-            if new.further_seeds != entry.further_seeds {
-                for (cell, levels) in new.seeds() {
-                    spreader.field.add_seed(cell, levels);
-                    spreader.doubt(cell);
-                }
-                std::mem::replace(entry, new).put_out(spreader);
-            }
+        }
+        self.found = found;
+    }
+
+    fn replace(&mut self, id: LampId, lamp: Lamp, obstacles: &mut Obstacles) {
+        let Some(entry) = self.entries.get_mut(id) else {
+            return;
+        };
+        let before = std::mem::replace(entry, Entry::new(lamp, obstacles));
+        if before.seeds().eq(entry.seeds()) {
+            entry.is_lit = before.is_lit;
+            return;
+        }
+        self.entries.relocate(id, lamp.bounds());
+        if before.is_lit {
+            self.unlit.push(id);
+            self.gone.push(before);
         }
     }
 }
@@ -154,35 +168,20 @@ impl Flood {
     }
 
     pub fn add_lamp(&mut self, lamp: Lamp, obstacles: &mut Obstacles) -> LampId {
-        let entry = Entry::new(lamp, obstacles);
-        entry.light(obstacles, &mut self.spreader);
-        self.spreader.settle(obstacles);
-        self.lamps.entries.insert(lamp.bounds(), entry)
+        let id = self
+            .lamps
+            .entries
+            .insert(lamp.bounds(), Entry::new(lamp, obstacles));
+        self.lamps.unlit.push(id);
+        id
     }
 
     pub fn replace_lamp(&mut self, id: LampId, lamp: Lamp, obstacles: &mut Obstacles) {
-        let Some(entry) = self.lamps.entries.get_mut(id) else {
-            return;
-        };
-        let before = std::mem::replace(entry, Entry::new(lamp, obstacles));
-        if !before.seeds().eq(entry.seeds()) {
-            // With the new light there first, only the cells that it does not cover go dark.
-            entry.light(obstacles, &mut self.spreader);
-            self.spreader.settle(obstacles);
-            self.lamps.entries.relocate(id, lamp.bounds());
-            self.put_out(&before, obstacles);
-        }
+        self.lamps.replace(id, lamp, obstacles);
     }
 
-    pub fn remove_lamp(&mut self, id: LampId, obstacles: &Obstacles) {
-        if let Some((_, entry)) = self.lamps.entries.remove(id) {
-            self.put_out(&entry, obstacles);
-        }
-    }
-
-    fn put_out(&mut self, entry: &Entry, obstacles: &Obstacles) {
-        entry.put_out(&mut self.spreader);
-        self.spreader.settle(obstacles);
-        self.spreader.field.trim(entry.lamp.bounds());
+    pub fn remove_lamp(&mut self, id: LampId) {
+        let removed = self.lamps.entries.remove(id).map(|it| it.1);
+        self.lamps.gone.extend(removed.filter(|it| it.is_lit));
     }
 }

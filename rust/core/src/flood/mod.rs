@@ -4,23 +4,26 @@
 //! has no end, so it floods a chunk at a time, when that is first needed, and only near the skyline.
 
 mod field;
+mod floors;
 mod lamps;
 mod read;
 mod sky;
 mod spread;
 mod stamp;
+mod vectors;
 
+pub(crate) use floors::{Floor, light_tops, settle};
 pub use lamps::{Lamp, LampId};
 pub(crate) use sky::Sky;
 
 use glam::{IVec2, U8Vec4};
 
-use crate::grid::{CellRect, Patches};
+use crate::grid::{CellRect, Patches, chunk_of};
 use crate::obstacles::Obstacles;
-use field::Field;
+use field::{Field, Spans, spans_of};
+use floors::{Tools, settle_sky};
 use lamps::Lamps;
 use sky::Skyline;
-use spread::Spreader;
 
 /// The level of red, green, blue and sky.
 type Levels = U8Vec4;
@@ -43,21 +46,54 @@ impl Default for FloodRules {
     }
 }
 
+/// The flood of one floor. Edits of lamps and obstacles wait for [`settle`].
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Flood {
+    rules: FloodRules,
     lamps: Lamps,
     sky: Skyline,
-    spreader: Spreader,
+    field: Field,
+    /// The light that falls on the tops of obstacles from the floor above.
+    from_above: Field,
+    /// Whether every cell is open to the floor below.
+    has_open_floor: bool,
+    /// Whether it has a floor above or below.
+    is_linked: bool,
+    /// Whether the light of the whole stack must be found anew.
+    must_restart: bool,
+    /// Where obstacles changed since the lamps' light was last settled.
+    edited: Patches,
+    /// The spans whose sky may be wrong, by chunk.
+    doubted_sky: Vec<(IVec2, Spans)>,
+    /// Around the cells whose levels changed since [`Self::take_changed`].
+    changed: Vec<CellRect>,
+    /// If there is a floor below, what changed since [`light_tops`].
+    news_for_floor_below: Option<Patches>,
+    writes: u64,
+    tools: Option<Box<Tools>>,
 }
 
 impl Flood {
     pub fn rules(&self) -> FloodRules {
-        self.spreader.rules
+        self.rules
     }
 
-    pub fn set_rules(&mut self, rules: FloodRules, obstacles: &mut Obstacles) {
-        self.spreader.rules = rules;
-        self.start_over(obstacles);
+    pub fn set_rules(&mut self, rules: FloodRules) {
+        (self.rules, self.must_restart) = (rules, true);
+    }
+
+    pub fn has_open_floor(&self) -> bool {
+        self.has_open_floor
+    }
+
+    pub fn set_open_floor(&mut self, is_open: bool) {
+        self.must_restart |= std::mem::replace(&mut self.has_open_floor, is_open) != is_open;
+    }
+
+    /// Gives it a new place in a stack, or none.
+    pub fn link(&mut self, has_floor_below: bool, has_floor_above: bool) {
+        (self.is_linked, self.must_restart) = (has_floor_below || has_floor_above, true);
+        self.news_for_floor_below = has_floor_below.then(Patches::default);
     }
 
     /// Whether any flood may reach `area`.
@@ -67,52 +103,67 @@ impl Flood {
 
     pub fn has_lamp_reaching(&self, area: CellRect) -> bool {
         self.lamps.entries.any_touching(area)
+            || self.is_linked
+                && (self.field.touches(area.grown(1)) || self.from_above.touches(area))
+    }
+
+    /// Visits the cells that each lamp of this floor can light, if some of those are in `area`.
+    pub fn each_lamp_reaching(&self, area: CellRect, mut visit: impl FnMut(CellRect)) {
+        self.lamps
+            .entries
+            .each_touching(area, |bounds, _| visit(bounds));
     }
 
     /// How many cells have had their level changed, one by one.
     pub fn cells_changed(&self) -> u64 {
-        self.spreader.writes
+        self.writes
     }
 
-    /// A rectangle around the cells whose light changed since the last call.
-    pub fn take_changed(&mut self) -> CellRect {
-        std::mem::take(&mut self.spreader.changed).grown(1)
+    /// Rectangles around the cells whose light changed since the last call.
+    #[inline]
+    pub fn take_changed(&mut self) -> impl Iterator<Item = CellRect> {
+        self.changed.drain(..).map(|it| it.grown(1))
     }
 
-    /// Mends the flood after the obstacles or filters of `areas` changed.
-    pub fn follow(
-        &mut self,
-        areas: &Patches,
-        obstacles: &mut Obstacles,
-        mut changed: impl FnMut(CellRect),
-    ) {
-        if !self.sky.is_on() && self.lamps.entries.is_empty() {
-            return;
-        }
+    /// Notes that the obstacles, filters or open floors of `areas` changed.
+    pub fn follow(&mut self, areas: &Patches, obstacles: &Obstacles) {
         for area in areas.iter() {
-            self.sky.follow(area, obstacles.cells(), &mut self.spreader);
-            self.lamps.follow(area, obstacles, &mut self.spreader);
-            self.spreader.doubt_near_light(area);
-            self.spreader.settle(obstacles);
-            changed(self.take_changed());
-            if self.may_reach(area) {
-                // A wall is lit by its neighbours, so its light can change while no level does.
-                changed(area);
+            if self.is_linked || self.has_lamp_reaching(area.grown(1)) {
+                self.edited.add(area);
+            }
+            if self.sky.is_on() {
+                self.follow_skyline(area, obstacles.cells());
+                self.changed.push(area);
+                if self.field.touches(area.grown(1)) {
+                    self.doubted_sky.push((chunk_of(area.min), spans_of(area)));
+                }
             }
         }
     }
 
-    /// Adds to `patches` the cells whose obstacles decide the lamps' light on `area`.
-    pub fn find_shading_cells(&self, area: CellRect, patches: &mut Patches) {
-        self.lamps
-            .entries
-            .each_touching(area, |bounds, _| patches.add(bounds));
+    /// Settles all that needs no other floor: the sky, and the lamps unless it is linked.
+    #[inline]
+    pub fn settle_alone(&mut self, obstacles: &mut Obstacles) {
+        if !self.is_linked {
+            settle(&mut [Floor {
+                flood: self,
+                obstacles,
+            }]);
+        }
+        if !self.doubted_sky.is_empty() {
+            settle_sky(Floor {
+                flood: self,
+                obstacles,
+            });
+        }
     }
 
-    fn start_over(&mut self, obstacles: &mut Obstacles) {
-        self.spreader.field = Field::default();
-        self.sky.forget_chunks();
-        self.lamps.light_all(obstacles, &mut self.spreader);
+    #[inline]
+    fn note_change(&mut self, area: CellRect) {
+        self.changed.push(area);
+        if let Some(news) = &mut self.news_for_floor_below {
+            news.add(area);
+        }
     }
 }
 

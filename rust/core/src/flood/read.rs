@@ -4,6 +4,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, f32x16, mask32x16, u8x64, u32x16};
 use glam::{IVec2, U8Vec4, Vec3};
 
+use super::field::Field;
 use super::{Flood, Levels, Sky};
 use crate::grid::{CHUNK_SIDE, CellRect, within_chunk};
 use crate::light::{Band, Overlap, Sightlines};
@@ -64,14 +65,22 @@ impl Flood {
         let lights_walls = sightlines.rules.light_walls && self.rules().wall_cost == 0;
         for square in squares_of(area) {
             let mut levels = [[Levels::ZERO; BORDERED]; BORDERED];
-            let has_levels = self.copy(square.grown(1), &mut levels);
+            let has_levels = copy(&self.field, square.grown(1), &mut levels);
+            let mut on_tops = None;
+            if sightlines.rules.light_walls && self.from_above.touches(square) {
+                copy(
+                    &self.from_above,
+                    square,
+                    on_tops.insert([[Levels::ZERO; BORDERED]; BORDERED]),
+                );
+            }
             if self.sky_on(square) == Sky::Open {
                 let full = self.rules().levels;
                 levels
                     .as_flattened_mut()
                     .iter_mut()
                     .for_each(|it| it.w = full);
-            } else if !has_levels {
+            } else if !has_levels && on_tops.is_none() {
                 continue;
             }
             let walls = sightlines.obstacles.cells().window(square.min);
@@ -84,6 +93,7 @@ impl Flood {
                         )
                     };
                     let mut lit: u32x16<S> = at(1, 1).bitcast();
+                    let is_wall = mask32x16::from_bitmask(simd, (walls >> x & 0xffff).into());
                     if lights_walls {
                         let sides = at(0, 1)
                             .max(at(2, 1))
@@ -95,34 +105,40 @@ impl Flood {
                             .max(at(0, 2))
                             .max(at(2, 2))
                             .saturating_sub(2);
-                        let is_wall = mask32x16::from_bitmask(simd, (walls >> x & 0xffff).into());
                         lit = is_wall.select(at(1, 1).max(sides).max(corners).bitcast(), lit);
+                    }
+                    if let Some(on_tops) = &on_tops {
+                        let on_top = u8x64::from_slice(
+                            simd,
+                            bytemuck::cast_slice(&on_tops[y][x..][..LANES as usize]),
+                        );
+                        lit = is_wall.select(on_top.max(lit.bitcast::<u8x64<S>>()).bitcast(), lit);
                     }
                     visit(square.min + IVec2::new(x as i32, y as i32), lit);
                 }
             }
         }
     }
+}
 
-    /// Tells whether the field has any chunk there.
-    fn copy(&self, area: CellRect, to: &mut [[Levels; BORDERED]; BORDERED]) -> bool {
-        let mut found = false;
-        for (place, part) in area.by_chunk() {
-            let Some(chunk) = self.spreader.field.chunk(place) else {
-                continue;
-            };
-            let ((x, y), offset, size) = (
-                within_chunk(part.min),
-                (part.min - area.min).as_usizevec2(),
-                part.size().as_usizevec2(),
-            );
-            for (to, from) in to[offset.y..][..size.y].iter_mut().zip(&chunk.levels[y..]) {
-                to[offset.x..][..size.x].copy_from_slice(&from[x..][..size.x]);
-            }
-            found = true;
+/// Tells whether the field has any chunk there.
+fn copy(field: &Field, area: CellRect, to: &mut [[Levels; BORDERED]; BORDERED]) -> bool {
+    let mut found = false;
+    for (place, part) in area.by_chunk() {
+        let Some(chunk) = field.chunk(place) else {
+            continue;
+        };
+        let ((x, y), offset, size) = (
+            within_chunk(part.min),
+            (part.min - area.min).as_usizevec2(),
+            part.size().as_usizevec2(),
+        );
+        for (to, from) in to[offset.y..][..size.y].iter_mut().zip(&chunk.levels[y..]) {
+            to[offset.x..][..size.x].copy_from_slice(&from[x..][..size.x]);
         }
-        found
+        found = true;
     }
+    found
 }
 
 /// Cuts `area` into squares of a chunk's size, from its top left cell.

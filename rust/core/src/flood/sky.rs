@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use glam::IVec2;
 
-use super::field::SIDE;
-use super::spread::Spreader;
-use super::{Flood, Levels};
-use crate::grid::{BitGrid, CHUNK_SIDE, CellRect, chunk_of, set_bits, within_chunk};
+use super::field::{Field, SIDE, Spans};
+use super::floors::settle_sky;
+use super::{Flood, Floor};
+use crate::grid::{BitGrid, CHUNK_SIDE, CellRect, ChunkBits, chunk_of, set_bits, within_chunk};
 use crate::obstacles::Obstacles;
 
 /// With more chunks of sky than this, about 17 MB, the flood starts over.
@@ -50,7 +50,8 @@ impl Default for Strip {
 }
 
 impl Strip {
-    fn find_ends(&mut self, place: i32, obstacles: &BitGrid, spreader: &mut Spreader) {
+    /// Gives the cells that the sky has come to or left.
+    fn find_ends(&mut self, place: i32, obstacles: &BitGrid) -> CellRect {
         let before = std::mem::replace(&mut self.ends, self.floors.map(|floor| floor + 1));
         let mut open = u32::MAX;
         for &chunk in &self.walled {
@@ -65,36 +66,26 @@ impl Strip {
             }
         }
         let columns = before.into_iter().zip(self.ends).zip(place * CHUNK_SIDE..);
-        let moved = columns
+        columns
             .map(|((a, b), x)| CellRect::new(IVec2::new(x, a.min(b)), IVec2::new(x + 1, a.max(b))))
-            .fold(CellRect::EMPTY, CellRect::union);
-        // Where the sky was even it was read without being flooded, and no level tells of the change.
-        spreader.changed = (spreader.changed).union(moved.grown(spreader.rules.levels.into()));
-        let chunks = moved.blocks(CHUNK_SIDE);
-        for &chunk in self.flooded.range(chunks.min.y..chunks.max.y) {
-            self.put_sources(IVec2::new(place, chunk), spreader);
-        }
+            .fold(CellRect::EMPTY, CellRect::union)
     }
 
-    fn put_sources(&self, place: IVec2, spreader: &mut Spreader) {
-        let corner = place * CHUNK_SIDE;
-        let rows = self
-            .ends
-            .map(|end| (end - corner.y).clamp(0, CHUNK_SIDE) as u8);
-        let before = spreader
-            .field
-            .chunk(place)
-            .map_or([0; SIDE], |it| it.sky_rows);
-        if rows == before {
-            return;
+    /// Gives the spans that changed.
+    fn put_sources(&self, place: IVec2, field: &mut Field) -> Spans {
+        let under_sky: ChunkBits = std::array::from_fn(|row| {
+            let y = place.y * CHUNK_SIDE + row as i32;
+            (self.ends.iter().zip(0..)).fold(0, |bits, (&end, x)| bits | u32::from(y < end) << x)
+        });
+        let before = field.chunk(place).map_or([0; SIDE], |it| it.under_sky);
+        if under_sky == before {
+            return 0;
         }
-        spreader.field.chunk_mut(place).sky_rows = rows;
-        let full = Levels::W * spreader.rules.levels;
-        for ((before, now), x) in before.into_iter().zip(rows).zip(0..) {
-            let cell = |y: u8| corner + IVec2::new(x, y.into());
-            (before..now).for_each(|y| spreader.raise(cell(y), full));
-            (now..before).for_each(|y| spreader.doubt(cell(y)));
-        }
+        field.chunk_mut(place).under_sky = under_sky;
+        let rows = (0..SIDE).fold(0, |rows, y| {
+            rows | Spans::from(under_sky[y] != before[y]) << y
+        });
+        rows | rows << SIDE
     }
 }
 
@@ -139,14 +130,13 @@ impl Skyline {
             },
         )
     }
+}
 
+impl Flood {
     /// Follows a change to the obstacles of `area`, which lies in one chunk.
-    pub fn follow(&mut self, area: CellRect, obstacles: &BitGrid, spreader: &mut Spreader) {
-        if !self.is_on {
-            return;
-        }
+    pub(super) fn follow_skyline(&mut self, area: CellRect, obstacles: &BitGrid) {
         let place = chunk_of(area.min);
-        let strip = self.strips.entry(place.x).or_default();
+        let strip = self.sky.strips.entry(place.x).or_default();
         if obstacles.window(place * CHUNK_SIDE) == [0; SIDE] {
             strip.walled.remove(&place.y);
         } else {
@@ -154,12 +144,26 @@ impl Skyline {
         }
         let ends = &strip.ends[within_chunk(area.min).0..][..area.size().x as usize];
         if ends.iter().any(|&end| end >= area.min.y) {
-            strip.find_ends(place.x, obstacles, spreader);
+            self.update_strip(place.x, obstacles);
         }
     }
-}
 
-impl Flood {
+    fn update_strip(&mut self, place: i32, obstacles: &BitGrid) {
+        let strip = self.sky.strips.entry(place).or_default();
+        let moved = strip.find_ends(place, obstacles);
+        // Where the sky was even it was read without being flooded, and no level tells of the change.
+        self.changed.push(moved.grown(self.rules.levels.into()));
+        let chunks = moved.blocks(CHUNK_SIDE);
+        for place in strip
+            .flooded
+            .range(chunks.min.y..chunks.max.y)
+            .map(|&y| IVec2::new(place, y))
+        {
+            self.doubted_sky
+                .push((place, strip.put_sources(place, &mut self.field)));
+        }
+    }
+
     /// Starts to follow the skyline. It is never stopped, so that night and day flood nothing again.
     pub fn start_sky(&mut self, obstacles: &BitGrid) {
         if std::mem::replace(&mut self.sky.is_on, true) {
@@ -174,7 +178,7 @@ impl Flood {
                 .insert(chunk.y);
         }
         for (&place, strip) in &mut self.sky.strips {
-            strip.find_ends(place, obstacles, &mut self.spreader);
+            strip.find_ends(place, obstacles);
         }
     }
 
@@ -182,8 +186,7 @@ impl Flood {
     pub fn set_sky_floor(&mut self, cell: IVec2, obstacles: &Obstacles) {
         let strip = self.sky.strips.entry(chunk_of(cell).x).or_default();
         if std::mem::replace(&mut strip.floors[within_chunk(cell).0], cell.y) != cell.y {
-            strip.find_ends(chunk_of(cell).x, obstacles.cells(), &mut self.spreader);
-            self.spreader.settle(obstacles);
+            self.update_strip(chunk_of(cell).x, obstacles.cells());
         }
     }
 
@@ -239,7 +242,8 @@ impl Flood {
             return;
         }
         if self.sky.flooded > CAPACITY {
-            self.start_over(obstacles);
+            self.field.clear_sky();
+            self.sky.forget_chunks();
         }
         for area in areas {
             if self.sky_on(area) != Sky::Uneven {
@@ -250,12 +254,18 @@ impl Flood {
                 let strip = self.sky.strips.entry(place.x).or_default();
                 if strip.flooded.insert(place.y) {
                     self.sky.flooded += 1;
-                    strip.put_sources(place, &mut self.spreader);
+                    self.doubted_sky
+                        .push((place, strip.put_sources(place, &mut self.field)));
                 }
             }
         }
-        self.spreader.settle(obstacles);
-        // All that was read before had its sky whole already.
-        self.take_changed();
+        if !self.doubted_sky.is_empty() {
+            settle_sky(Floor {
+                flood: self,
+                obstacles,
+            });
+            // All that was read before had its sky whole already.
+            self.changed.clear();
+        }
     }
 }

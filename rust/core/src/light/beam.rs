@@ -48,6 +48,28 @@ impl Beam {
         smoothstep((cosines - edge) * (1.0 / fade))
     }
 
+    /// About the mean of [`Self::in_cone`] over the cell around each point. It has no jump as the beam turns.
+    #[inline(always)]
+    pub(crate) fn cone_over_cells<S: Simd>(&self, simd: S, points: Points<S>) -> f32x16<S> {
+        let Some(Cone { outer, inner }) = self.cone else {
+            return f32x16::splat(simd, 1.0);
+        };
+        let points = points.mapped(self.axes);
+        let (ahead, aside, distance) = (points.x, points.y.abs(), points.length_squared().sqrt());
+        // How far a point is inside the nearer edge. Behind that edge's start, the light itself is nearest.
+        let inside = ahead * outer.y - aside * outer.x;
+        let inside = (ahead * outer.x + aside * outer.y)
+            .simd_lt(0.0)
+            .select(distance.copysign(inside), inside);
+        let covered = smoothstep((inside + 0.5) / (distance * outer.distance(inner) + 1.0));
+        if outer.x <= 0.0 {
+            return covered;
+        }
+        // A narrow cone's other edge may cross the same cell.
+        let past_other = smoothstep(-(ahead * outer.y + aside * outer.x) + 0.5);
+        (covered - past_other).max(0.0)
+    }
+
     /// The cookie's colour at `point`, for a light of this radius.
     pub(crate) fn tint(&self, point: Vec2, radius: f32) -> Vec3 {
         let in_beam = self.axes * point - self.stretched_about.unwrap_or_default();

@@ -1,6 +1,7 @@
 //! Lights, and how they add up on cells.
 
 mod beam;
+mod blended_sight;
 mod falloff;
 mod footprint;
 mod masks;

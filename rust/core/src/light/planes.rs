@@ -2,9 +2,10 @@ use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, mask32x16};
 use glam::{IVec2, Vec3, Vec3A};
 
+use super::blended_sight::BlendedSight;
 use super::falloff::linear;
 use super::footprint::{Footprint, Strip};
-use super::{Light, Overlap, Shades};
+use super::{Light, Overlap, RoundShadow, Shades};
 use crate::grid::{Bitmap, CellRect, Points, cell_at, centre_of, set_bits};
 use crate::obstacles::Filters;
 
@@ -30,6 +31,22 @@ impl Planes {
         self.steps.clear();
         self.steps
             .resize(3 * self.stride as usize * area.size().y as usize, 0.0);
+    }
+
+    pub fn area(&self) -> CellRect {
+        self.area
+    }
+
+    /// The light of the sixteen cells from `start`.
+    #[inline(always)]
+    pub fn span<S: Simd>(&self, simd: S, start: IVec2) -> [f32x16<S>; 3] {
+        let stride = self.stride as usize;
+        let rows = &self.steps[index_of(self.area, self.stride, start)..][..2 * stride + WIDTH];
+        [
+            f32x16::from_slice(simd, &rows[..WIDTH]) * (1.0 / STEPS),
+            f32x16::from_slice(simd, &rows[stride..][..WIDTH]) * (1.0 / STEPS),
+            f32x16::from_slice(simd, &rows[2 * stride..][..WIDTH]) * (1.0 / STEPS),
+        ]
     }
 
     /// The light of a row of cells, from `start` on.
@@ -124,7 +141,12 @@ impl Band<'_> {
                 },
             );
         }
-        let shades = (Some(shades), filters);
+        let unhidden = |start: IVec2, bits: u16| {
+            bits & !shades
+                .hidden()
+                .map_or(0, |it| it.bits_from(cell + start) as u16)
+        };
+        let shades = (&shades.rounds[..], filters);
         if !light.has_lit_shadows() {
             return self.add_rows(
                 simd,
@@ -132,7 +154,17 @@ impl Band<'_> {
                 lit,
                 overlap,
                 #[inline(always)]
-                |start, bits| styled(simd, light, color, start, bits, shades),
+                |start, bits| {
+                    styled(
+                        simd,
+                        light,
+                        color,
+                        start,
+                        unhidden(start, bits),
+                        shades,
+                        Sampled::AtCentre,
+                    )
+                },
             );
         }
         let (area, in_shadow) = (
@@ -144,12 +176,112 @@ impl Band<'_> {
         for row in area.row_starts() {
             for first in (row.x..area.max.x).step_by(WIDTH).map(|x| row.with_x(x)) {
                 let (start, bits) = (first - cell, unshaded.bits_from(first) as u16);
-                let least = styled(simd, light, in_shadow, start, u16::MAX, (None, None));
-                let rest = styled(simd, light, color - in_shadow, start, bits, shades);
+                let least = styled(
+                    simd,
+                    light,
+                    in_shadow,
+                    start,
+                    u16::MAX,
+                    (&[], None),
+                    Sampled::AtCentre,
+                );
+                let rest = styled(
+                    simd,
+                    light,
+                    color - in_shadow,
+                    start,
+                    unhidden(start, bits),
+                    shades,
+                    Sampled::AtCentre,
+                );
                 let added = [least[0] + rest[0], least[1] + rest[1], least[2] + rest[2]];
                 let rows = &mut self.steps[index_of(self.area, self.stride, first)..];
                 add_steps(simd, rows, self.stride, added, overlap);
             }
+        }
+    }
+
+    /// As [`Self::add`], with none in its shadows, for light that changes smoothly as its source moves and turns. The
+    /// band's rows must be whole spans of `sight`.
+    #[inline(always)]
+    pub fn add_blended<S: Simd>(
+        &mut self,
+        simd: S,
+        light: &Light,
+        sight: &BlendedSight,
+        shades: &Shades,
+        filters: Option<&Filters>,
+        overlap: Overlap,
+    ) {
+        let (overlap, color, weights) = (
+            light.overlap(overlap),
+            light.color * STEPS,
+            sight.weights(light.position),
+        );
+        let (cell, per_cell) = (cell_at(light.position), light.per_cell());
+        let to_centre = (centre_of(cell) - light.position).as_vec2();
+        let is_plain = light.is_plain()
+            && shades.rounds.is_empty()
+            && shades.hidden().is_none()
+            && filters.is_none();
+        for span in sight.spans.iter().filter(|it| self.area.contains(it.start)) {
+            let mut seen = f32x16::splat(simd, 0.0);
+            for (bits, weight) in span.bits.into_iter().zip(weights.to_array()) {
+                seen = mask32x16::from_bitmask(simd, bits.into()).select(seen + weight, seen);
+            }
+            let added = if is_plain {
+                let points = Points::row(simd, (span.start - cell).as_vec2()).moved(to_centre);
+                let strengths = linear(points.length_squared(), per_cell) * seen;
+                [
+                    strengths * color.x,
+                    strengths * color.y,
+                    strengths * color.z,
+                ]
+            } else {
+                // The shades are known only within the light's bounds.
+                let start = span.start.with_x(span.start.x.max(light.bounds().min.x));
+                let skipped = start.x - span.start.x;
+                let hidden = shades
+                    .hidden()
+                    .filter(|it| it.area().contains(start))
+                    .map_or(0, |it| it.bits_from(start) << skipped);
+                let whole = styled(
+                    simd,
+                    light,
+                    color,
+                    span.start - cell,
+                    !hidden as u16,
+                    (&shades.rounds, filters),
+                    Sampled::OverCell,
+                );
+                [whole[0] * seen, whole[1] * seen, whole[2] * seen]
+            };
+            add_steps(
+                simd,
+                &mut self.steps[index_of(self.area, self.stride, span.start)..],
+                self.stride,
+                added,
+                overlap,
+            );
+        }
+    }
+
+    /// As [`Self::add_span`], once negative lights may have been taken away. It leaves what they took.
+    #[inline(always)]
+    pub fn add_span_last<S: Simd>(
+        &mut self,
+        simd: S,
+        start: IVec2,
+        light: [f32x16<S>; 3],
+        overlap: Overlap,
+    ) {
+        let rows = &mut self.steps[index_of(self.area, self.stride, start)..]
+            [..2 * self.stride as usize + WIDTH];
+        for (channel, light) in light.into_iter().enumerate() {
+            let cells = &mut rows[channel * self.stride as usize..][..WIDTH];
+            let before = f32x16::from_slice(simd, cells);
+            (overlap.combine(before.max(0.0), light * STEPS, STEPS) + before.min(0.0))
+                .store_slice(cells);
         }
     }
 
@@ -194,6 +326,13 @@ impl Band<'_> {
     }
 }
 
+/// Where a cell is tested against a cone.
+#[derive(Clone, Copy)]
+enum Sampled {
+    AtCentre,
+    OverCell,
+}
+
 /// What any `light` in this `color` adds to the cells of `bits`, which count from `start`, and that from its own.
 #[inline(always)]
 fn styled<S: Simd>(
@@ -202,20 +341,19 @@ fn styled<S: Simd>(
     color: Vec3,
     start: IVec2,
     bits: u16,
-    (shades, filters): (Option<&Shades>, Option<&Filters>),
+    (rounds, filters): (&[RoundShadow], Option<&Filters>),
+    sampled: Sampled,
 ) -> [f32x16<S>; 3] {
     let cell = cell_at(light.position);
-    let bits = bits
-        & !shades
-            .and_then(Shades::hidden)
-            .map_or(0, |it| it.bits_from(cell + start) as u16);
     let offsets = Points::row(simd, start.as_vec2());
     let points = offsets.moved((centre_of(cell) - light.position).as_vec2());
     let mut strengths = light.strengths(simd, points);
-    for round in shades.iter().flat_map(|it| &it.rounds) {
+    for round in rounds {
         strengths *= round.passed(simd, points);
     }
-    if let Some(beam) = &light.beam {
+    if let (Some(beam), Sampled::OverCell) = (&light.beam, sampled) {
+        strengths *= beam.cone_over_cells(simd, points);
+    } else if let Some(beam) = &light.beam {
         let is_own_cell = offsets.length_squared().simd_eq(0.0);
         strengths = is_own_cell.select(strengths, strengths * beam.in_cone(simd, points));
     }

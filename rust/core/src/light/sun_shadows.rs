@@ -135,16 +135,9 @@ impl SunShadows {
 
     fn gather(&mut self, sun: &Sun, area: CellRect, sightlines: &mut Sightlines) {
         let way = sightlines.way_of_sun(sun, area);
-        let Sightlines {
-            obstacles,
-            edge_map,
-            rounds,
-            rules,
-            wall_depth,
-            ..
-        } = sightlines;
-        let (run, height) = (sun.run() * SPARE_RUN, obstacles.walls().height);
-        let depth = wall_depth.0 * f32::from(sun.is_level() && rules.light_walls);
+        let (run, height) = (sun.run() * SPARE_RUN, sightlines.obstacles.walls().height);
+        let depth =
+            sightlines.wall_depth.0 * f32::from(sun.is_level() && sightlines.rules.light_walls);
         let mut add = |ridge: Ridge, opacity: f32, has_face: bool| {
             let span = sun.heading.perp_dot(ridge.start - ridge.end);
             let slack = self.spare_turn * (ridge.start - ridge.end).abs().element_sum();
@@ -171,20 +164,8 @@ impl SunShadows {
                 );
             }
         };
-        edge_map.each_edge_for(obstacles, way, sun.shadow_mask.into(), |edge| {
-            let ridge = Ridge::behind(edge, area.min, height);
-            if edge.depth > 0.0 {
-                add(ridge, 1.0, true);
-            } else if !edge.passes_light {
-                // It has no solid behind it, and shades what it turns its back on.
-                add(ridge.reversed(), 1.0, false);
-            }
-        });
-        obstacles.each_low(way, sun.shadow_mask, |_, low| {
-            for side in low.sides() {
-                add(Ridge::behind(side, area.min, low.height()), 1.0, true);
-            }
-        });
+        sightlines.each_sun_ridge(sun, area, |ridge, has_face| add(ridge, 1.0, has_face));
+        let rounds = &sightlines.rounds;
         let to_cells = rounds.metric.inverse();
         let step = -TAU.copysign(to_cells.determinant()) / ROUND_SIDES as f32;
         let rim: [Vec2; ROUND_SIDES + 1] =
@@ -243,5 +224,38 @@ impl SunShadows {
         }
         self.ridges
             .extend((self.runs.len() > runs_before).then_some(listed));
+    }
+}
+
+impl Sightlines {
+    /// Visits the sides of the obstacles that may shade `area` from `sun`, whichever way they face. They count from its top
+    /// left, and each comes with whether it has a solid behind it.
+    #[inline]
+    pub fn each_sun_ridge(
+        &mut self,
+        sun: &Sun,
+        area: CellRect,
+        mut visit: impl FnMut(Ridge, bool),
+    ) {
+        let (way, height) = (self.way_of_sun(sun, area), self.obstacles.walls().height);
+        let Self {
+            obstacles,
+            edge_map,
+            ..
+        } = self;
+        edge_map.each_edge_for(obstacles, way, sun.shadow_mask.into(), |edge| {
+            let ridge = Ridge::behind(edge, area.min, height);
+            if edge.depth > 0.0 {
+                visit(ridge, true);
+            } else if !edge.passes_light {
+                // It has no solid behind it, and shades what it turns its back on.
+                visit(ridge.reversed(), false);
+            }
+        });
+        obstacles.each_low(way, sun.shadow_mask, |_, low| {
+            for side in low.sides() {
+                visit(Ridge::behind(side, area.min, low.height()), true);
+            }
+        });
     }
 }

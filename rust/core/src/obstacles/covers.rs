@@ -45,6 +45,11 @@ impl Obstacles {
         (full[y] >> x & 1 != 0, solid[y] >> x & 1 != 0)
     }
 
+    /// Whether the obstacle `cell` is one for more than a body that stands there.
+    pub(crate) fn is_terrain(&self, cell: IVec2) -> bool {
+        self.is_full(cell) || self.terrain_at(cell, self.mask).1
+    }
+
     /// Whether anything that `mask` selects fills `cell`.
     pub(super) fn is_filled(&self, cell: IVec2, mask: Selection) -> bool {
         let (x, y) = within_chunk(cell);

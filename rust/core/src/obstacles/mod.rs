@@ -4,8 +4,8 @@ mod covers;
 mod edge_map;
 mod faces;
 mod filters;
-mod indoors;
 mod lows;
+mod marks;
 mod merge;
 mod openings;
 mod outline;
@@ -19,6 +19,7 @@ pub(crate) use edge_map::EdgeMap;
 pub(crate) use faces::{FACE_SLACK, FOOT, FOOT_STEP};
 pub use faces::{Faces, Surface, Walls};
 pub(crate) use filters::{Filters, Pane};
+pub use marks::Mark;
 pub(crate) use merge::{ExactEdge, UNIT};
 pub use outline::{BadOutline, Cull, Outline};
 pub use placed::Blocker;
@@ -34,7 +35,7 @@ use slotmap::DefaultKey;
 
 use crate::grid::{AreaMap, BitGrid, CHUNK_SIDE, CellRect, ChunkPart, Patches, WORLD, cell_at};
 use covers::Covers;
-use indoors::Indoors;
+use marks::Marked;
 use placed::for_sight;
 use tally::Tally;
 
@@ -56,7 +57,7 @@ pub struct Obstacles {
     lows: AreaMap<DefaultKey, Placed>,
     low_heights: Tally,
     pub(crate) walls: Walls,
-    indoors: Indoors,
+    marked: [Marked; Mark::ALL.len()],
     /// Selects the obstacles that `solid` and `full` hold: those of sight, but for while a source looks.
     mask: Selection,
     covers: Vec<Covers>,
@@ -88,7 +89,7 @@ impl Default for Obstacles {
             lows: AreaMap::default(),
             low_heights: Tally::default(),
             walls: Walls::default(),
-            indoors: Indoors::default(),
+            marked: Default::default(),
             mask: for_sight(Blocker::BODY.mask),
             covers: Vec::new(),
             sliver_count: 0,
@@ -238,17 +239,10 @@ impl Obstacles {
             std::mem::take(&mut self.added),
             std::mem::take(&mut self.opened_by_call),
         );
-        let (filters, lowered, indoors) = (
-            self.set_filters.clone(),
-            self.lowered.clone(),
-            self.indoors.by_call.clone(),
-        );
+        let (filters, lowered) = (self.set_filters.clone(), self.lowered.clone());
         for &cell in lowered.keys() {
             self.set_cell_height(cell, 0.0);
         }
-        indoors
-            .cells()
-            .for_each(|cell| self.set_indoors(cell, false));
         added
             .cells()
             .chain(opened.cells())
@@ -267,12 +261,23 @@ impl Obstacles {
         for (cell, height) in lowered {
             new_cell(cell).inspect(|&cell| self.set_cell_height(cell, height));
         }
-        (indoors.cells().filter_map(&new_cell)).for_each(|cell| self.set_indoors(cell, true));
+        for mark in Mark::ALL {
+            let marked = self.marked[mark as usize].by_call.clone();
+            marked
+                .cells()
+                .for_each(|cell| self.set_mark(cell, mark, false));
+            (marked.cells().filter_map(&new_cell)).for_each(|cell| self.set_mark(cell, mark, true));
+        }
     }
 
     /// Selects what blocks sight and has no height of its own.
     pub(crate) fn walls_mask(&self) -> Selection {
         self.mask & u64::from(u32::MAX)
+    }
+
+    /// Selects what blocks sight.
+    pub(crate) fn sight_mask(&self) -> Selection {
+        self.mask
     }
 
     /// Whether all of `cell` blocks.

@@ -265,7 +265,13 @@ impl Obstacles {
     }
 
     /// Whether the way from `from` to `to` crosses an edge of an outline that is not around `from`.
-    fn crosses_shape(&self, from: DVec2, to: DVec2, mask: Selection, only_terrain: bool) -> bool {
+    pub(crate) fn crosses_shape(
+        &self,
+        from: DVec2,
+        to: DVec2,
+        mask: Selection,
+        only_terrain: bool,
+    ) -> bool {
         let straddle = |a: DVec2, b: DVec2, c: DVec2, d: DVec2| {
             ((b - a).perp_dot(c - a) > 0.0) != ((b - a).perp_dot(d - a) > 0.0)
         };

@@ -114,28 +114,7 @@ impl Cells {
         if self.lay_out(framing.area.blocks(framing.block_side()), wanted) {
             changed = framing.area;
         }
-        let lacks_snapshots = is_blended && self.start_of(Layer::Snapshots).is_some();
-        if lacks_snapshots {
-            self.paint_sources(Layer::Light, scene, changed, Sources::BLENDED);
-        } else {
-            self.paint_all_light(scene, changed, framing.block_side());
-        }
-        self.paint_sources(Layer::Spread, scene, changed, Sources::SPREAD);
-        self.paint_sources(Layer::Snapshots, scene, changed, Sources::SNAPSHOTS);
-        self.paint_sources(Layer::Sky, scene, changed, Sources::SKY);
-        for index in groups.clone() {
-            let sources = if is_blended {
-                Sources::BLENDED
-            } else {
-                Sources::ALL
-            };
-            self.paint_sources(
-                Layer::Group(index),
-                scene,
-                changed,
-                sources.of_group(framing.groups, index),
-            );
-        }
+        self.paint_light(scene, framing, changed);
         for first in changed
             .row_starts()
             .take_while(|_| framing.has_daylight && is_near)
@@ -165,6 +144,52 @@ impl Cells {
         let revision = Some(scene.obstacles_revision);
         if std::mem::replace(&mut self.obstacles_revision, revision) != revision {
             self.paint_walls(scene.obstacles());
+        }
+    }
+
+    /// Paints the layers that have what lights add.
+    fn paint_light(&mut self, scene: &mut Scene, framing: &Framing, changed: CellRect) {
+        let is_blended = !matches!(framing.detail, Detail::Blocks(_));
+        let lacks_snapshots = is_blended && self.start_of(Layer::Snapshots).is_some();
+        if lacks_snapshots {
+            self.paint_sources(
+                Layer::Light,
+                scene,
+                changed,
+                Sources::BLENDED.faded(framing.fineness),
+            );
+        } else if scene.bounce_rules().share > 0.0 && framing.block_side() == 1 {
+            self.paint_sources(
+                Layer::Light,
+                scene,
+                changed,
+                Sources::ALL.faded(framing.fineness),
+            );
+        } else {
+            self.paint_all_light(scene, changed, framing.block_side());
+        }
+        self.paint_sources(
+            Layer::Spread,
+            scene,
+            changed,
+            Sources::SPREAD.faded(framing.fineness),
+        );
+        self.paint_sources(Layer::Snapshots, scene, changed, Sources::SNAPSHOTS);
+        self.paint_sources(Layer::Sky, scene, changed, Sources::SKY);
+        for index in 0..MaskGroups::MOST {
+            let sources = if is_blended {
+                Sources::BLENDED
+            } else {
+                Sources::ALL
+            };
+            self.paint_sources(
+                Layer::Group(index),
+                scene,
+                changed,
+                sources
+                    .faded(framing.fineness)
+                    .of_group(framing.groups, index),
+            );
         }
     }
 

@@ -332,7 +332,16 @@ shared_constants! {
     /// The most viewports that a lighter draws in.
     MAX_VIEWS: usize = 16;
     /// The most lighters that one of them shares a canvas with at its own borders, itself included.
-    MAX_TERRITORIES: usize = 16;
+    MAX_TERRITORIES: usize = 32;
+    /// The rows of the overlay's uniform `territories` for each of them:
+    TERRITORY_ROWS: usize = 3;
+    /// The axes of the transform from the canvas to pixels along its grid, from the centre of its rectangle.
+    TERRITORY_AXES: usize = 0;
+    /// The origin of that transform; half the rectangle's size.
+    TERRITORY_BOX: usize = 1;
+    /// For a floor that has only its tiles: the rectangle's size in cells; the address of their bits in the
+    /// texture `floor_tiles`, which has 32 in a texel; 1. Otherwise zeros.
+    TERRITORY_TILES: usize = 2;
     /// The most rows.
     DATA_ROWS: usize = DATA_VIEWS + MAX_VIEWS * VIEW_ROWS;
     /// Added to a point in cells, to settle one that is exactly between two cells or on a diagonal.

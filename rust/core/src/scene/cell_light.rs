@@ -19,6 +19,8 @@ pub struct Sources {
     pub sky: bool,
     pub snapshots: bool,
     pub lights: bool,
+    /// The share of the bounce, which fades in a far view.
+    pub bounce: f32,
     /// If given, only the light of the group with this index.
     pub group: Option<(MaskGroups, usize)>,
 }
@@ -29,6 +31,7 @@ impl Sources {
         sky: false,
         snapshots: false,
         lights: false,
+        bounce: 0.0,
         group: None,
     };
     pub const ALL: Self = Self {
@@ -43,7 +46,13 @@ impl Sources {
     /// What is cell light in every style, and comes from no direction.
     pub const SPREAD: Self = Self {
         glows_and_lamps: true,
+        bounce: 1.0,
         ..Self::SKY
+    };
+    /// What bounces, and stands only ever at the centres of cells.
+    pub const UNMOVING: Self = Self {
+        glows_and_lamps: true,
+        ..Self::SNAPSHOTS
     };
     pub const SKY: Self = Self {
         sky: true,
@@ -53,6 +62,14 @@ impl Sources {
         snapshots: true,
         ..Self::NONE
     };
+
+    /// With this `share` of its bounce.
+    pub fn faded(self, share: f32) -> Self {
+        Self {
+            bounce: self.bounce * share,
+            ..self
+        }
+    }
 
     /// The part of it that one group has.
     pub fn of_group(self, groups: MaskGroups, index: usize) -> Self {
@@ -108,12 +125,38 @@ impl Scene {
         }
         self.follow_edits();
         let ((x, y), added) = (within_chunk(cell), self.results.get(chunk_of(cell))?);
-        Some((self.ambient + added[y][x]).max(Vec3::ZERO))
+        let mut added = added[y][x];
+        if self.bounce.is_on() {
+            added = self.with_bounce(
+                added,
+                self.results.bounce.find(CellRect::of_cell(cell))?.get(cell),
+            );
+        }
+        Some((self.ambient + added).max(Vec3::ZERO))
     }
 
     /// What the lights add to the ambient light of `cell`.
     #[inline]
     pub(crate) fn added_light(&mut self, cell: IVec2) -> Vec3 {
+        let direct = self.direct_light(cell);
+        if !self.bounce.is_on() {
+            return direct;
+        }
+        let bounced = self.bounced_light(cell);
+        self.with_bounce(direct, bounced)
+    }
+
+    #[inline]
+    fn with_bounce(&self, direct: Vec3, bounced: Vec3) -> Vec3 {
+        Vec3::from(
+            self.overlap
+                .combine_colors(direct.max(Vec3::ZERO).into(), bounced.into()),
+        ) + direct.min(Vec3::ZERO)
+    }
+
+    /// [`Self::added_light`], less the bounce.
+    #[inline]
+    fn direct_light(&mut self, cell: IVec2) -> Vec3 {
         self.follow_edits();
         let (x, y) = within_chunk(cell);
         loop {
@@ -126,6 +169,10 @@ impl Scene {
 
     /// Works out some of the light of `area`, and keeps none of it.
     pub(crate) fn shine(&mut self, area: CellRect, sources: Sources) -> &Planes {
+        let has_bounce = sources.bounce > 0.0 && self.bounce.is_on();
+        if has_bounce {
+            self.spread_bounce(area);
+        }
         let Self {
             sightlines,
             planes,
@@ -158,19 +205,22 @@ impl Scene {
                 set.shine(area, sightlines, *overlap, sources.group, planes);
             }
         }
-        planes
+        if has_bounce {
+            self.add_bounce_to_planes(sources.bounce);
+        }
+        &self.planes
     }
 
-    /// Whether a glow, a lamp or the sky may reach `area`.
+    /// Whether a glow, a lamp, the sky or bounce may reach `area`.
     pub(crate) fn has_spread_light(&self, area: CellRect) -> bool {
-        self.glows.any_reaching(area) || self.flood.may_reach(area)
+        self.bounce.is_on() || self.glows.any_reaching(area) || self.flood.may_reach(area)
     }
 
     pub(crate) fn has_snapshots(&self, area: CellRect) -> bool {
         self.snapshots.any_reaching(area)
     }
 
-    /// Gives `read` what the lights add at the middle of each of `blocks`, which are `side` cells wide.
+    /// Gives `read` what the lights add at the middle of each of `blocks`, which are `side` cells wide, less the bounce.
     /// Blocks that have just the open sky, or no light, come many at a time and cost no chunk.
     pub(crate) fn sample_added_light(
         &mut self,
@@ -185,7 +235,7 @@ impl Scene {
         }
         if sampled.blocks(CHUNK_SIDE).area() == 1 {
             return (blocks.cells())
-                .for_each(|it| read(CellRect::of_cell(it), self.added_light(middle(it))));
+                .for_each(|it| read(CellRect::of_cell(it), self.direct_light(middle(it))));
         }
         // A cut at the roundest number falls on the side of a chunk.
         let axis = sampled.blocks(CHUNK_SIDE).size().max_position();
@@ -224,6 +274,19 @@ impl Scene {
             let pass = CellRect::of_block(square, PASS_SIDE)
                 .moved(corner)
                 .intersection(area);
+            if self.bounce.is_on() {
+                let planes = self.shine(pass, Sources::ALL);
+                for first in pass.row_starts() {
+                    read(
+                        first,
+                        &planes
+                            .row(first)
+                            .take(pass.size().x as usize)
+                            .collect::<Vec<_>>(),
+                    );
+                }
+                continue;
+            }
             self.light_missing(pass);
             for (chunk, part) in pass.by_chunk() {
                 let (x, y) = within_chunk(part.min);
@@ -256,7 +319,7 @@ impl Scene {
     }
 
     fn light_chunks(&mut self, chunks: CellRect) {
-        self.shine(chunks.scaled(CHUNK_SIDE), Sources::ALL);
+        self.shine(chunks.scaled(CHUNK_SIDE), Sources::ALL.faded(0.0));
         for chunk in chunks.cells() {
             self.results.store(chunk, &self.planes);
         }

@@ -57,7 +57,9 @@ impl Scene {
     /// Adds a sun.
     pub fn add_sun(&mut self, sun: Sun) -> SunId {
         self.tell_viewers_of_daylight();
-        self.daylight.suns.insert(sun)
+        let id = self.daylight.suns.insert(sun);
+        self.invalidate_sun_bounce();
+        id
     }
 
     /// Every sun.
@@ -69,6 +71,7 @@ impl Scene {
     pub fn set_sun(&mut self, id: SunId, sun: Sun) {
         if let Some(before) = self.daylight.suns.get_mut(id).filter(|it| **it != sun) {
             *before = sun;
+            self.invalidate_sun_bounce();
             self.tell_viewers_of_daylight();
         }
     }
@@ -76,6 +79,7 @@ impl Scene {
     /// Removes a sun, if there is one with this id.
     pub fn remove_sun(&mut self, id: SunId) {
         self.invalidate_sunlight();
+        self.invalidate_sun_bounce();
         self.daylight.suns.remove(id);
     }
 

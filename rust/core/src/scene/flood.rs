@@ -16,9 +16,14 @@ impl Scene {
     /// Sets the choices of the flood rule, and floods everything again.
     pub fn set_flood_rules(&mut self, rules: FloodRules) {
         if rules != self.flood.rules() {
-            self.edit_flood(|flood, obstacles| flood.set_rules(rules, obstacles));
+            self.edit_flood(|flood, _| flood.set_rules(rules));
             self.results.outdate(EVERYWHERE);
         }
+    }
+
+    /// Opens every cell to the floor below it in a [`super::Stack`], or just those that are marked so.
+    pub fn set_open_floor(&mut self, is_open: bool) {
+        self.edit_flood(|flood, _| flood.set_open_floor(is_open));
     }
 
     /// Adds a lamp.
@@ -33,7 +38,7 @@ impl Scene {
 
     /// Removes a lamp, if there is one with this id.
     pub fn remove_lamp(&mut self, id: LampId) {
-        self.edit_flood(|flood, obstacles| flood.remove_lamp(id, obstacles));
+        self.edit_flood(|flood, _| flood.remove_lamp(id));
     }
 
     /// Gives `cell` its one lamp that needs no id. A force of 0 removes it.
@@ -111,7 +116,39 @@ impl Scene {
     fn edit_flood<T>(&mut self, edit: impl FnOnce(&mut Flood, &mut Obstacles) -> T) -> T {
         self.follow_obstacles();
         let result = edit(&mut self.flood, &mut self.sightlines.obstacles);
-        self.results.outdate(self.flood.take_changed());
+        self.settle_flood_alone();
         result
+    }
+
+    #[inline]
+    pub(super) fn settle_flood_alone(&mut self) {
+        self.flood.settle_alone(&mut self.sightlines.obstacles);
+        self.follow_flood();
+    }
+
+    #[inline]
+    pub(super) fn follow_flood(&mut self) {
+        self.flood
+            .take_changed()
+            .for_each(|it| self.results.outdate(it));
+    }
+
+    /// The lamps with these ids, for [`Self::switch_lamps`].
+    pub(super) fn lamps_of(&self, ids: &[LampId]) -> Vec<(LampId, Lamp)> {
+        ids.iter()
+            .filter_map(|&id| Some((id, *self.flood.lamp(id)?)))
+            .collect()
+    }
+
+    pub(super) fn switch_lamps(&mut self, lamps: &[(LampId, Lamp)], is_on: bool) {
+        for &(id, lamp) in lamps {
+            self.replace_lamp(
+                id,
+                Lamp {
+                    levels: lamp.levels * u8::from(is_on),
+                    ..lamp
+                },
+            );
+        }
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! An edit only notes what it touched. Light is worked out when it is asked for, and then kept.
 
+mod bounce;
 mod cell_light;
 mod daylight;
 mod flood;
@@ -9,17 +10,20 @@ mod glows;
 mod results;
 mod rounds;
 mod snapshots;
+mod stack;
 mod viewers;
 
 pub(crate) use cell_light::Sources;
 pub use glows::Glow;
+pub use stack::{Floors, Stack};
 
 use std::num::NonZero;
 
 use glam::{DVec2, IVec2, Vec3};
 use rustc_hash::FxHashMap;
 
-use crate::flood::{Flood, Lamp, LampId};
+use crate::bounce::Bounce;
+use crate::flood::{Flood, LampId};
 use crate::fog::Fog;
 use crate::grid::{CellRect, Patches, centre_of};
 use crate::light::{Light, LightId, LightSet, Overlap, Planes, Sightlines};
@@ -41,6 +45,7 @@ pub struct Scene {
     glows: LightSet,
     snapshots: LightSet,
     flood: Flood,
+    bounce: Bounce,
     /// The lamps of [`Self::set_lamp`].
     cell_lamps: FxHashMap<IVec2, LampId>,
     ambient: Vec3,
@@ -216,7 +221,8 @@ impl Scene {
         !rules.diagonal_gaps && distance > 3 && !shadow_caster.may_escape(obstacles, sources, area)
     }
 
-    /// Answers `ask` as if these lights and lamps were not there, and repaints nothing.
+    /// Answers `ask` as if these lights and lamps were not there, and repaints nothing. The lamps of a
+    /// linked floor need [`Floors::without_lamps`].
     pub fn without<T>(
         &mut self,
         lights: &[LightId],
@@ -231,24 +237,14 @@ impl Scene {
         let lights: Vec<_> = (lights.iter())
             .filter_map(|&id| self.light(id).map(|it| (id, [it.color, it.shadow_color])))
             .collect();
-        let lamps: Vec<_> = (lamps.iter())
-            .filter_map(|&id| Some((id, *self.flood.lamp(id)?)))
-            .collect();
+        let lamps = self.lamps_of(lamps);
         let dim = |scene: &mut Self, share: u8| {
             for &(id, colors) in &lights {
                 scene.edit_light(id, |it| {
                     [it.color, it.shadow_color] = colors.map(|it| it * f32::from(share))
                 });
             }
-            for &(id, lamp) in &lamps {
-                scene.replace_lamp(
-                    id,
-                    Lamp {
-                        levels: lamp.levels * share,
-                        ..lamp
-                    },
-                );
-            }
+            scene.switch_lamps(&lamps, share > 0);
         };
         dim(self, 0);
         let answer = ask(self);
@@ -268,18 +264,33 @@ impl Scene {
 
     /// Adds to `patches` the cells whose obstacles decide the light of `area`, the sky aside.
     pub fn find_shading_cells(&self, area: CellRect, patches: &mut Patches) {
-        let area =
-            (self.obstacles().with_feet(area)).grown(self.sightlines.wall_depth.extra_reach());
+        let area = self.lit_cells_behind(area);
         self.lights.find_crossed_cells(area, patches);
         self.glows.find_crossed_cells(area, patches);
-        self.flood.find_shading_cells(area, patches);
+        self.flood
+            .each_lamp_reaching(area, |bounds| patches.add(bounds));
     }
 
-    /// Adds to `patches` the cells that decide the suns, the indoors and the faces of `area`. That can be all
+    /// The cells whose own light can show on `area`: on faces, deep in walls or by bouncing.
+    fn lit_cells_behind(&self, area: CellRect) -> CellRect {
+        (self.obstacles().with_feet(area))
+            .grown(self.sightlines.wall_depth.extra_reach() + self.bounce.rules.reach())
+    }
+
+    /// Adds to `patches` the cells that decide the suns, the indoors, the faces and the bounce of `area`. That can be all
     /// of it, so leave out a view that is too far to show them.
     pub fn find_height_cells(&self, area: CellRect, patches: &mut Patches) {
-        if !self.has_even_daylight() || self.obstacles().walls().faces != Faces::None {
-            patches.add(self.with_way_of_suns(self.obstacles().with_feet(area)));
+        if !self.has_even_daylight()
+            || self.obstacles().walls().faces != Faces::None
+            || self.bounce.is_on()
+        {
+            patches.add(
+                self.with_way_of_suns(
+                    self.obstacles()
+                        .with_feet(area)
+                        .grown(self.bounce.rules.reach()),
+                ),
+            );
         }
     }
 
@@ -339,17 +350,18 @@ impl Scene {
         let mut changed = std::mem::take(&mut self.sightlines.obstacles.changed);
         self.obstacles_revision += 1;
         self.invalidate_sunlight();
+        self.invalidate_sun_bounce();
         for area in changed.iter() {
+            self.invalidate_surfaces(area);
             self.results.repaint(area, false);
             self.results.note_casters(area, CellRect::EMPTY);
             self.sightlines.edge_map.forget(area);
             self.recast_reaching(area);
         }
-        (self.flood).follow(&changed, &mut self.sightlines.obstacles, |it| {
-            self.results.outdate(it)
-        });
+        self.flood.follow(&changed, &self.sightlines.obstacles);
         changed.clear();
         self.sightlines.obstacles.changed = changed;
+        self.settle_flood_alone();
     }
 
     fn recast_everything(&mut self) {
@@ -357,6 +369,7 @@ impl Scene {
         self.results.outdate(EVERYWHERE);
         self.results.note_casters(EVERYWHERE, EVERYWHERE);
         self.invalidate_sunlight();
+        self.invalidate_sun_bounce();
     }
 
     fn recast_reaching(&mut self, area: CellRect) {

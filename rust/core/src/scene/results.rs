@@ -4,6 +4,7 @@ use fearless_simd::dispatch;
 use glam::{IVec2, Vec3};
 use rustc_hash::FxHashMap;
 
+use crate::bounce::Sheets;
 use crate::grid::{CHUNK_SIDE, CellRect};
 use crate::light::Planes;
 use crate::simd;
@@ -31,6 +32,10 @@ pub struct Results {
     chunks: FxHashMap<IVec2, Box<ChunkLight>>,
     #[allow(clippy::vec_box, reason = "the boxes move back into `chunks`")]
     spare: Vec<Box<ChunkLight>>,
+    /// The bounce, which the chunks lack.
+    pub bounce: Sheets,
+    /// How far a change of the light changes that.
+    pub bounce_reach: i32,
     /// The areas whose light changed since [`Self::settle`].
     pending: Vec<CellRect>,
     watches: Vec<Watch>,
@@ -91,6 +96,8 @@ impl Results {
         let mut pending = std::mem::take(&mut self.pending);
         for area in pending.drain(..) {
             self.forget(area);
+            let area = area.grown(self.bounce_reach);
+            self.bounce.invalidate(area);
             self.repaint(area, false);
             let is_full = self.new_to_viewers.len() >= MOST_PENDING;
             match self.new_to_viewers.last_mut() {

@@ -56,6 +56,8 @@ pub struct Materials {
     /// The items that are still to be looked at in this round.
     waiting: Vec<InstanceId>,
     has_tall: bool,
+    /// Whether another lighter wrote to one of them between this one's last two frames.
+    pub is_contested: bool,
     /// Whether their shaders were last chosen for faces or indoor cells.
     has_height: bool,
     /// The items that have a lit material, and use their parent's instead.
@@ -100,13 +102,15 @@ impl Materials {
         self.consider(material, Hold::Pinned, false)
     }
 
-    /// Looks at the `new` items, at the materials `of_tiles`, and at some of the other items in turn.
+    /// Looks at the `new` items, at the materials `of_tiles`, and at some of the other items in turn. It leaves the
+    /// material of an item that `is_elsewhere` to the lighter of that floor.
     pub fn search(
         &mut self,
         lighter: InstanceId,
         new: &[InstanceId],
         of_tiles: impl Iterator<Item = Gd<Material>>,
         list_all: impl FnOnce(&mut Vec<InstanceId>),
+        is_elsewhere: impl Fn(InstanceId) -> bool,
     ) {
         let mut waiting = std::mem::take(&mut self.waiting);
         if waiting.is_empty() {
@@ -118,6 +122,10 @@ impl Materials {
         for item in items {
             self.survey.note_item(&item);
             let is_lit = (item.get_material()).is_some_and(|it| {
+                if is_elsewhere(item.instance_id()) {
+                    self.survey.note_material(&it);
+                    return false;
+                }
                 self.consider(
                     it,
                     Hold::SeenInThisRound,
@@ -151,6 +159,7 @@ impl Materials {
             writers(),
             std::mem::replace(&mut self.has_height, has_height) != has_height,
         );
+        self.is_contested = false;
         for (&id, lit) in &mut self.lit {
             let writer = writers.get(&id).copied();
             // It is taken from another lighter only on the evidence of an item that has it now.
@@ -158,6 +167,8 @@ impl Materials {
                 && let Ok(material) = Gd::<Material>::try_from_instance_id(id)
             {
                 writers.insert(id, lighter);
+                self.is_contested |=
+                    lit.written_flags.is_some() && writer.is_some_and(|it| it != lighter);
                 if (is_news || writer != Some(lighter))
                     && let Ok(mut ours) = material.clone().try_cast::<TileLitMaterial>()
                 {

@@ -24,7 +24,7 @@ pub use item_rules::Surroundings;
 pub use look::Look;
 pub use materials::Materials;
 pub use target::gpu_milliseconds;
-pub use territory::{Territory, claim};
+pub use territory::{FloorTiles, Territory, claim};
 #[cfg(feature = "editor")]
 pub use texture::rgba_image;
 pub use texture::texture_limit;

@@ -8,14 +8,14 @@ use super::item::Item;
 use super::item_rules::{PROBE_LAYER, ProbedView};
 use super::probe::EXPOSURES;
 use super::shader::{self, Kind};
-use super::uniform::Rows;
-use super::{Fills, Look, territory};
+use super::territory::Rivals;
+use super::{Fills, Look};
 use crate::lattice::{Lattice, transform2d};
 
 /// The switches of `overlay.gdshader`.
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Switches {
-    shading: [(&'static str, bool); 11],
+    shading: [(&'static str, bool); 12],
     reads_screen: bool,
 }
 
@@ -77,7 +77,7 @@ pub struct Overlay {
     fills: Item,
     mount: Option<Mount>,
     grid: Option<Transform2D>,
-    territories: Rows,
+    rivals: Rivals,
 }
 
 impl Overlay {
@@ -93,7 +93,7 @@ impl Overlay {
             root,
             mount: None,
             grid: None,
-            territories: Rows::default(),
+            rivals: Rivals::default(),
         }
     }
 
@@ -121,8 +121,7 @@ impl Overlay {
             rewinds: has_probes && company.has_items_above,
             has_screen_reader: company.has_screen_reader,
         });
-        let (rows, own_place) = territory::rows_for(lighter.instance_id()).unwrap_or_default();
-        let has_moved = self.territories.set(rows.iter().copied());
+        let has_moved = self.rivals.update(lighter.instance_id());
         let (is_flat, is_veil) = (
             matches!(look.detail, Detail::Blocks(_)),
             look.blend == Blend::Material,
@@ -139,7 +138,8 @@ impl Overlay {
                 ("GODOT_LIGHTS", company.has_godot_lights),
                 ("HEIGHT", company.has_height),
                 ("ROOFS", company.has_roofs),
-                ("RIVALS", !rows.is_empty()),
+                ("RIVALS", self.rivals.any()),
+                ("FLOORS", self.rivals.has_floors()),
             ],
             reads_screen: has_probes
                 || !is_veil && (look.drawn_tone().max_brightness > 1.0 || company.has_linear_view),
@@ -165,15 +165,9 @@ impl Overlay {
                 continue;
             };
             sheet.set_view(visibility_layer, textures);
-            let (material, mut server) = (sheet.material.get_rid(), RenderingServer::singleton());
-            if !rows.is_empty() && (is_new || has_moved) {
-                let count_and_own = Vector2i::new(rows.len() as i32 / 2, own_place as i32);
-                server.material_set_param(material, "territories", self.territories.value());
-                server.material_set_param(
-                    material,
-                    "territory_count_and_own",
-                    &count_and_own.to_variant(),
-                );
+            let material = sheet.material.get_rid();
+            if self.rivals.any() && (is_new || has_moved) {
+                self.rivals.write(material);
             }
             write(material, is_new);
         }

@@ -3,10 +3,12 @@
 use godot::classes::Viewport;
 use godot::init::is_editor_hint;
 use godot::prelude::*;
+use tile_lighter_core::grid::CellRect;
 use tile_lighter_core::obstacles::Faces;
 use tile_lighter_core::picture::{Blend, Plan, Settings, Tone};
 
 use super::TileLighter;
+use crate::Few;
 use crate::draw::{Frame, Look, Renderer, Views, texture_limit};
 use crate::input::rgb;
 
@@ -44,8 +46,14 @@ impl TileLighter {
             Some(views) if !views.shapes.is_empty() => self.draw_views(&node, &views),
             _ => self.hide_light(),
         }
-        self.world.end_frame();
         self.world.meter.stop(start);
+    }
+
+    /// The cells that each view had when it last drew.
+    pub(super) fn last_shown_areas(&self) -> Few<CellRect> {
+        (self.drawing.iter().flat_map(|it| &it.plan.views))
+            .map(|it| it.framing.area)
+            .collect()
     }
 
     pub(super) fn hide_light(&mut self) {

@@ -3,6 +3,8 @@
 use godot::prelude::*;
 use tile_lighter_core::limits::{MAX_HEIGHT, check_number};
 
+use tile_lighter_core::obstacles::Mark;
+
 use super::TileLighter;
 
 #[godot_api(secondary)]
@@ -26,7 +28,7 @@ impl TileLighter {
     #[func]
     fn set_cell_indoors(&mut self, cell: Vector2i, indoors: bool) {
         self.edit_cell("set_cell_indoors", cell, |scene, cell| {
-            scene.obstacles_mut().set_indoors(cell, indoors);
+            scene.obstacles_mut().set_mark(cell, Mark::Indoors, indoors);
         });
     }
 }

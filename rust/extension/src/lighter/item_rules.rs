@@ -61,12 +61,15 @@ impl TileLighter {
         let has_rival = self.world.watch().is_some_and(tree::Watch::has_rival);
         let look = (has_rival && self.is_shown()).then(|| self.look());
         let darkens = look.is_some_and(|it| {
-            it.blend == Blend::Multiply || it.blend == Blend::Material && it.fog.is_some()
+            !self.world.floors().is_empty()
+                || it.blend == Blend::Multiply
+                || it.blend == Blend::Material && it.fog.is_some()
         });
         let mut reader = self.world.read();
-        let territory = (darkens && reader.can_draw()).then(|| {
-            let cells = reader.cells_of_tiles();
-            Territory::new(&node, reader.lattice(), cells)
+        let claimed =
+            (darkens && reader.can_draw()).then(|| (*reader.lattice(), reader.cells_of_tiles()));
+        let territory = claimed.map(|(lattice, cells)| {
+            Territory::new(&node, &lattice, cells, self.upper_floor(cells))
         });
         claim(node.instance_id(), territory);
     }

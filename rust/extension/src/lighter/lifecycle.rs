@@ -25,6 +25,8 @@ impl TileLighter {
             Event::StepEnded {
                 has_new_top_level, ..
             } => Self::end_process_step(this, has_new_top_level),
+            Event::StepEnding => this.bind_mut().world.prepare_end_of_step(),
+            Event::FrameDone => this.bind_mut().world.end_frame(),
             Event::FrameComing => this.bind_mut().begin_frame(),
             Event::Frame(viewports) => this.bind_mut().draw_light(viewports),
         }
@@ -85,7 +87,8 @@ impl INode2D for TileLighter {
                 draw::claim(self.base().instance_id(), None);
             }
             CanvasItemNotification::PREDELETE => {
-                tree::reassign_members_of(self.base().instance_id())
+                tree::floors::unlink(self.base().instance_id());
+                tree::reassign_members_of(self.base().instance_id());
             }
             CanvasItemNotification::VISIBILITY_CHANGED => {
                 _ = self.world.watch().inspect(|it| it.reassign_members())

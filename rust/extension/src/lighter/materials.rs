@@ -35,9 +35,14 @@ impl TileLighter {
             Some(watch) => watch.list_new(&mut new),
             None => {}
         }
-        self.materials
-            .search(lighter, &new, of_tiles.into_iter(), |all| {
+        self.materials.search(
+            lighter,
+            &new,
+            of_tiles.into_iter(),
+            |all| {
                 watch.inspect(|it| it.list(Role::Item, all));
-            });
+            },
+            |item| watch.is_some_and(|it| it.is_on_other_floor(item, self.world.floors())),
+        );
     }
 }

@@ -4,6 +4,7 @@
 mod access;
 mod drawing;
 mod flood;
+mod floors;
 mod fog;
 mod grid;
 mod height;
@@ -17,19 +18,22 @@ mod snapshots;
 mod warnings;
 
 use std::num::NonZero;
+use std::sync::Arc;
 
 use godot::classes::TileMapLayer;
 use godot::prelude::*;
+use tile_lighter_core::bounce::BounceRules;
 use tile_lighter_core::flood::FloodRules;
 use tile_lighter_core::light::Overlap;
-use tile_lighter_core::limits::{MAX_HEIGHT, MAX_WALL_DEPTH, check_number};
+use tile_lighter_core::limits::{MAX_BOUNCE_DISTANCE, MAX_HEIGHT, MAX_WALL_DEPTH, check_number};
 use tile_lighter_core::obstacles::Faces;
 use tile_lighter_core::picture::{Blend, Detail, MAX_BRIGHTNESS};
 use tile_lighter_core::sight::SightRules;
 
-use crate::draw::{Fills, Materials};
+use crate::draw::{Fills, FloorTiles, Materials};
 use crate::input::{ANY_VALUE, check_choice, check_color, check_integer, check_mask, rgb};
 use crate::tiles::ShapeSource;
+use crate::tree;
 use crate::world::{Senses, World};
 
 const DEFAULT_AMBIENT: Color = Color::from_rgb(0.15, 0.15, 0.15);
@@ -58,6 +62,18 @@ pub struct TileLighter {
     #[export(enum = (Cells, Smooth, Pixels))]
     #[var(set)]
     style: i64,
+
+    /// The share of their light that floors and walls give back, in their own colour. It spills through doorways
+    /// and fills shadows. A tile's colour is its picture's mean, or its `light_albedo` custom data.
+    #[export(range = (0.0, 1.0, 0.01))]
+    #[var(set)]
+    bounce: f64,
+
+    /// How far that light spreads along each axis, in whole cells.
+    #[export(range = (0.0, 32.0, 1.0, suffix = "cells"))]
+    #[var(set)]
+    #[init(val = BounceRules::default().distance.into())]
+    bounce_distance: f64,
 
     /// Whether the editor shows the light.
     #[export]
@@ -165,6 +181,19 @@ pub struct TileLighter {
     #[init(val = Color::BLACK)]
     sky_color: Color,
 
+    /// The lighter of the next floor up. Flood light steps between a cell and the same cell there, where that
+    /// one's floor is open. A link that would close a circle is refused.
+    #[export_group(name = "Floors")]
+    #[export]
+    #[var(get, set)]
+    floor_above: PhantomVar<Option<Gd<TileLighter>>>,
+
+    /// Whether every cell is open to the floor below, as in a block world. If off, only those are that have the
+    /// custom data `open_floor`, or were opened by `set_floor_open`.
+    #[export]
+    #[var(set)]
+    open_floor: bool,
+
     /// Whether all that no TileViewer sees is hidden: black if it was never seen, and else dimmed.
     #[export_group(name = "Fog")]
     #[export]
@@ -252,12 +281,14 @@ pub struct TileLighter {
     #[var(set)]
     light_scale: f64,
 
-    #[init(val = World::new(base.to_init_gd(), rgb(DEFAULT_AMBIENT), rgb(DEFAULT_INDOORS), DEFAULT_CELL_SIZE))]
+    #[init(val = World::new(base.to_init_gd(), rgb(DEFAULT_AMBIENT), rgb(DEFAULT_INDOORS), DEFAULT_CELL_SIZE, TileLighter::borrow_worlds))]
     world: World,
     fills: Fills,
     senses: Senses,
     materials: Materials,
     drawing: Option<drawing::Drawing>,
+    /// Its tiles as it last claimed them, while it is shown over a lower floor.
+    floor_tiles: Option<Arc<FloorTiles>>,
     /// The CanvasModulate whose darkness the overlay is bringing.
     darkness: Option<InstanceId>,
     /// The version of the fog that `fog_changed` has told of.
@@ -368,6 +399,27 @@ impl TileLighter {
         let check = check_choice(style, &Self::STYLES);
         if self.accepts_look("style", check) {
             self.style = style;
+        }
+    }
+
+    #[func]
+    fn set_bounce(&mut self, share: f64) {
+        if self.accepts(
+            "bounce",
+            check_number("the share", share, 1.0),
+            |it, share| it.edit_bounce(|rules| rules.share = share),
+        ) {
+            self.bounce = share;
+        }
+    }
+
+    #[func]
+    fn set_bounce_distance(&mut self, distance: f64) {
+        let check = check_number("the distance", distance, MAX_BOUNCE_DISTANCE as f32);
+        if self.accepts("bounce_distance", check, |it, cells| {
+            it.edit_bounce(|rules| rules.distance = cells as i32)
+        }) {
+            self.bounce_distance = distance;
         }
     }
 
@@ -534,6 +586,28 @@ impl TileLighter {
         let check = check_color(color);
         if self.accepts("sky_color", check, |it, sky| it.scene().set_sky_color(sky)) {
             self.sky_color = color;
+        }
+    }
+
+    #[func]
+    fn get_floor_above(&self) -> Option<Gd<Self>> {
+        Gd::try_from_instance_id(tree::floors::floor_above(self.base().instance_id())?).ok()
+    }
+
+    #[func]
+    fn set_floor_above(&mut self, lighter: Option<Gd<Self>>) {
+        let id = self.base().instance_id();
+        self.edit("floor_above", |_| {
+            tree::floors::set_floor_above(id, lighter.map(|it| it.instance_id()))
+        });
+    }
+
+    #[func]
+    fn set_open_floor(&mut self, is_open: bool) {
+        if self.accepts("open_floor", ANY_VALUE, |it, ()| {
+            it.scene().set_open_floor(is_open)
+        }) {
+            self.open_floor = is_open;
         }
     }
 

@@ -36,6 +36,7 @@ impl TileLighter {
     fn warnings(&mut self, viewports: &[(Rid, Gd<Viewport>)]) -> PackedStringArray {
         let mut warnings = self.world.read().obstacle_warnings();
         warnings.extend(self.warnings_of_item_rules());
+        warnings.extend(self.warnings_of_floors());
         if self.world.read().sun_count() > MAX_SUNS {
             warnings.push(format!(
                 "Only {MAX_SUNS} TileSun nodes are drawn. Turn the others off."

@@ -461,12 +461,14 @@ impl Member for TileLight {
     }
 
     fn describe(&self) -> Option<Description> {
-        (self.enabled && self.link.is_visible).then(|| {
+        let floods = self.propagation == Self::PROPAGATION_FLOOD;
+        (self.enabled && (self.link.is_visible || floods)).then(|| {
             Description::Light(LightLook {
                 light: self.light(),
                 offset_in_pixels: (self.unit == Self::UNIT_PIXELS)
                     .then(|| dvec2(self.offset).as_vec2()),
-                floods: self.propagation == Self::PROPAGATION_FLOOD,
+                floods,
+                is_hidden: !self.link.is_visible,
                 cone: Cone::new(self.cone_angle as f32, self.cone_softness as f32),
                 texture: self.texture.as_ref().map(Gd::instance_id),
                 flicker: (self.flicker > 0.0).then_some(Flicker {

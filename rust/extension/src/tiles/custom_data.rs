@@ -6,6 +6,7 @@ use tile_lighter_core::glam::Vec3;
 use tile_lighter_core::limits::{
     MAX_HEIGHT, OutOfRange, check_color, check_filter, check_length, check_number,
 };
+use tile_lighter_core::obstacles::Mark;
 use tile_lighter_core::scene::Glow;
 
 use crate::input::{Checked, rgb};
@@ -25,6 +26,8 @@ pub struct CustomData {
     light_radius: Option<i32>,
     obstacle_height: Option<i32>,
     indoors: Option<i32>,
+    open_floor: Option<i32>,
+    light_albedo: Option<i32>,
 }
 
 impl CustomData {
@@ -42,6 +45,8 @@ impl CustomData {
             light_radius: find("light_radius", &[VariantType::FLOAT, VariantType::INT]),
             obstacle_height: find("obstacle_height", &[VariantType::FLOAT, VariantType::INT]),
             indoors: find("indoors", &[VariantType::BOOL]),
+            open_floor: find("open_floor", &[VariantType::BOOL]),
+            light_albedo: find("light_albedo", &[VariantType::COLOR]),
         }
     }
 
@@ -53,8 +58,19 @@ impl CustomData {
         read(data, self.passes_light).booleanize()
     }
 
-    pub fn is_indoors(&self, data: &TileData) -> bool {
-        read(data, self.indoors).booleanize()
+    pub fn has_mark(&self, data: &TileData, mark: Mark) -> bool {
+        let layer = match mark {
+            Mark::Indoors => self.indoors,
+            Mark::OpenFloor => self.open_floor,
+        };
+        read(data, layer).booleanize()
+    }
+
+    pub fn albedo(&self, data: &TileData) -> Checked<Option<Vec3>> {
+        let checked = read_color(data, self.light_albedo)
+            .map(check_filter)
+            .transpose();
+        checked.map_err(|fault| format!("light_albedo is ignored: {fault}").into())
     }
 
     /// If it is a low obstacle.

@@ -4,8 +4,8 @@ use std::sync::Arc;
 
 use godot::classes::{TileData, TileSet};
 use godot::prelude::*;
-use tile_lighter_core::glam::{IVec2, Mat2, Vec2, Vec3};
-use tile_lighter_core::obstacles::{BadOutline, Blocker, Cull, Outline};
+use tile_lighter_core::glam::{IVec2, Mat2, U8Vec4, Vec2, Vec3};
+use tile_lighter_core::obstacles::{BadOutline, Blocker, Cull, Mark, Outline};
 use tile_lighter_core::scene::{Glow, Scene};
 
 use super::tile_table::{ShapeRules, ShapeSource};
@@ -21,24 +21,36 @@ pub struct Polygon {
     pub mask: u32,
 }
 
+/// Whether it has each of [`Mark::ALL`].
+pub type Marks = [bool; Mark::ALL.len()];
+
 #[derive(Default)]
 pub struct Effect {
     pub outlines: Vec<(Arc<Outline>, Blocker)>,
     pub filter: Option<Vec3>,
     pub glow: Option<Glow>,
-    pub is_indoors: bool,
+    pub marks: Marks,
+    /// Its alpha is 0 unless colours are read.
+    pub albedo: U8Vec4,
 }
 
 impl Effect {
-    /// Puts its filter, its glow and its roof on `cell` if `is_added`, and else undoes that.
+    pub fn has_only_color(&self) -> bool {
+        self.outlines.is_empty()
+            && self.filter.is_none()
+            && self.glow.is_none()
+            && self.marks == Marks::default()
+    }
+
+    /// Puts its filter, its glow and its marks on `cell` if `is_added`, and else undoes that.
     pub fn apply_to_cell(&self, cell: IVec2, is_added: bool, scene: &mut Scene) {
         match self.filter {
             Some(filter) if is_added => scene.obstacles_mut().place_filter(cell, filter),
             Some(filter) => scene.obstacles_mut().lift_filter(cell, filter),
             None => {}
         }
-        if self.is_indoors {
-            scene.obstacles_mut().count_indoors(cell, is_added);
+        for (mark, _) in Mark::ALL.into_iter().zip(self.marks).filter(|it| it.1) {
+            scene.obstacles_mut().count_mark(cell, mark, is_added);
         }
         match self.glow {
             Some(glow) if is_added => scene.place_glow(cell, glow),
@@ -57,7 +69,8 @@ pub struct Description {
     pub glow: Option<Glow>,
     /// 0 unless it is a low obstacle.
     pub height: f32,
-    pub is_indoors: bool,
+    pub marks: Marks,
+    pub albedo: U8Vec4,
 }
 
 impl Description {
@@ -78,7 +91,9 @@ impl Description {
             self.glow
                 .map_or([0.0; 4], |it| it.color.extend(it.radius).to_array()),
         );
-        numbers.extend([self.height, self.is_indoors.into()]);
+        numbers.push(self.height);
+        numbers.extend(self.marks.map(f32::from));
+        numbers.extend(self.albedo.as_vec4().to_array());
         for Polygon {
             points,
             is_closed,
@@ -113,7 +128,8 @@ impl Description {
             outlines: outlines.collect::<Result<_, _>>()?,
             filter: self.filter,
             glow: self.glow,
-            is_indoors: self.is_indoors,
+            marks: self.marks,
+            albedo: self.albedo,
         })
     }
 }

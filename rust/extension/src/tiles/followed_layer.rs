@@ -9,8 +9,9 @@ use std::rc::Rc;
 use godot::classes::TileMapLayer;
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
+use tile_lighter_core::bounce::LayerOrder;
 use tile_lighter_core::glam::IVec2;
-use tile_lighter_core::grid::{CHUNK_SIDE, CellRect, chunk_of, within_chunk};
+use tile_lighter_core::grid::{CHUNK_SIDE, CellRect, WORLD, chunk_of, within_chunk};
 use tile_lighter_core::limits::MAX_CELL;
 use tile_lighter_core::scene::Scene;
 
@@ -74,6 +75,8 @@ pub struct Reading {
     /// Whether the tiles' shapes are switched on.
     pub blocks: bool,
     pub moved: MovedOutlines,
+    /// Where its tiles lie among those of the other layers, if their colours count.
+    pub order: Option<LayerOrder>,
 }
 
 impl Reading {
@@ -87,6 +90,17 @@ impl Reading {
     fn swap(&mut self, tile: IVec2, before: Kind, after: Kind, scene: &mut Scene) {
         self.apply(tile, after, true, scene);
         self.apply(tile, before, false, scene);
+        self.paint(tile, after, scene);
+    }
+
+    /// Gives the cell of `tile` the colour of this `kind`.
+    fn paint(&self, tile: IVec2, kind: Kind, scene: &mut Scene) {
+        if let Some(order) = self.order
+            && let cell = self.placement.cell_under(self.layout.cell_of(tile))
+            && WORLD.contains(cell)
+        {
+            scene.set_albedo(cell, order, self.table.effect(kind).albedo);
+        }
     }
 
     /// The tiles on `area` of the grid, and those that can block it from as far as `reach`.
@@ -151,18 +165,28 @@ impl FollowedLayer {
     /// Moves the tiles that it knows to where `reading` has them, if that is elsewhere.
     pub fn place_as(&mut self, reading: Reading, scene: &mut Scene) {
         let own = self.reading.layout.cells_around(self.bounds);
-        if self.reading.blocks == reading.blocks
+        if (self.reading.blocks, self.reading.order) == (reading.blocks, reading.order)
             && self.reading.placement.agrees_with(reading.placement, own)
         {
             return;
         }
         let mut before = std::mem::replace(&mut self.reading, reading);
-        for (&chunk, known) in &self.chunks {
-            let kinds = known.kinds.iter().flat_map(|it| it.as_flattened());
-            for (tile, &kind) in CellRect::of_block(chunk, CHUNK_SIDE).cells().zip(kinds) {
-                self.reading.apply(tile, kind, true, scene);
-                before.apply(tile, kind, false, scene);
-            }
+        let tiles = || {
+            let all = self.chunks.iter().flat_map(|(&chunk, known)| {
+                let kinds = known.kinds.iter().flat_map(|it| it.as_flattened());
+                CellRect::of_block(chunk, CHUNK_SIDE)
+                    .cells()
+                    .zip(kinds.copied())
+            });
+            all.filter(|it| it.1 != NO_EFFECT)
+        };
+        for (tile, kind) in tiles() {
+            self.reading.apply(tile, kind, true, scene);
+            before.apply(tile, kind, false, scene);
+            before.paint(tile, NO_EFFECT, scene);
+        }
+        if self.reading.order.is_some() {
+            tiles().for_each(|(tile, kind)| self.reading.paint(tile, kind, scene));
         }
     }
 

@@ -1,5 +1,6 @@
 //! Tile layers as obstacles, filters and glows.
 
+mod colors;
 mod custom_data;
 mod effect;
 mod followed_layer;
@@ -20,6 +21,7 @@ use std::rc::Rc;
 use godot::classes::{Material, TileMapLayer, TileSet};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
+use tile_lighter_core::bounce::LayerOrder;
 use tile_lighter_core::grid::CellRect;
 use tile_lighter_core::scene::Scene;
 
@@ -48,6 +50,8 @@ pub struct Tiles {
     pub listed: Array<Option<Gd<TileMapLayer>>>,
     pub grid: GridSource,
     rules: ShapeRules,
+    /// The lighters of its stack, if it has a floor above or below.
+    floors: Few<InstanceId>,
     wall_finder: WallFinder,
     /// The layers under the lighter's parent, unless they must be looked for again.
     nearby: Option<Few<Gd<TileMapLayer>>>,
@@ -69,6 +73,23 @@ impl Tiles {
     pub fn edit_rules(&mut self, edit: impl FnOnce(&mut ShapeRules)) {
         edit(&mut self.rules);
         self.forget_tile_sets();
+    }
+
+    /// Has every tile give its colour from now on. That never stops, so that bounce can fade in and out with no
+    /// tile read again. Tells whether it is new.
+    pub fn read_colors(&mut self) -> bool {
+        let is_new = !self.rules.reads_colors;
+        if is_new {
+            self.edit_rules(|it| it.reads_colors = true);
+        }
+        is_new
+    }
+
+    pub fn set_floors(&mut self, floors: &[InstanceId]) {
+        (self.floors, self.nearby) = (floors.into(), None);
+        if self.rules.is_floor == floors.is_empty() {
+            self.edit_rules(|it| it.is_floor = !floors.is_empty());
+        }
     }
 
     pub fn forget_tile_sets(&mut self) {
@@ -292,7 +313,7 @@ impl Tiles {
         self.nearby.take_if(|_| is_present.is_none());
         (self
             .nearby
-            .get_or_insert_with(|| present(search::nearby_layers(lighter))))
+            .get_or_insert_with(|| present(search::nearby_layers(lighter, &self.floors))))
         .clone()
     }
 
@@ -336,6 +357,8 @@ impl Tiles {
                 placement,
                 blocks: table.is_switched_on_in(&grid.node),
                 moved: MovedOutlines::default(),
+                order: ((self.rules.reads_colors || self.rules.is_floor) && placement.is_shift())
+                    .then(|| order_of(&grid.node)),
             };
             let layer = match followed_before.entry(id) {
                 Entry::Occupied(kept) if kept.get().has_kinds_of(&reading) => {
@@ -343,7 +366,13 @@ impl Tiles {
                     layer.place_as(reading, scene);
                     layer
                 }
-                _ => FollowedLayer::new(grid.node.clone(), reading, scene),
+                before => {
+                    // Colours are set and not counted, so the old ones must go first.
+                    if let Entry::Occupied(before) = before {
+                        before.remove().lift(scene);
+                    }
+                    FollowedLayer::new(grid.node.clone(), reading, scene)
+                }
             };
             self.followed.insert(id, layer);
         }
@@ -352,4 +381,12 @@ impl Tiles {
             layer.lift(scene);
         }
     }
+}
+
+/// As sibling layers are drawn: by z index, and then by their order in the tree. The id keeps any two apart.
+fn order_of(layer: &Gd<TileMapLayer>) -> LayerOrder {
+    let index = layer.get_index_ex().include_internal(true).done();
+    LayerOrder::from(layer.get_z_index()) << 96
+        | LayerOrder::from(index.cast_unsigned()) << 64
+        | LayerOrder::from(layer.instance_id().to_i64().cast_unsigned())
 }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use tile_lighter_core::glam::{DAffine2, DVec2, IVec2};
+use tile_lighter_core::glam::{DAffine2, DMat2, DVec2, IVec2};
 use tile_lighter_core::grid::{CellRect, WORLD, cell_at, centre_of};
 use tile_lighter_core::limits::{MAX_CELL, MAX_RADIUS};
 use tile_lighter_core::obstacles::{Cull, Outline};
@@ -78,6 +78,19 @@ impl Placement {
         }
     }
 
+    /// The cell of the grid under the centre of the layer's cell `own`.
+    pub fn cell_under(self, own: IVec2) -> IVec2 {
+        match self {
+            Self::OnGrid(offset) => own + offset,
+            Self::OffGrid(to_grid) => cell_at(to_grid.transform_point2(centre_of(own))),
+        }
+    }
+
+    /// Whether the layer is at most shifted, so that each of its cells has one of the grid's to itself.
+    pub fn is_shift(self) -> bool {
+        !matches!(self, Self::OffGrid(it) if !it.matrix2.abs_diff_eq(DMat2::IDENTITY, 1e-6))
+    }
+
     /// Puts `effect` on the layer's cell `own` if `is_added`, and else undoes that. Its outlines count only
     /// if it `blocks`. Off the grid, a filter or a glow goes on the cell under the tile's centre.
     pub fn apply(
@@ -89,10 +102,7 @@ impl Placement {
         moved: &mut MovedOutlines,
         scene: &mut Scene,
     ) {
-        let cell = match self {
-            Self::OnGrid(offset) => own + offset,
-            Self::OffGrid(to_grid) => cell_at(to_grid.transform_point2(centre_of(own))),
-        };
+        let cell = self.cell_under(own);
         if !WORLD.contains(cell) {
             return;
         }

@@ -8,12 +8,24 @@ use super::records::Records;
 use super::tile_table::{ShapeRules, TileTable};
 use crate::Few;
 
-/// The parent if it is a layer, and else the layers under it.
-pub fn nearby_layers(lighter: &Node2D) -> Few<Gd<TileMapLayer>> {
+/// The parent if it is a layer, and else the layers under it, less those of the `floors` that are nested in it.
+pub fn nearby_layers(lighter: &Node2D, floors: &[InstanceId]) -> Few<Gd<TileMapLayer>> {
     match lighter.get_parent().map(Gd::try_cast) {
         None => Few::new(),
         Some(Ok(layer)) => Few::from_iter([layer]),
-        Some(Err(parent)) => layers_under(&parent, lighter),
+        Some(Err(parent)) => {
+            let branches = floors
+                .iter()
+                .filter_map(|&it| Gd::<Node>::try_from_instance_id(it).ok()?.get_parent());
+            let nested: Few<_> = branches.filter(|it| parent.is_ancestor_of(it)).collect();
+            let mut layers = layers_under(&parent, lighter);
+            layers.retain(|layer| {
+                !nested
+                    .iter()
+                    .any(|it| it.instance_id() == layer.instance_id() || it.is_ancestor_of(&*layer))
+            });
+            layers
+        }
     }
 }
 
@@ -62,10 +74,16 @@ impl WallFinder {
                 it.lookup_validity()
             }
         });
-        let table = self
-            .tables
-            .entry(id)
-            .or_insert_with(|| TileTable::read(&tile_set, rules));
+        let table = self.tables.entry(id).or_insert_with(|| {
+            TileTable::read(
+                &tile_set,
+                ShapeRules {
+                    reads_colors: false,
+                    is_floor: false,
+                    ..rules
+                },
+            )
+        });
         let mut has_walls = false;
         if table.has_outlines() && layer.is_enabled() && table.is_switched_on_in(layer) {
             Records::of(layer).each_tile(layer, |_, tile| {

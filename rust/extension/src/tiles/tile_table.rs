@@ -2,18 +2,23 @@
 
 use godot::classes::{Material, TileData, TileMapLayer, TileSet, TileSetAtlasSource};
 use godot::prelude::*;
-use rustc_hash::{FxHashMap, FxHashSet};
-use tile_lighter_core::glam::IVec2;
+use rustc_hash::FxHashMap;
+use tile_lighter_core::glam::{IVec2, U8Vec4, Vec3, Vec4};
 use tile_lighter_core::grid::CellRect;
+use tile_lighter_core::obstacles::Mark;
 
+use super::colors::TileColors;
 use super::custom_data::CustomData;
-use super::effect::{Description, Effect, in_cell, polygons_of};
+use super::effect::{Description, Effect, Marks, in_cell, polygons_of};
 use crate::change_flag::Changes;
-use crate::input::{Checked, ivec2};
+use crate::input::{Checked, ivec2, vector2i};
 use crate::lattice::Layout;
 
 /// The flips are the three bits of an alternative id from this one up: h, v, transpose.
 const FIRST_FLIP_BIT: u32 = 12;
+
+/// An open floor whose picture covers less than this is a hole, through which the floor below shows.
+const LEAST_COVER: f32 = 0.5;
 
 /// Where the shapes of tiles come from.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -26,11 +31,15 @@ pub enum ShapeSource {
     None,
 }
 
-/// Which shapes of tiles block light.
+/// Which shapes of tiles block light, and what else is read of them.
 #[derive(Clone, Copy)]
 pub struct ShapeRules {
     pub source: ShapeSource,
     pub physics_mask: u32,
+    /// Whether every tile needs its colour, for bounce.
+    pub reads_colors: bool,
+    /// Whether the lighter is one of several floors, and so must know where it has any tile at all.
+    pub is_floor: bool,
 }
 
 impl Default for ShapeRules {
@@ -38,6 +47,8 @@ impl Default for ShapeRules {
         Self {
             source: ShapeSource::Auto,
             physics_mask: u32::MAX,
+            reads_colors: false,
+            is_floor: false,
         }
     }
 }
@@ -70,7 +81,9 @@ pub struct TileTable {
     /// The kind of a tile that is not among `exceptions`.
     usual: Kind,
     exceptions: FxHashMap<Tile, Kind>,
-    exceptional_coords: FxHashSet<[u16; 2]>,
+    /// By atlas coordinates, the kind of all the tiles that have them, if those tell it for sure. A tile that the TileSet
+    /// lacks may have them too, so that must be the usual kind or do no more than give a colour.
+    by_coords: FxHashMap<[u16; 2], Option<Kind>>,
     effects: Vec<Effect>,
     /// The cells, from a tile's own, that an outline can block.
     reach: CellRect,
@@ -94,7 +107,7 @@ impl TileTable {
             shapes,
             usual: NO_EFFECT,
             exceptions: FxHashMap::default(),
-            exceptional_coords: FxHashSet::default(),
+            by_coords: FxHashMap::default(),
             effects: vec![Effect::default()],
             reach: CellRect::of_cell(IVec2::ZERO),
             materials: Vec::new(),
@@ -114,7 +127,8 @@ impl TileTable {
             .inverse()
             .as_mat2();
         let tile_size = ivec2(tile_set.get_tile_size()).as_vec2();
-        for (tile, data) in tiles_of(tile_set) {
+        let mut colors = TileColors::default();
+        for (tile, atlas, data) in tiles_of(tile_set) {
             let material = data
                 .get_material()
                 .filter(|it| !table.materials.contains(it));
@@ -125,10 +139,17 @@ impl TileTable {
             );
             let is_open =
                 shapes == ShapeSource::None || filter.is_some() || custom.passes_light(&data);
-            let (height, is_indoors) = (
+            let (height, marks) = (
                 table.or_warn(custom.height(&data)),
-                custom.is_indoors(&data),
+                Mark::ALL.map(|it| custom.has_mark(&data, it)),
             );
+            let (chosen, coords) = (
+                table.or_warn(custom.albedo(&data)),
+                vector2i(tile.atlas.map(i32::from).into()),
+            );
+            let albedo = albedo_of(rules, chosen, marks, || {
+                colors.mean_of(&atlas, coords, &data)
+            });
             let polygons = polygons_of(
                 ShapeRules {
                     source: shapes,
@@ -153,21 +174,19 @@ impl TileTable {
                         filter,
                         glow,
                         height: height.unwrap_or_default(),
-                        is_indoors,
+                        marks,
+                        albedo,
                     },
                     &mut kinds,
                 );
-                if kind != table.usual {
-                    let alternative = tile.alternative | flips << FIRST_FLIP_BIT;
-                    table.exceptions.insert(
-                        Tile {
-                            alternative,
-                            ..tile
-                        },
-                        kind,
-                    );
-                    table.exceptional_coords.insert(tile.atlas);
-                }
+                let alternative = tile.alternative | flips << FIRST_FLIP_BIT;
+                table.add(
+                    Tile {
+                        alternative,
+                        ..tile
+                    },
+                    kind,
+                );
             }
         }
         table.warnings.dedup();
@@ -220,8 +239,8 @@ impl TileTable {
     pub fn kind_of(&self, atlas: [u16; 2], whole: impl FnOnce() -> Tile) -> Kind {
         if atlas == [u16::MAX; 2] {
             NO_EFFECT
-        } else if self.exceptional_coords.contains(&atlas) {
-            self.exceptions.get(&whole()).copied().unwrap_or(self.usual)
+        } else if let Some(shared) = self.by_coords.get(&atlas) {
+            shared.unwrap_or_else(|| self.exceptions.get(&whole()).copied().unwrap_or(self.usual))
         } else {
             self.usual
         }
@@ -245,6 +264,15 @@ impl TileTable {
 
     pub fn effect(&self, kind: Kind) -> &Effect {
         &self.effects[kind as usize]
+    }
+
+    fn add(&mut self, tile: Tile, kind: Kind) {
+        let is_harmless =
+            kind == self.usual || self.usual == NO_EFFECT && self.effect(kind).has_only_color();
+        let shared = self.by_coords.entry(tile.atlas).or_insert(Some(kind));
+        shared.take_if(|it| *it != kind || !is_harmless);
+        self.exceptions
+            .extend((kind != self.usual).then_some((tile, kind)));
     }
 
     fn kind_for(
@@ -278,8 +306,26 @@ impl TileTable {
     }
 }
 
+/// The colour that a tile has in the scene: the `chosen` one, or else the `mean` of its picture.
+fn albedo_of(
+    rules: ShapeRules,
+    chosen: Option<Vec3>,
+    marks: Marks,
+    mut mean: impl FnMut() -> Vec4,
+) -> U8Vec4 {
+    if rules.is_floor && marks[Mark::OpenFloor as usize] && mean().w < LEAST_COVER {
+        return U8Vec4::ZERO;
+    }
+    if !rules.reads_colors {
+        return U8Vec4::MAX * u8::from(rules.is_floor);
+    }
+    let color = chosen.map_or_else(mean, |it| it.extend(1.0)) * 255.0;
+    // Even the faintest tile is one.
+    color.round().with_w(color.w.max(1.0)).as_u8vec4()
+}
+
 /// Every tile that has data. Scene tiles have none.
-fn tiles_of(tile_set: &TileSet) -> Vec<(Tile, Gd<TileData>)> {
+fn tiles_of(tile_set: &TileSet) -> Vec<(Tile, Gd<TileSetAtlasSource>, Gd<TileData>)> {
     let mut tiles = Vec::new();
     for source in (0..tile_set.get_source_count()).map(|index| tile_set.get_source_id(index)) {
         let Some(Ok(atlas)) = tile_set
@@ -299,7 +345,7 @@ fn tiles_of(tile_set: &TileSet) -> Vec<(Tile, Gd<TileData>)> {
                 tiles.extend(
                     atlas
                         .get_tile_data(coords, alternative)
-                        .map(|data| (tile, data)),
+                        .map(|data| (tile, atlas.clone(), data)),
                 );
             }
         }

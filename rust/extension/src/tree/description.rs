@@ -27,6 +27,8 @@ pub struct LightLook {
     /// If its lengths are in its node's own pixels, the offset of its shape.
     pub offset_in_pixels: Option<Vec2>,
     pub floods: bool,
+    /// Only a flood light is described while it is hidden, as it shines on if that is only with its floor.
+    pub is_hidden: bool,
     pub cone: Option<Cone>,
     pub texture: Option<InstanceId>,
     pub flicker: Option<Flicker>,

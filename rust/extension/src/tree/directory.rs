@@ -11,6 +11,7 @@ use godot::init::is_editor_hint;
 use godot::prelude::*;
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::floors::FloorLink;
 use super::inbox::Inbox;
 use super::link::Membership;
 use super::nearest::NearestLighters;
@@ -55,6 +56,8 @@ pub struct Directory {
     pub viewports: FxHashSet<InstanceId>,
     pub canvas_layers: FxHashSet<InstanceId>,
     pub watcher: Option<InstanceId>,
+    /// From the oldest on. The lighters need not be in the tree.
+    pub floor_links: Vec<FloorLink>,
     /// The members that have chosen a lighter, with that and their canvas.
     choices: FxHashMap<InstanceId, (InstanceId, Rid)>,
     /// The members whose lighter must be found again, with their canvas.
@@ -133,6 +136,7 @@ impl Directory {
 
     pub fn add_lighter(&mut self, inbox: &Arc<Inbox>) {
         self.lighters.insert(inbox.lighter, inbox.clone());
+        self.note_lighter_moved();
         let canvas = self.canvases.entry(inbox.canvas).or_default();
         canvas.lighters.push(inbox.clone());
         let occluders = canvas.items[Role::Occluder as usize].iter();
@@ -143,6 +147,7 @@ impl Directory {
 
     pub fn remove_lighter(&mut self, inbox: &Inbox) {
         self.lighters.remove(&inbox.lighter);
+        self.note_lighter_moved();
         self.reassign_members_of(inbox.lighter);
         let waiting = self.choices.iter().filter(|(_, it)| it.0 == inbox.lighter);
         let choosers = waiting.filter_map(|(id, it)| self.canvases.get(&it.1)?.members.get(id));
@@ -250,14 +255,31 @@ impl Directory {
             waiting.extend(members.map(|&id| (id, canvas)));
         }
         for (id, canvas) in waiting {
-            let Some(canvas) = self.canvases.get_mut(&canvas) else {
-                continue;
-            };
             let chosen = self.choices.get(&id).map(|it| it.0);
             let lighter =
-                (chosen.filter(|it| it.lookup_validity())).or_else(|| canvas.nearest_to(id));
-            canvas.members[&id].assign(lighter.and_then(|it| self.lighters.get(&it)));
+                (chosen.filter(|it| it.lookup_validity())).or_else(|| self.nearest_to(id, canvas));
+            if let Some(canvas) = self.canvases.get(&canvas) {
+                canvas.members[&id].assign(lighter.and_then(|it| self.lighters.get(&it)));
+            }
         }
+    }
+
+    /// The lighter of `canvas` that shares the nearest ancestor with `node`.
+    pub fn nearest_to(&mut self, node: InstanceId, canvas: Rid) -> Option<InstanceId> {
+        let listed = self.canvases.get(&canvas)?;
+        let mut lighters = listed.lighters.iter().map(|it| it.lighter);
+        if lighters.len() < 2 {
+            return lighters.next();
+        }
+        if let Some(nearest) = &listed.nearest {
+            return nearest.to(node);
+        }
+        let nearest = NearestLighters::among(lighters.map(|it| (it, self.height_of(it))));
+        self.canvases
+            .get_mut(&canvas)?
+            .nearest
+            .insert(nearest)
+            .to(node)
     }
 
     fn forget_godots_nodes(&mut self) {
@@ -285,16 +307,5 @@ impl Canvas {
         self.lighters.is_empty()
             && self.members.is_empty()
             && self.items[Role::Item as usize].is_empty()
-    }
-
-    fn nearest_to(&mut self, member: InstanceId) -> Option<InstanceId> {
-        let mut lighters = self.lighters.iter().map(|it| it.lighter);
-        if lighters.len() < 2 {
-            return lighters.next();
-        }
-        (self
-            .nearest
-            .get_or_insert_with(|| NearestLighters::among(lighters)))
-        .to(member)
     }
 }

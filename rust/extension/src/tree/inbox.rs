@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 
-use super::{Description, Event};
+use super::{Description, Event, floors};
 use crate::lock;
 
 /// What happened to one member. With none of these, it has only moved.
@@ -37,6 +37,8 @@ pub struct Inbox {
     pub canvas: Rid,
     /// Tells the lighter with this id of an event, which may run the game's code.
     pub notify: fn(InstanceId, &Event),
+    /// Whether the lighter is a linked floor, whose news concerns the others.
+    pub is_floor: AtomicBool,
     has_mail: AtomicBool,
     mail: Mutex<Mail>,
 }
@@ -47,6 +49,7 @@ impl Inbox {
             lighter: lighter.instance_id(),
             canvas: lighter.get_canvas(),
             notify,
+            is_floor: AtomicBool::new(false),
             has_mail: AtomicBool::new(false),
             mail: Mutex::default(),
         }
@@ -61,6 +64,9 @@ impl Inbox {
         let mut mail = lock(&self.mail);
         write(&mut mail);
         self.has_mail.store(true, Ordering::Relaxed);
+        if self.is_floor.load(Ordering::Relaxed) {
+            floors::note_change_on_floor();
+        }
     }
 
     /// Swaps the mail with `read`, whose memory is used again.

@@ -6,6 +6,7 @@
 
 mod description;
 mod directory;
+pub mod floors;
 mod hiding;
 mod inbox;
 mod link;

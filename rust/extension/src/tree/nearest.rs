@@ -1,28 +1,46 @@
 //! Finds a member's nearest lighter, at a cost that does not grow with the number of lighters.
 
+use std::cmp::Reverse;
+
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 
-/// For each ancestor of a lighter, the lighter that is fewest steps below it, and those steps.
-pub struct NearestLighters(FxHashMap<InstanceId, (usize, InstanceId)>);
+/// How well a lighter serves the nodes under one of its ancestors. The least is best.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    is_hidden: bool,
+    steps_below: usize,
+    /// A game shows the floors up to the player's, so a node that is on no floor goes with the highest.
+    height: Reverse<Option<usize>>,
+}
+
+/// For each ancestor of a lighter, the best lighter below it.
+pub struct NearestLighters(FxHashMap<InstanceId, (Rank, InstanceId)>);
 
 impl NearestLighters {
-    /// A hidden lighter counts only if all are hidden, so that it still answers queries.
-    pub fn among(lighters: impl Iterator<Item = InstanceId>) -> Self {
-        let mut lighters: Vec<Gd<Node2D>> = lighters
-            .filter_map(|it| Gd::try_from_instance_id(it).ok())
+    /// Each comes with its height, if it is a linked floor. Any other counts while it is hidden only if all are,
+    /// so that it still answers queries.
+    pub fn among(lighters: impl Iterator<Item = (InstanceId, Option<usize>)>) -> Self {
+        let mut lighters: Vec<(Gd<Node2D>, _)> = lighters
+            .filter_map(|(id, height)| Some((Gd::try_from_instance_id(id).ok()?, height)))
             .collect();
-        if lighters.iter().any(|it| it.is_visible_in_tree()) {
-            lighters.retain(|it| it.is_visible_in_tree());
+        if lighters.iter().any(|it| it.0.is_visible_in_tree()) {
+            lighters.retain(|(it, height)| it.is_visible_in_tree() || height.is_some());
         }
-        // Of two that are equally near, the earlier in the tree wins.
-        lighters.sort_by(|a, b| a.is_greater_than(b).cmp(&b.is_greater_than(a)));
-        let mut below = FxHashMap::<_, (usize, InstanceId)>::default();
-        for lighter in lighters.iter().map(Gd::instance_id) {
-            for (steps, ancestor) in ancestors(lighter).enumerate() {
-                let nearest = below.entry(ancestor).or_insert((steps, lighter));
-                if steps < nearest.0 {
-                    *nearest = (steps, lighter);
+        // Of two that rank alike, the earlier in the tree wins.
+        lighters.sort_by(|(a, _), (b, _)| a.is_greater_than(b).cmp(&b.is_greater_than(a)));
+        let mut below = FxHashMap::<_, (Rank, InstanceId)>::default();
+        for (lighter, height) in lighters {
+            let (id, is_hidden) = (lighter.instance_id(), !lighter.is_visible_in_tree());
+            for (steps_below, ancestor) in ancestors(id).enumerate() {
+                let rank = Rank {
+                    is_hidden,
+                    steps_below,
+                    height: Reverse(height),
+                };
+                let nearest = below.entry(ancestor).or_insert((rank, id));
+                if rank < nearest.0 {
+                    *nearest = (rank, id);
                 }
             }
         }

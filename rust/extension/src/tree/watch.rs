@@ -1,6 +1,7 @@
 //! A lighter's view of the tree, for as long as it is in it.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering;
 
 use godot::classes::Viewport;
 use godot::prelude::*;
@@ -18,6 +19,8 @@ pub enum Step {
 /// These come whether or not the lighter is paused.
 pub enum Event<'a> {
     StepBegan(Step),
+    /// Every lighter gets this before any gets [`Event::StepEnded`].
+    StepEnding,
     /// Every node, timer and tween has had its turn. It never comes in the editor.
     StepEnded {
         step: Step,
@@ -27,6 +30,8 @@ pub enum Event<'a> {
     FrameComing,
     /// A frame is about to be drawn, in these viewports with the canvases of their worlds.
     Frame(&'a [(Rid, Gd<Viewport>)]),
+    /// Every lighter has had [`Event::Frame`].
+    FrameDone,
 }
 
 pub struct Watch {
@@ -77,6 +82,17 @@ impl Watch {
     )]
     pub fn is_present(&self, item: InstanceId) -> bool {
         directory::edit().items.contains_key(&item)
+    }
+
+    pub fn set_is_floor(&self, is_floor: bool) {
+        self.inbox.is_floor.store(is_floor, Ordering::Relaxed);
+    }
+
+    /// Whether `node` belongs to one of these `floors` that is not its own lighter.
+    pub fn is_on_other_floor(&self, node: InstanceId, floors: &[InstanceId]) -> bool {
+        let nearest = || directory::edit().nearest_to(node, self.inbox.canvas);
+        !floors.is_empty()
+            && nearest().is_some_and(|it| it != self.inbox.lighter && floors.contains(&it))
     }
 
     /// Whether its canvas has another lighter.

@@ -92,6 +92,7 @@ impl Watcher {
         let has_new_top_level =
             !in_physics && watcher.arrivals.take().into_iter().any(is_top_level);
         drop(watcher);
+        notify_lighters(&Event::StepEnding);
         notify_lighters(&Event::StepEnded {
             step: step_of(in_physics),
             has_new_top_level,
@@ -102,6 +103,7 @@ impl Watcher {
     fn on_frame_pre_draw(_this: Gd<Self>) {
         notify_lighters(&Event::FrameComing);
         notify_lighters(&Event::Frame(&directory::viewports()));
+        notify_lighters(&Event::FrameDone);
         (directory::edit().canvases.values_mut()).for_each(|it| it.new_items.clear());
     }
 }

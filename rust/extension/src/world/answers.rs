@@ -5,6 +5,7 @@ use tile_lighter_core::flood::LampId;
 use tile_lighter_core::glam::{DVec2, IVec2, Vec3};
 use tile_lighter_core::grid::{BitGrid, CellRect, cell_at, chunk_of};
 use tile_lighter_core::light::LightId;
+use tile_lighter_core::scene::Scene;
 use tile_lighter_core::sight::CellSet;
 
 use super::Reader;
@@ -43,10 +44,19 @@ impl Reader<'_> {
     ) -> Vec3 {
         let position = look.snap(position, self.lattice());
         self.scene(Need::Light(chunk_of(cell_at(position))));
-        let sampler = &mut self.world.sampler;
-        (self.world.scene).without(lights, lamps, |it| {
-            sampler.light_at(it, position, look.detail, &look.tone)
-        })
+        let mut sampler = std::mem::take(&mut self.world.sampler);
+        let mut sample = |scene: &mut Scene, lamps| {
+            scene.without(lights, lamps, |it| {
+                sampler.light_at(it, position, look.detail, &look.tone)
+            })
+        };
+        let light = if self.may_read_tree && self.world.floor.is_linked() && !lamps.is_empty() {
+            self.world.without_lamps(lamps, |it| sample(it, &[]))
+        } else {
+            sample(&mut self.world.scene, lamps)
+        };
+        self.world.sampler = sampler;
+        light
     }
 
     /// The obstacles, which are right within `area`.

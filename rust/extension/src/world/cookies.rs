@@ -1,9 +1,7 @@
 //! Reads textures as cookies. Each is read once, however many lights share it, and again when it changes.
 
-use godot::classes::image::{Format, Interpolation};
-use godot::classes::{
-    AnimatedTexture, AtlasTexture, CanvasTexture, Engine, Image, Texture2D, ViewportTexture,
-};
+use godot::classes::image::Interpolation;
+use godot::classes::{Engine, Image, Texture2D, ViewportTexture};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use tile_lighter_core::glam::{IVec2, Vec3};
@@ -11,12 +9,11 @@ use tile_lighter_core::grid::CellRect;
 use tile_lighter_core::light::Cookie;
 
 use crate::change_flag::Changes;
-use crate::input::{ivec2, vector2i};
+use crate::input::ivec2;
+use crate::pixels::{rgba_pixels, unwrapped};
 
 /// Cookies that no light uses are kept for an animation to come back to, up to about this many.
 const MOST_UNUSED: usize = 128;
-/// Textures that wrap each other in a circle are given up after this many.
-const MOST_WRAPPERS: usize = 8;
 
 struct Read {
     changes: Changes,
@@ -93,51 +90,9 @@ impl Read {
     }
 }
 
-/// The texture that holds the pixels which `texture` shows now, and the part of it if that is not all.
-/// A wrapper does not signal all that changes in it, and cannot cut a part out of compressed pixels.
-fn unwrapped(mut texture: Gd<Texture2D>) -> Option<(Gd<Texture2D>, Option<CellRect>)> {
-    let mut region: Option<CellRect> = None;
-    for _ in 0..MOST_WRAPPERS {
-        texture = if let Ok(atlas) = texture.clone().try_cast::<AtlasTexture>() {
-            let (inner, Rect2 { position, size }) = (atlas.get_atlas()?, atlas.get_region());
-            let [position, size, whole] =
-                [position, size, inner.get_size()].map(|it| ivec2(it.to_vector2i()));
-            let own = CellRect::new(
-                IVec2::ZERO,
-                IVec2::select(size.cmpgt(IVec2::ZERO), size, whole),
-            );
-            region = Some(
-                region
-                    .map_or(own, |it| it.intersection(own))
-                    .moved(position),
-            );
-            inner
-        } else if let Ok(animated) = texture.clone().try_cast::<AnimatedTexture>() {
-            animated.get_frame_texture(animated.get_current_frame())?
-        } else if let Ok(canvas) = texture.clone().try_cast::<CanvasTexture>() {
-            canvas.get_diffuse_texture()?
-        } else {
-            return Some((texture, region));
-        };
-    }
-    None
-}
-
 /// RGBA bytes with the alpha multiplied in, and no larger than a cookie can be.
 fn pixels_of(texture: &Gd<Texture2D>, region: Option<CellRect>) -> Option<Gd<Image>> {
-    let mut image = Image::new_gd();
-    image.copy_from(&texture.get_image().filter(|it| !it.is_empty())?);
-    if image.is_compressed() && image.decompress() != godot::global::Error::OK {
-        return None;
-    }
-    image.clear_mipmaps();
-    if let Some(region) = region {
-        let held = region.intersection(CellRect::new(IVec2::ZERO, ivec2(image.get_size())));
-        let part =
-            Some(Rect2i::new(vector2i(held.min), vector2i(held.size()))).filter(|it| it.has_area());
-        image = image.get_region(part?)?;
-    }
-    image.convert(Format::RGBA8);
+    let mut image = rgba_pixels(texture, region)?;
     image.premultiply_alpha();
     let size = ivec2(image.get_size()).min(IVec2::splat(Cookie::MAX_SIDE));
     (image.resize_ex(size.x, size.y))

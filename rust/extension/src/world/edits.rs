@@ -2,6 +2,7 @@
 
 use godot::classes::TileMapLayer;
 use godot::prelude::*;
+use tile_lighter_core::bounce::BounceRules;
 use tile_lighter_core::glam::{IVec2, Vec3};
 use tile_lighter_core::grid::{CellRect, WORLD};
 use tile_lighter_core::obstacles::Walls;
@@ -108,6 +109,15 @@ impl Editor<'_> {
     pub fn edit_shape_rules(&mut self, edit: impl FnOnce(&mut ShapeRules)) {
         self.world.tiles.edit_rules(edit);
         self.world.invalidate();
+    }
+
+    pub fn edit_bounce(&mut self, edit: impl FnOnce(&mut BounceRules)) {
+        let mut rules = self.world.scene.bounce_rules();
+        edit(&mut rules);
+        if rules.share > 0.0 && self.world.tiles.read_colors() {
+            self.world.invalidate();
+        }
+        self.world.scene.set_bounce_rules(rules);
     }
 
     pub fn set_follows_tiles(&mut self, follows: bool) {

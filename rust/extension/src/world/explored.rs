@@ -74,7 +74,9 @@ impl Editor<'_> {
 
     /// Reads every node, and has the viewers explore from where they stand, with their tiles checked.
     pub fn force_update(&mut self) {
-        self.world.invalidate_with_tiles();
+        self.world.read_links();
+        self.world
+            .with_floors(|worlds, _| worlds.iter_mut().for_each(|it| it.invalidate_with_tiles()));
         self.world.read().scene(Need::Fog);
     }
 }

@@ -5,7 +5,7 @@
 
 use godot::classes::{Engine, Material, RenderingServer, TileMapLayer};
 use godot::prelude::*;
-use tile_lighter_core::grid::CellRect;
+use tile_lighter_core::grid::{BitGrid, CellRect};
 use tile_lighter_core::light::{MaskGroups, Overlap};
 use tile_lighter_core::obstacles::Obstacles;
 use tile_lighter_core::picture::{Framing, Picture};
@@ -66,6 +66,14 @@ impl<'a> Reader<'a> {
         self.world.tiles.used_cells(&lattice)
     }
 
+    /// The cells that have a tile, which are right within these `areas`, and a number that changes when they do.
+    pub fn tiled_cells(&mut self, areas: impl Iterator<Item = CellRect>) -> (&BitGrid, u64) {
+        self.scene(Need::NoTiles);
+        areas.for_each(|it| self.world.tile_checks.want(it));
+        self.world.check_wanted(frame_thoroughness());
+        self.world.scene.tiled_cells()
+    }
+
     /// For what holds of all the obstacles, and not of certain cells.
     pub fn obstacles(&mut self) -> &Obstacles {
         self.scene(Need::NoTiles).obstacles()
@@ -90,13 +98,12 @@ impl<'a> Reader<'a> {
     ) -> &'a [Picture] {
         self.scene(Need::NoTiles);
         let world = self.world;
-        let is_still = !RenderingServer::singleton().has_changed();
         let views = framings.clone().map(|it| Shown {
             area: it.area,
             has_fog: it.shows_fog,
             is_near: it.is_near(),
         });
-        world.check_tiles_shading(views, Thoroughness::Frame { is_still });
+        world.check_tiles_shading(views, frame_thoroughness());
         if framings.clone().any(|it| it.shows_fog) {
             world.scene.preview_fog();
         }
@@ -108,5 +115,11 @@ impl<'a> Reader<'a> {
         world.meter.uploads += u32::from(has_painted);
         world.clock.was_drawn = true;
         &world.pictures
+    }
+}
+
+fn frame_thoroughness() -> Thoroughness {
+    Thoroughness::Frame {
+        is_still: !RenderingServer::singleton().has_changed(),
     }
 }

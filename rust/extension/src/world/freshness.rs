@@ -28,6 +28,7 @@ use super::{Reader, World};
 use crate::lattice::{Lattice, global_transform};
 use crate::tiles::Layers;
 use crate::tree::Watch;
+use crate::tree::floors::is_visible_on_floor;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Freshness {
@@ -99,6 +100,7 @@ impl World {
     /// Has the next answer read every node again.
     pub fn invalidate(&mut self) {
         self.freshness = Freshness::Stale;
+        self.floor.note_change();
     }
 
     /// As [`Self::invalidate`], and has tiles checked again as well.
@@ -110,6 +112,13 @@ impl World {
     /// Leaves it [`Freshness::Fresh`].
     #[inline]
     pub(super) fn refresh(&mut self) {
+        self.refresh_own_floor();
+        self.refresh_floors();
+    }
+
+    #[inline]
+    pub(super) fn refresh_own_floor(&mut self) {
+        self.read_links();
         if self.freshness != Freshness::Fresh
             || self.may_have_news()
             || self.members.has_unplaced()
@@ -122,6 +131,7 @@ impl World {
     /// Leaves it at least [`Freshness::Grid`].
     #[inline]
     pub(super) fn refresh_grid(&mut self) {
+        self.read_links();
         if self.may_have_news() {
             self.read_news();
         }
@@ -192,7 +202,8 @@ impl World {
     }
 
     fn place_announced(&mut self) {
-        (self.occluders).place_new(&self.lattice, self.scene.obstacles_mut());
+        let counts = counts_on_floor(&self.lighter, self.watch.as_ref(), &self.floor.stack);
+        (self.occluders).place_new(&self.lattice, counts, self.scene.obstacles_mut());
         let (members, mut stage) = self.stage();
         members.place_announced(&mut stage);
     }
@@ -202,8 +213,9 @@ impl World {
         self.read_ambient();
         let settled = self.read_layers();
         // Occluders do not glide, so they are placed on the grid as it truly lies.
+        let counts = counts_on_floor(&self.lighter, self.watch.as_ref(), &self.floor.stack);
         self.occluders
-            .place_all(&settled, self.scene.obstacles_mut());
+            .place_all(&settled, counts, self.scene.obstacles_mut());
         let (members, mut stage) = self.stage();
         members.place_all(&mut stage);
     }
@@ -248,7 +260,24 @@ impl World {
             lattice: &self.lattice,
             seconds: self.clock.seconds,
             tick_fraction: self.clock.tick_fraction,
+            floor: self.floor.is_linked().then_some(&self.lighter),
         };
         (&mut self.members, stage)
+    }
+}
+
+/// Tells whether an occluder counts for `lighter`. Among linked `floors`, one counts on its own floor alone, and also
+/// while that is hidden.
+fn counts_on_floor(
+    lighter: &Gd<Node2D>,
+    watch: Option<&Watch>,
+    floors: &[InstanceId],
+) -> impl Fn(&Gd<Node2D>) -> bool {
+    move |node| match watch.filter(|_| !floors.is_empty()) {
+        Some(watch) => {
+            !watch.is_on_other_floor(node.instance_id(), floors)
+                && is_visible_on_floor(node, lighter)
+        }
+        None => node.is_visible_in_tree(),
     }
 }

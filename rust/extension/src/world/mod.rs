@@ -10,6 +10,7 @@ mod beams;
 mod cookies;
 mod edits;
 mod explored;
+mod floors;
 mod frames;
 mod freshness;
 mod handles;
@@ -37,6 +38,7 @@ use crate::monitors::Meter;
 use crate::tiles::Tiles;
 use crate::tree::{Mail, Watch};
 use ambient::Ambient;
+use floors::{BorrowWorlds, Floor};
 use freshness::Freshness;
 use handles::Handles;
 use members::Members;
@@ -56,6 +58,7 @@ pub struct World {
     has_requested_frame: bool,
 
     scene: Scene,
+    floor: Floor,
     ambient: Ambient,
     lattice: Lattice,
     /// The lighter's own global transform, when the grid was last read.
@@ -78,7 +81,13 @@ pub struct Reader<'a> {
 }
 
 impl World {
-    pub fn new(lighter: Gd<Node2D>, ambient: Vec3, indoor_light: Vec3, cell_size: i32) -> Self {
+    pub fn new(
+        lighter: Gd<Node2D>,
+        ambient: Vec3,
+        indoor_light: Vec3,
+        cell_size: i32,
+        borrow: BorrowWorlds,
+    ) -> Self {
         let (mut scene, mut tiles) = (Scene::default(), Tiles::default());
         scene.set_ambient(ambient);
         scene.set_indoor_light(indoor_light);
@@ -93,6 +102,7 @@ impl World {
             clock: Clock::default(),
             has_requested_frame: false,
             scene,
+            floor: Floor::new(borrow),
             ambient: Ambient::new(ambient),
             lattice: Lattice::default(),
             lighter_transform: Transform2D::IDENTITY,
@@ -122,6 +132,7 @@ impl World {
             return Err(OFF_MAIN_THREAD.into());
         }
         self.tile_checks.forget_sources();
+        self.floor.note_change();
         self.request_frame();
         Ok(Editor { world: self })
     }

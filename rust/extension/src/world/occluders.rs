@@ -73,10 +73,16 @@ impl Occluders {
         !self.unplaced.is_empty()
     }
 
-    pub fn place_new(&mut self, lattice: &Lattice, obstacles: &mut Obstacles) {
+    /// A node blocks only while it `counts`.
+    pub fn place_new(
+        &mut self,
+        lattice: &Lattice,
+        counts: impl Fn(&Gd<Node2D>) -> bool,
+        obstacles: &mut Obstacles,
+    ) {
         for id in self.unplaced.drain(..) {
             if let Some(followed) = self.followed.get_mut(&id) {
-                followed.update(lattice, &self.height_key, obstacles);
+                followed.update(lattice, &counts, &self.height_key, obstacles);
             }
         }
     }
@@ -87,10 +93,15 @@ impl Occluders {
         }
     }
 
-    pub fn place_all(&mut self, lattice: &Lattice, obstacles: &mut Obstacles) {
+    pub fn place_all(
+        &mut self,
+        lattice: &Lattice,
+        counts: impl Fn(&Gd<Node2D>) -> bool,
+        obstacles: &mut Obstacles,
+    ) {
         self.unplaced.clear();
         for followed in self.followed.values_mut() {
-            followed.update(lattice, &self.height_key, obstacles);
+            followed.update(lattice, &counts, &self.height_key, obstacles);
         }
     }
 
@@ -104,9 +115,15 @@ impl Occluders {
 }
 
 impl Followed {
-    fn update(&mut self, lattice: &Lattice, height_key: &StringName, obstacles: &mut Obstacles) {
+    fn update(
+        &mut self,
+        lattice: &Lattice,
+        counts: impl Fn(&Gd<Node2D>) -> bool,
+        height_key: &StringName,
+        obstacles: &mut Obstacles,
+    ) {
         let polygon = self.node.get_occluder_polygon();
-        let Some(polygon) = polygon.filter(|_| self.node.is_visible_in_tree()) else {
+        let Some(polygon) = polygon.filter(|_| counts(&self.node.clone().upcast())) else {
             return self.replace(None, obstacles);
         };
         let to_cells = lattice.global_to_cells() * affine(self.node.get_global_transform());

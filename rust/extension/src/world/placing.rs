@@ -11,6 +11,7 @@ use tile_lighter_core::scene::Scene;
 use super::beams::Beams;
 use crate::input::dvec2;
 use crate::lattice::Lattice;
+use crate::tree::floors::is_visible_on_floor;
 use crate::tree::{Description, LightLook, RoundBody, ViewerEyes};
 
 /// What a member needs of its lighter to be placed.
@@ -21,6 +22,8 @@ pub struct Stage<'a> {
     pub seconds: f64,
     /// If given, members are put where physics interpolation draws them.
     pub tick_fraction: Option<f32>,
+    /// The lighter, if it is a linked floor.
+    pub floor: Option<&'a Gd<Node2D>>,
 }
 
 /// What a member has in the scene.
@@ -89,6 +92,15 @@ impl Member {
     #[inline]
     pub fn follow(&mut self, stage: &mut Stage, beams: &mut Beams) -> bool {
         self.is_announced = false;
+        // Godot does not announce what is shown or hidden under a hidden node, so this is asked each time.
+        if matches!(&self.description, Description::Light(look) if look.is_hidden)
+            && !stage
+                .floor
+                .is_some_and(|it| is_visible_on_floor(&self.node, it))
+        {
+            self.remove_from(stage.scene);
+            return self.global.take().is_some();
+        }
         let global = interpolated(
             self.before_tick,
             self.node.get_global_transform(),

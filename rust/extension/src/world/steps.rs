@@ -77,6 +77,13 @@ impl World {
         self.invalidate_with_tiles();
     }
 
+    /// The first floor whose step ends reads all the others, so none may be left fresh by an earlier query.
+    pub fn prepare_end_of_step(&mut self) {
+        if self.floor.is_linked() {
+            self.invalidate_with_tiles();
+        }
+    }
+
     /// Has the viewers explore from where the step has left them.
     ///
     /// It also reads the tree for other threads, which cannot, unless frames are doing so.

@@ -23,7 +23,7 @@ const NEAR_VIEW: i32 = 40;
 pub struct Shown {
     pub area: CellRect,
     pub has_fog: bool,
-    /// Whether faces, indoors and the shadows of suns count.
+    /// Whether faces, indoors, bounce and the shadows of suns count.
     pub is_near: bool,
 }
 
@@ -74,6 +74,11 @@ impl TileChecks {
         }
     }
 
+    /// Has the next check take in these `cells`.
+    pub fn want(&mut self, cells: CellRect) {
+        self.areas.push(cells);
+    }
+
     pub fn take_put_off(&mut self) -> FxHashSet<Need> {
         std::mem::take(&mut self.put_off)
     }
@@ -111,7 +116,10 @@ impl World {
                 let area = self.narrow_view(cell, radius);
                 self.check_tiles_for(Need::Obstacles(area));
             }
-            Need::AllTiles => self.tiles.refresh(WORLD, &mut self.scene),
+            Need::AllTiles if !self.tile_checks.is_off => {
+                self.tiles.refresh(WORLD, &mut self.scene);
+                self.floor.note_change();
+            }
             _ => {}
         }
     }
@@ -149,15 +157,19 @@ impl World {
                     .find_sky_shading(area, self.tiles.extent(), wanted);
             }
             wanted.extend(patches.iter());
-            if !self.check_wanted(thoroughness) {
-                return;
+            let has_news = self.check_wanted(thoroughness);
+            if !(self.check_floors(areas.clone().map(|it| it.area.grown(1)), thoroughness)
+                || has_news)
+            {
+                break;
             }
         }
+        self.refresh_floors();
     }
 
     #[inline]
     fn follows_tiles(&self) -> bool {
-        !self.tile_checks.is_off && !self.tiles.is_empty()
+        !self.tile_checks.is_off && !self.tiles.is_empty() || self.floor.is_linked()
     }
 
     fn update_fog(&mut self) {
@@ -228,12 +240,21 @@ impl World {
     }
 
     /// Checks the areas that were gathered, and tells whether that found anything new.
-    fn check_wanted(&mut self, thoroughness: Thoroughness) -> bool {
-        let TileChecks { areas, round, .. } = &mut self.tile_checks;
-        let has_news = self
-            .tiles
-            .check(areas, *round, thoroughness, &mut self.scene);
+    pub(super) fn check_wanted(&mut self, thoroughness: Thoroughness) -> bool {
+        let TileChecks {
+            areas,
+            round,
+            is_off,
+            ..
+        } = &mut self.tile_checks;
+        let has_news = !*is_off
+            && self
+                .tiles
+                .check(areas, *round, thoroughness, &mut self.scene);
         areas.clear();
+        if has_news {
+            self.floor.note_change();
+        }
         has_news
     }
 }

@@ -4,6 +4,7 @@ mod shining;
 use glam::{DVec2, IVec2, Vec3};
 use rustc_hash::FxHashMap;
 
+use super::blended_sight::BlendedSight;
 use super::{Footprint, Light, Overlap, Purpose, Shadows, Sightlines};
 use crate::grid::{AreaMap, CellRect, Patches, cell_at};
 
@@ -39,6 +40,8 @@ struct Entry {
     last_use: LastUse,
     /// By [`Purpose::slot_for`].
     shadows: Box<[Shadows]>,
+    /// Once its light has bounced.
+    blended: Option<Box<BlendedSight>>,
 }
 
 /// Lights by place. Each casts its shadows when they are first needed, and keeps them.
@@ -197,6 +200,9 @@ impl LightSet {
         for &id in &self.found {
             if self.entries[id].light.casts_shadows {
                 self.entries[id].outdate();
+                if let Some(sight) = &mut self.entries[id].blended {
+                    sight.invalidate();
+                }
                 changed(self.entries.bounds(id), id);
             }
         }
@@ -272,6 +278,7 @@ impl Entry {
             holds,
             last_use: LastUse::Never,
             shadows: Box::default(),
+            blended: None,
         }
     }
 

@@ -2,9 +2,9 @@
 
 use fearless_simd::dispatch;
 
-use super::{Holds, LightSet};
+use super::{Entry, Holds, LightSet};
 use crate::grid::CellRect;
-use crate::light::{MaskGroups, Overlap, Planes, Shades, Sightlines};
+use crate::light::{Light, MaskGroups, Overlap, Planes, Shades, Sightlines};
 use crate::simd;
 use crate::workers;
 
@@ -12,6 +12,26 @@ use crate::workers;
 const LIGHTS_A_THREAD: usize = 8192;
 
 impl LightSet {
+    /// Adds the light that bounces to `planes`, whose rows must start and end at multiples of sixteen.
+    pub fn shine_blended(
+        &mut self,
+        sightlines: &mut Sightlines,
+        overlap: Overlap,
+        planes: &mut Planes,
+    ) {
+        let (mut band, mut shades) = (planes.whole(), Shades::default());
+        self.find(band.area, overlap);
+        dispatch!(simd::level(), simd => for &id in &self.found {
+            let Entry { light, blended, .. } = &mut self.entries[id];
+            if light.item_mask & Light::DEFAULT_ITEM_MASK != 0 {
+                let sight = blended.get_or_insert_default();
+                sight.update(light, band.area, sightlines);
+                let filters = shades.find_for_cells(light, band.area, sightlines);
+                band.add_blended(simd, light, sight, &shades, filters, overlap);
+            }
+        });
+    }
+
     /// Adds the light that falls on `area` to `planes`: all of it, or that of one `group`.
     pub fn shine(
         &mut self,

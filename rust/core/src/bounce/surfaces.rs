@@ -1,0 +1,140 @@
+//! What each cell gives back, and which of its neighbours light spreads to. It is kept by chunk.
+
+use fearless_simd::f32x16;
+use fearless_simd::prelude::*;
+use glam::{DVec2, IVec2, Vec4};
+use rustc_hash::FxHashMap;
+
+use super::Albedos;
+use super::diffuse::{Links, SIDES};
+use super::sheet::{CHANNELS, SPAN};
+use crate::grid::{CHUNK_SIDE, CellRect, centre_of, within_chunk};
+use crate::obstacles::Obstacles;
+
+const SIDE: usize = CHUNK_SIDE as usize;
+const LANES: usize = SPAN as usize;
+/// About 18 MB.
+const CAPACITY: usize = 1024;
+/// A wall's face counts for this many cells of floor. It then gives half the bounce at its foot, where it fills half the
+/// view.
+const FACE_WEIGHT: f32 = 3.0;
+/// A neighbour shares its ground with a cell that a polygon partly fills, if nothing lies between its centre and
+/// this far into that cell.
+const SHARED_DEPTH: f64 = 0.15;
+
+#[derive(Clone, Debug, Default)]
+#[repr(C, align(64))]
+pub struct Surface {
+    /// By row and channel: the colours of each cell's floor and faces, times their weights; and those weights.
+    reflectance: [[[f32; SIDE]; CHANNELS]; SIDE],
+    links: [[Links; SIDE / LANES]; SIDE],
+    /// The cells that must be worked out again.
+    stale: CellRect,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Surfaces {
+    chunks: FxHashMap<IVec2, Box<Surface>>,
+}
+
+impl Surfaces {
+    #[inline]
+    pub fn invalidate(&mut self, area: CellRect) {
+        if area.blocks(CHUNK_SIDE).area() > CAPACITY as u64 {
+            return self.chunks.clear();
+        }
+        for (place, part) in area.by_chunk() {
+            if let Some(surface) = self.chunks.get_mut(&place) {
+                surface.stale = surface.stale.union(part);
+            }
+        }
+    }
+
+    /// Makes every chunk of `area` right.
+    pub fn update(&mut self, area: CellRect, obstacles: &Obstacles, albedos: &Albedos) {
+        if self.chunks.len() > CAPACITY {
+            self.chunks.clear();
+        }
+        for place in area.blocks(CHUNK_SIDE).cells() {
+            let surface = self.chunks.entry(place).or_insert_with(|| {
+                Box::new(Surface {
+                    stale: CellRect::of_block(place, CHUNK_SIDE),
+                    ..Surface::default()
+                })
+            });
+            for cell in std::mem::take(&mut surface.stale).cells() {
+                surface.read(cell, obstacles, albedos);
+            }
+        }
+    }
+
+    #[inline]
+    pub fn chunk(&self, place: IVec2) -> &Surface {
+        &self.chunks[&place]
+    }
+}
+
+impl Surface {
+    #[inline(always)]
+    pub fn reflectance<S: Simd>(&self, simd: S, start: IVec2) -> [f32x16<S>; CHANNELS] {
+        let (x, y) = within_chunk(start);
+        let [red, green, blue, weight] = &self.reflectance[y];
+        [
+            f32x16::from_slice(simd, &red[x..][..LANES]),
+            f32x16::from_slice(simd, &green[x..][..LANES]),
+            f32x16::from_slice(simd, &blue[x..][..LANES]),
+            f32x16::from_slice(simd, &weight[x..][..LANES]),
+        ]
+    }
+
+    #[inline(always)]
+    pub fn links(&self, start: IVec2) -> Links {
+        let (x, y) = within_chunk(start);
+        self.links[y][x / LANES]
+    }
+
+    fn read(&mut self, cell: IVec2, obstacles: &Obstacles, albedos: &Albedos) {
+        let is_wall = obstacles.cells().contains(cell);
+        let is_open_beside = SIDES.map(|step| !obstacles.cells().contains(cell + step));
+        // A face is lit as the ground at its foot is, and gives its light back there. So none gets behind it.
+        let faces = (SIDES.iter().zip(is_open_beside))
+            .filter(|&(&step, is_open)| !is_open && obstacles.is_terrain(cell + step))
+            .map(|(&step, _)| albedos.get(cell + step).extend(1.0) * FACE_WEIGHT);
+        let reflectance = if is_wall {
+            Vec4::W
+        } else {
+            albedos.get(cell).extend(1.0) + faces.sum::<Vec4>()
+        };
+
+        let (x, y) = within_chunk(cell);
+        (0..CHANNELS).for_each(|channel| self.reflectance[y][channel][x] = reflectance[channel]);
+        let links = &mut self.links[y][x / LANES];
+        let put = |bits: &mut u16, is_set: bool| {
+            *bits = *bits & !(1 << (x % LANES)) | u16::from(is_set) << (x % LANES)
+        };
+        put(&mut links.walls, is_wall);
+        for (axis, step) in IVec2::AXES.into_iter().enumerate() {
+            // Only light that a filter has tinted bounces behind it.
+            let is_alike = || obstacles.filters.get(cell) == obstacles.filters.get(cell + step);
+            put(
+                &mut links.joined[axis],
+                !is_wall && is_open_beside[axis] && is_alike(),
+            );
+        }
+        let is_partial = is_wall && !obstacles.is_full(cell);
+        for (side, step) in SIDES.into_iter().enumerate() {
+            let inside = || centre_of(cell) + DVec2::from(step) * (0.5 - SHARED_DEPTH);
+            put(
+                &mut links.shared[side],
+                is_partial
+                    && is_open_beside[side]
+                    && !obstacles.crosses_shape(
+                        centre_of(cell + step),
+                        inside(),
+                        obstacles.sight_mask(),
+                        false,
+                    ),
+            );
+        }
+    }
+}
