@@ -31,6 +31,7 @@ const FEATURES = [
 	"sun",
 	"faces",
 	"standing",
+	"bounce",
 ]
 
 var _lighter
@@ -138,6 +139,8 @@ func _feature(feature, count):
 			_lighter.overlap = TileLighter.OVERLAP_SCREEN
 		"rounds":
 			_add("TileRoundOccluder", others)
+		"bounce":
+			_lighter.bounce = 0.5
 		"deep walls":
 			_lighter.wall_depth = 4
 		"lows", "tall lows":

@@ -40,7 +40,7 @@ fn main() {
         }
     }
 
-    for y in 0..FLOORS[0].len() {
+    for (y, _) in FLOORS[0].iter().enumerate() {
         let rows = (0..FLOORS.len()).map(|floor| {
             let levels = FLOORS[floor][y].chars().zip(0..).map(|(tile, x)| {
                 let level = stack.read(floor).flood_level(ivec2(x, y as i32));

@@ -154,7 +154,7 @@ fn bounce_equals_its_rule() {
             for cell in AREA.grown(distance + 2).cells() {
                 let (actual, index) = (scene.cell_light(cell), area.index_of(cell));
                 assert!(
-                    actual.abs_diff_eq(direct[index] + expected[index] * 0.5, 1e-4),
+                    actual.abs_diff_eq(direct[index] + expected[index] * 0.5, 1e-3),
                     "{cell}: {actual}"
                 );
             }
@@ -330,7 +330,7 @@ fn an_even_white_floor_gains_just_its_share_and_a_tile_on_top_gives_the_colour()
     assert!(
         scene
             .cell_light(IVec2::ZERO)
-            .abs_diff_eq(Vec3::new(1.35, 1.25, 1.65), 1e-5)
+            .abs_diff_eq(Vec3::new(1.35, 1.25, 1.65), 1e-4)
     );
 }
 

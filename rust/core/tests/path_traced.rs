@@ -127,7 +127,7 @@ fn bounce_is_brightest_and_most_tinted_where_traced_light_is() {
                 &tone,
             ) * f32::from(is_open(it))
         };
-        Vec::from_iter(texels.cells().map(light_at))
+        texels.cells().map(light_at).collect::<Vec<_>>()
     });
     let ours: Vec<_> = with.iter().zip(&without).map(|(a, b)| a - b).collect();
     let mut trace_at = |texel| {

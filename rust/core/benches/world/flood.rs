@@ -17,6 +17,8 @@ const AREA: CellRect = CellRect::new(IVec2::ZERO, IVec2::splat(256));
 const OPENINGS: f32 = 0.01;
 const ROUNDS: usize = 101;
 
+type Generate = fn(&mut Rng) -> Map;
+
 /// The same world for both sides.
 struct World {
     stack: Stack,
@@ -28,7 +30,7 @@ impl World {
     /// In a block world every floor is open.
     fn new(maps: &[Map], is_block_world: bool, rng: &mut Rng) -> Self {
         let mut stack = Stack::new(maps.len());
-        let mut is_open = Vec::new();
+        let mut is_open = vec![Vec::new(); maps.len()];
         for (floor, map) in maps.iter().enumerate() {
             let scene = stack.edit(floor);
             scene.set_open_floor(is_block_world);
@@ -37,13 +39,13 @@ impl World {
                 .cells()
                 .filter(|&it| map.is_wall(it) || !AREA.contains(it));
             walls.for_each(|it| scene.obstacles_mut().add(it));
-            is_open.push(Vec::from_iter(AREA.cells().map(|cell| {
+            for cell in AREA.cells() {
                 let is_hole = !is_block_world && rng.f32() < OPENINGS;
                 scene
                     .obstacles_mut()
                     .set_mark(cell, Mark::OpenFloor, is_hole);
-                is_block_world || is_hole
-            })));
+                is_open[floor].push(is_block_world || is_hole);
+            }
         }
         let dense = Dense::new(AREA, maps.len(), |floor, cell| {
             (
@@ -133,7 +135,7 @@ impl World {
 }
 
 pub fn time_all(rng: &mut Rng) {
-    let kinds: [(&str, fn(&mut Rng) -> Map); 3] = [
+    let kinds: [(&str, Generate); 3] = [
         ("open", |rng| Map::scattered("open", 0.0, rng)),
         ("rooms", |rng| Map::rooms(AREA.size().x, rng)),
         ("caves", Map::caves),

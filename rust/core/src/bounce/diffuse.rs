@@ -1,24 +1,19 @@
 //! Spreads light among open cells, and then lights the obstacles beside them.
 //!
 //! Each blur gives a cell the mean of itself and of the two cells a *stride* away along one axis. Where the way to one
-//! is blocked, the cell counts in its place, so no light is lost or gained and an even field stays even.
+//! is blocked, the cell counts in its place, so no light is lost or gained and an even field stays even. Rows pass
+//! through all the blurs one by one, and so never leave the fastest cache.
 
 use fearless_simd::prelude::*;
 use fearless_simd::{f32x16, mask32x16};
 use glam::IVec2;
-use smallvec::SmallVec;
 
-use super::sheet::{CHANNELS, SPAN, Sheet};
+use super::sheet::{LANES, Lines, Sheet};
 use crate::grid::CellRect;
 
-const LANES: usize = SPAN as usize;
+/// Red, green, blue, and how much surface gives them back.
+const CHANNELS: usize = 4;
 pub const SIDES: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
-const CORNERS: [IVec2; 4] = [
-    IVec2::ONE,
-    IVec2::NEG_ONE,
-    IVec2::new(1, -1),
-    IVec2::new(-1, 1),
-];
 
 /// A bit for each cell of a span.
 #[derive(Clone, Copy, Debug, Default)]
@@ -30,155 +25,218 @@ pub struct Links {
     pub shared: [u16; 4],
 }
 
-/// The links of an area whose rows are whole spans.
+/// The last few rows that a step was given. Each has its channels end to end.
 #[derive(Clone, Debug, Default)]
-pub struct Layout {
+struct Ring {
+    lines: Lines,
+    row_length: usize,
+    height: usize,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Blur {
+    axis: usize,
+    stride: usize,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Diffuser {
+    /// Its rows are whole spans.
     area: CellRect,
+    blurs: Vec<Blur>,
+    /// The input of each blur, and the output of the last.
+    rings: Vec<Ring>,
     links: Vec<Links>,
     /// For each span of a row: the cells whose way back is clear, and those whose way on is.
     clear: Vec<[u16; 2]>,
 }
 
-/// Strides that add up to `distance`: 1, 1, 2, 2, 3 and so on. The longest come first, and the short ones
-/// smooth the steps that those leave.
-fn strides(distance: i32) -> SmallVec<[i32; 16]> {
-    let wanted = (2..).map(|it| it / 2);
-    let taken = wanted.scan(distance, |left, it: i32| {
-        let stride = it.min(*left);
-        *left -= stride;
-        (stride > 0).then_some(stride)
-    });
-    let mut strides: SmallVec<[i32; 16]> = taken.collect();
-    strides.sort_unstable_by(|a, b| b.cmp(a));
-    strides
+impl Ring {
+    /// From `shift` cells along.
+    #[inline(always)]
+    fn row(&self, y: usize, shift: isize) -> &[[f32; LANES]] {
+        self.lines
+            .from((y % self.height * self.row_length).cast_signed() + shift)[..self.row_length]
+            .as_chunks()
+            .0
+    }
+
+    #[inline(always)]
+    fn row_mut(&mut self, y: usize) -> &mut [[f32; LANES]] {
+        self.lines.mut_from(y % self.height * self.row_length)[..self.row_length]
+            .as_chunks_mut()
+            .0
+    }
 }
 
-impl Layout {
-    pub fn reset(&mut self, area: CellRect) {
+impl Diffuser {
+    /// Readies it to spread the light of `area` up to `distance`.
+    pub fn reset(&mut self, area: CellRect, distance: usize) {
+        // The strides are 1, 1, 2, 2, 3 and so on, and what is left of the distance. Fewer and longer ones would
+        // show as bands along the axes.
+        self.blurs.clear();
+        let mut left = distance;
+        for stride in (2..).map_while(|it: usize| {
+            (left > 0)
+                .then(|| (it / 2).min(left))
+                .inspect(|it| left -= it)
+        }) {
+            self.blurs.extend([0, 1].map(|axis| Blur { axis, stride }));
+        }
+        // The short ones smooth the steps that the long ones leave. The axes take turns to go first, so that neither
+        // leads the way round corners.
+        self.blurs.sort_by_key(|it| std::cmp::Reverse(it.stride));
+        self.blurs
+            .chunks_mut(2)
+            .skip(1)
+            .step_by(2)
+            .for_each(<[Blur]>::reverse);
+
         self.area = area;
+        self.rings.resize_with(self.blurs.len() + 1, Ring::default);
+        let heights = self
+            .blurs
+            .iter()
+            .map(|it| 1 + 2 * it.stride * it.axis)
+            .chain([3]);
+        for (ring, height) in self.rings.iter_mut().zip(heights) {
+            (ring.row_length, ring.height) = (CHANNELS * area.size().x as usize, height);
+            ring.lines.reserve(ring.row_length * height);
+        }
+        self.clear.resize(area.size().x as usize / LANES, [0; 2]);
         self.links
-            .resize(self.row_spans() * area.size().y as usize, Links::default());
-        self.clear.resize(self.row_spans(), [0; 2]);
+            .resize(self.clear.len() * area.size().y as usize, Links::default());
     }
 
+    /// Sets a `span` of the row `y`, which both count from the area's top left.
     #[inline(always)]
-    pub fn set(&mut self, start: IVec2, links: Links) {
-        let index = self.index_of(start);
-        self.links[index] = links;
+    pub fn set<S: Simd>(
+        &mut self,
+        y: usize,
+        span: usize,
+        light: [f32x16<S>; CHANNELS],
+        links: Links,
+    ) {
+        let (count, row) = (self.clear.len(), self.rings[0].row_mut(y));
+        for (channel, light) in light.into_iter().enumerate() {
+            light.store_slice(&mut row[span + channel * count]);
+        }
+        self.links[y * count + span] = links;
     }
 
-    /// Spreads `light` up to `distance`, and divides it by its weight. It is then right that far inside the area.
+    /// Takes in the row `y`, once all of it is set. From the top down, that gives `result` the rows that are at
+    /// least one more than the distance inside the area.
     #[inline(always)]
-    pub fn diffuse<S: Simd>(
+    pub fn push_row<S: Simd>(
         &mut self,
         simd: S,
-        distance: i32,
-        light: &mut Sheet,
-        scratch: &mut Sheet,
+        mut y: usize,
+        lights_walls: bool,
+        result: &mut Sheet,
     ) {
-        let mut rows = self.area.min.y..self.area.max.y;
-        for (pass, stride) in strides(distance).into_iter().enumerate() {
-            // Taking turns to go first keeps either axis from leading the way round corners.
-            for axis in [pass % 2, 1 - pass % 2] {
-                if axis == 1 {
-                    rows = rows.start + stride..rows.end - stride;
-                }
-                for y in rows.clone() {
-                    let first = self.area.min.with_y(y);
-                    self.find_clear_ways(first, axis, stride as usize);
-                    let step = IVec2::AXES[axis] * stride;
-                    blur_row(
-                        simd,
-                        [
-                            light.rows(first - step),
-                            light.rows(first),
-                            light.rows(first + step),
-                        ],
-                        &self.clear,
-                        scratch.rows_mut(first),
-                    );
-                }
-                std::mem::swap(light, scratch);
+        let mut first_row = 0;
+        for index in 0..self.blurs.len() {
+            let Blur { axis, stride } = self.blurs[index];
+            let (rows, columns) = (stride * axis, (stride * (1 - axis)).cast_signed());
+            if y < first_row + 2 * rows {
+                return;
+            }
+            (y, first_row) = (y - rows, first_row + rows);
+            self.find_clear_ways(y, axis, stride);
+            if let [from, to, ..] = &mut self.rings[index..] {
+                blur_row(
+                    simd,
+                    [
+                        from.row(y - rows, -columns),
+                        from.row(y, 0),
+                        from.row(y + rows, columns),
+                    ],
+                    &self.clear,
+                    to.row_mut(y),
+                );
             }
         }
-        for y in rows {
-            let row = light
-                .rows_mut(self.area.min.with_y(y))
-                .as_chunks_mut::<LANES>()
-                .0;
-            let (colors, weights) = row.split_at_mut(3 * self.clear.len());
-            for (span, weights) in weights.iter().enumerate() {
-                let scale = f32x16::splat(simd, 1.0) / f32x16::from_slice(simd, weights);
-                for channel in 0..3 {
-                    let color = &mut colors[span + channel * self.clear.len()];
-                    (f32x16::from_slice(simd, color) * scale).store_slice(color);
-                }
+        let count = self.clear.len();
+        let (colors, weights) = self.rings[self.blurs.len()]
+            .row_mut(y)
+            .split_at_mut(3 * count);
+        for (span, weights) in weights.iter().enumerate() {
+            let scale = f32x16::splat(simd, 1.0) / f32x16::from_slice(simd, weights);
+            for channel in 0..3 {
+                let color = &mut colors[span + channel * count];
+                (f32x16::from_slice(simd, color) * scale).store_slice(color);
             }
+        }
+        if y >= first_row + 2 {
+            self.finish_row(simd, y - 1, lights_walls, result);
         }
     }
 
-    /// Copies `light` on `area` to `result`, with its obstacles lit if `lights_walls`.
-    ///
     /// An obstacle takes the most that any of its eight neighbours has. But one that is partly open ground takes the
     /// least of those that it shares that with, so that no light shows beyond a thin wall.
     #[inline(always)]
-    pub fn light_walls<S: Simd>(
-        &self,
-        simd: S,
-        area: CellRect,
-        lights_walls: bool,
-        light: &Sheet,
-        result: &mut Sheet,
-    ) {
-        for first in area.row_starts() {
-            for start in (first.x & -SPAN..area.max.x)
-                .step_by(LANES)
-                .map(|x| first.with_x(x))
-            {
-                let (links, mut lit) = (self.links[self.index_of(start)], light.span(simd, start));
+    fn finish_row<S: Simd>(&self, simd: S, y: usize, lights_walls: bool, result: &mut Sheet) {
+        let (ring, count) = (&self.rings[self.blurs.len()], self.clear.len());
+        let (own, above, below) = (ring.row(y, 0), y - 1, y + 1);
+        let sides = [
+            ring.row(y, 1),
+            ring.row(below, 0),
+            ring.row(y, -1),
+            ring.row(above, 0),
+        ];
+        let corners = [
+            ring.row(above, -1),
+            ring.row(above, 1),
+            ring.row(below, -1),
+            ring.row(below, 1),
+        ];
+        let finished = result
+            .rows_mut(self.area.min + IVec2::Y * y as i32)
+            .as_chunks_mut::<LANES>()
+            .0;
+        for (span, links) in self.links[y * count..][..count].iter().enumerate() {
+            for index in [span, span + count, span + 2 * count] {
+                let mut lit = f32x16::from_slice(simd, &own[index]);
                 if links.walls != 0 && lights_walls {
-                    let (walls, mut most) = (mask(simd, links.walls), lit);
-                    for step in SIDES.into_iter().chain(CORNERS) {
-                        let beside = light.span(simd, start + step);
-                        for channel in 0..3 {
-                            most[channel] = most[channel].max(beside[channel]);
-                        }
+                    let mut most = lit;
+                    for (side, corner) in sides.iter().zip(corners) {
+                        most = most.max(
+                            f32x16::from_slice(simd, &side[index])
+                                .max(f32x16::from_slice(simd, &corner[index])),
+                        );
                     }
-                    for channel in 0..3 {
-                        lit[channel] = walls.select(most[channel], lit[channel]);
-                    }
-                    for (step, shared) in SIDES.into_iter().zip(links.shared).filter(|it| it.1 != 0)
-                    {
-                        let beside = light.span(simd, start + step);
-                        for channel in 0..3 {
-                            lit[channel] = mask(simd, shared)
-                                .select(lit[channel].min(beside[channel]), lit[channel]);
+                    lit = mask(simd, links.walls).select(most, lit);
+                    if links.shared != [0; 4] {
+                        for (side, shared) in sides.iter().zip(links.shared) {
+                            lit = mask(simd, shared)
+                                .select(lit.min(f32x16::from_slice(simd, &side[index])), lit);
                         }
                     }
                 }
-                result.set_span(start, lit);
+                lit.store_slice(&mut finished[index]);
             }
         }
     }
 
     #[inline(always)]
-    fn find_clear_ways(&mut self, first: IVec2, axis: usize, stride: usize) {
-        let (index, row_spans) = (self.index_of(first), self.row_spans());
+    fn find_clear_ways(&mut self, y: usize, axis: usize, stride: usize) {
+        let count = self.clear.len();
         if axis == 1 {
-            self.clear.fill([u16::MAX; 2]);
-            for row in 0..stride {
-                let (above, below) = (
-                    &self.links[index - (row + 1) * row_spans..],
-                    &self.links[index + row * row_spans..],
-                );
-                for ((clear, above), below) in self.clear.iter_mut().zip(above).zip(below) {
-                    *clear = [clear[0] & above.joined[1], clear[1] & below.joined[1]];
+            let links = &self.links[(y - stride) * count..][..2 * stride * count];
+            for (span, clear) in self.clear.iter_mut().enumerate() {
+                let mut ways = [u16::MAX; 2];
+                for row in 0..stride {
+                    ways = [
+                        ways[0] & links[row * count + span].joined[1],
+                        ways[1] & links[(row + stride) * count + span].joined[1],
+                    ];
                 }
+                *clear = ways;
             }
             return;
         }
         // The bits of the spans before, at and after the one in hand.
-        let row = &self.links[index..][..row_spans];
+        let row = &self.links[y * count..][..count];
         let mut joined = u64::from(row[0].joined[0]) << (2 * LANES);
         for (span, clear) in self.clear.iter_mut().enumerate() {
             joined = joined >> LANES
@@ -187,40 +245,30 @@ impl Layout {
             *clear = [(runs >> (LANES - stride)) as u16, (runs >> LANES) as u16];
         }
     }
-
-    #[inline(always)]
-    fn row_spans(&self) -> usize {
-        self.area.size().x as usize / LANES
-    }
-
-    #[inline(always)]
-    fn index_of(&self, start: IVec2) -> usize {
-        self.area.index_of(start) / LANES
-    }
 }
 
+/// The sums are not divided by three, as their weights grow alike.
 #[inline(always)]
-fn blur_row<S: Simd>(simd: S, rows: [&[f32]; 3], clear: &[[u16; 2]], blurred: &mut [f32]) {
+fn blur_row<S: Simd>(
+    simd: S,
+    [behind, own, ahead]: [&[[f32; LANES]]; 3],
+    clear: &[[u16; 2]],
+    blurred: &mut [[f32; LANES]],
+) {
     let count = clear.len();
-    let [behind, own, ahead] = [
-        rows[0].as_chunks::<LANES>().0,
-        rows[1].as_chunks::<LANES>().0,
-        rows[2].as_chunks::<LANES>().0,
-    ];
-    let (behind, own, ahead) = (
-        &behind[..CHANNELS * count],
-        &own[..CHANNELS * count],
-        &ahead[..CHANNELS * count],
-    );
-    let blurred = &mut blurred.as_chunks_mut::<LANES>().0[..CHANNELS * count];
-    for (span, clear) in clear.iter().enumerate() {
-        let (back, on) = (mask(simd, clear[0]), mask(simd, clear[1]));
-        for channel in 0..CHANNELS {
-            let index = span + channel * count;
-            let own = f32x16::from_slice(simd, &own[index]);
-            let others = back.select(f32x16::from_slice(simd, &behind[index]), own)
-                + on.select(f32x16::from_slice(simd, &ahead[index]), own);
-            ((own + others) * (1.0 / 3.0)).store_slice(&mut blurred[index]);
+    for channel in 0..CHANNELS {
+        let first = channel * count;
+        let (behind, own, ahead) = (
+            &behind[first..][..count],
+            &own[first..][..count],
+            &ahead[first..][..count],
+        );
+        for (span, blurred) in blurred[first..][..count].iter_mut().enumerate() {
+            let own = f32x16::from_slice(simd, &own[span]);
+            let back =
+                mask(simd, clear[span][0]).select(f32x16::from_slice(simd, &behind[span]), own);
+            let on = mask(simd, clear[span][1]).select(f32x16::from_slice(simd, &ahead[span]), own);
+            (own + (back + on)).store_slice(blurred);
         }
     }
 }

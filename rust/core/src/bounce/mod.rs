@@ -16,13 +16,13 @@ pub use albedos::LayerOrder;
 pub(crate) use sheet::{Sheet, Sheets};
 
 use fearless_simd::dispatch;
-use fearless_simd::prelude::*;
 use glam::IVec2;
+use smallvec::SmallVec;
 
-use crate::grid::CellRect;
+use crate::grid::{CHUNK_SIDE, CellRect, chunk_of};
 use crate::light::{Planes, Sightlines, Sun};
 use crate::simd;
-use diffuse::Layout;
+use diffuse::Diffuser;
 use sheet::SPAN;
 use surfaces::Surfaces;
 
@@ -58,8 +58,7 @@ pub(crate) struct Bounce {
     surfaces: Surfaces,
     /// The suns' light, kept so that a frame in which only lights move does not shade it again.
     sunlit: Sheets,
-    layout: Layout,
-    scratch: Sheet,
+    diffuser: Diffuser,
     hidden: Vec<f32>,
 }
 
@@ -106,28 +105,25 @@ impl Bounce {
         let sunlit = self.sunlit.find(area).filter(|_| has_sun);
         self.surfaces
             .update(area, &sightlines.obstacles, &self.albedos);
-        self.layout.reset(area);
-        self.scratch.resize(area);
+        self.diffuser.reset(area, self.rules.distance as usize);
         sheet.resize(area);
-        dispatch!(simd::level(), simd => {
-            for (place, part) in area.by_chunk() {
-                let surface = self.surfaces.chunk(place);
-                for first in part.row_starts() {
-                    for start in (first.x..part.max.x).step_by(SPAN as usize).map(|x| first.with_x(x)) {
-                        let (mut light, reflectance) = (direct.span(simd, start), surface.reflectance(simd, start));
-                        for channel in 0..3 {
-                            if let Some(sunlit) = sunlit {
-                                light[channel] += sunlit.span(simd, start)[channel];
-                            }
-                            light[channel] = light[channel].max(0.0) * reflectance[channel] * self.rules.share;
-                        }
-                        self.scratch.set_span(start, [light[0], light[1], light[2], reflectance[3]]);
-                        self.layout.set(start, surface.links(start));
-                    }
-                }
+        let mut chunks = SmallVec::<[_; 8]>::new();
+        dispatch!(simd::level(), simd => for (y, first) in area.row_starts().enumerate() {
+            let row = CellRect::new(first, IVec2::new(area.max.x, first.y + 1));
+            if y == 0 || first.y % CHUNK_SIDE == 0 {
+                chunks.clear();
+                chunks.extend(row.by_chunk().map(|it| self.surfaces.chunk(it.0)));
             }
-            self.layout.diffuse(simd, self.rules.distance, &mut self.scratch, sheet);
-            self.layout.light_walls(simd, area.grown(-self.rules.reach()), sightlines.rules.light_walls, &self.scratch, sheet);
+            for (span, x) in (first.x..area.max.x).step_by(SPAN as usize).enumerate() {
+                let start = first.with_x(x);
+                let (surface, mut light) = (chunks[(chunk_of(start).x - chunk_of(first).x) as usize], direct.span(simd, start));
+                if let Some(sunlit) = sunlit {
+                    let [red, green, blue] = sunlit.span(simd, start);
+                    light = [light[0] + red, light[1] + green, light[2] + blue];
+                }
+                self.diffuser.set(y, span, surface.reflect(simd, start, light, self.rules.share), surface.links(start));
+            }
+            self.diffuser.push_row(simd, y, sightlines.rules.light_walls, sheet);
         });
     }
 }

@@ -8,49 +8,63 @@ use crate::grid::CellRect;
 
 /// The cells of a *span*, which fill one vector.
 pub const SPAN: i32 = 16;
-const LANES: usize = SPAN as usize;
-/// Red, green, blue, and how much surface gives them back.
-pub const CHANNELS: usize = 4;
-/// A store that has more sheets than this, or more cells, starts over. The cells take 32 MB.
+pub const LANES: usize = SPAN as usize;
+/// A store that has more sheets than this, or more cells, starts over. The cells take 24 MB.
 const MOST_SHEETS: usize = 256;
-const MOST_CELLS: u64 = 1 << 21;
+const MOST_CELLS: usize = 1 << 21;
 const MOST_SPARE: usize = 16;
 
-/// For each row of cells, a row for each of its channels.
+/// Numbers that start on a cache line, as spans within those are read twice as fast. There is a span to spare at
+/// each end.
 #[derive(Clone, Debug, Default)]
-pub struct Sheet {
-    area: CellRect,
+pub struct Lines {
     values: Vec<f32>,
-    /// The index of the first. A span can be read up to its own length outside the area.
     first: usize,
 }
 
+impl Lines {
+    /// Its numbers are left as they happen to be.
+    pub fn reserve(&mut self, count: usize) {
+        self.values
+            .resize(self.values.len().max(count + 3 * LANES), 0.0);
+        self.first = LANES + self.values.as_ptr().align_offset(4 * LANES) % LANES;
+    }
+
+    #[inline(always)]
+    pub fn from(&self, index: isize) -> &[f32] {
+        &self.values[self.first.wrapping_add_signed(index)..]
+    }
+
+    #[inline(always)]
+    pub fn mut_from(&mut self, index: usize) -> &mut [f32] {
+        &mut self.values[self.first + index..]
+    }
+}
+
+/// For each row of cells, its red, green and blue rows.
+#[derive(Clone, Debug, Default)]
+pub struct Sheet {
+    area: CellRect,
+    lines: Lines,
+}
+
 impl Sheet {
-    /// Its values are left as they happen to be.
+    /// Its light is left as it happens to be.
     pub fn resize(&mut self, area: CellRect) {
-        let needed = CHANNELS * area.area() as usize + 3 * LANES;
-        if self.values.len() < needed {
-            self.values.resize(needed, 0.0);
-        }
-        // Spans that lie within cache lines are read twice as fast.
-        (self.area, self.first) = (
-            area,
-            LANES + self.values.as_ptr().align_offset(4 * LANES) % LANES,
-        );
+        self.area = area;
+        self.lines.reserve(3 * area.area() as usize);
     }
 
     #[inline]
     pub fn get(&self, cell: IVec2) -> Vec3 {
-        let (index, width) = (self.index_of(cell), self.width());
-        Vec3::from_array(std::array::from_fn(|channel| {
-            self.values[index + channel * width]
-        }))
+        let rows = self.lines.from(self.index_of(cell).cast_signed());
+        Vec3::from_array(std::array::from_fn(|channel| rows[channel * self.width()]))
     }
 
     #[inline(always)]
     pub fn span<S: Simd>(&self, simd: S, start: IVec2) -> [f32x16<S>; 3] {
         let width = self.width();
-        let rows = &self.values[self.index_of(start)..][..2 * width + LANES];
+        let rows = &self.lines.from(self.index_of(start).cast_signed())[..2 * width + LANES];
         [
             f32x16::from_slice(simd, &rows[..LANES]),
             f32x16::from_slice(simd, &rows[width..][..LANES]),
@@ -58,26 +72,11 @@ impl Sheet {
         ]
     }
 
-    /// Sets the first channels.
+    /// The three rows of the row of cells from `first`, end to end.
     #[inline(always)]
-    pub fn set_span<S: Simd, const N: usize>(&mut self, start: IVec2, light: [f32x16<S>; N]) {
-        let (index, width) = (self.index_of(start), self.width());
-        let rows = &mut self.values[index..][..(N - 1) * width + LANES];
-        for (channel, light) in light.into_iter().enumerate() {
-            light.store_slice(&mut rows[channel * width..][..LANES]);
-        }
-    }
-
-    /// The channels of the row of cells from `start`, end to end.
-    #[inline(always)]
-    pub fn rows(&self, start: IVec2) -> &[f32] {
-        &self.values[self.index_of(start)..][..CHANNELS * self.width()]
-    }
-
-    #[inline(always)]
-    pub fn rows_mut(&mut self, start: IVec2) -> &mut [f32] {
-        let (index, width) = (self.index_of(start), self.width());
-        &mut self.values[index..][..CHANNELS * width]
+    pub fn rows_mut(&mut self, first: IVec2) -> &mut [f32] {
+        let (index, width) = (self.index_of(first), self.width());
+        &mut self.lines.mut_from(index)[..3 * width]
     }
 
     #[inline(always)]
@@ -88,8 +87,7 @@ impl Sheet {
     #[inline(always)]
     fn index_of(&self, cell: IVec2) -> usize {
         let offset = cell - self.area.min;
-        (self.first + offset.y as usize * CHANNELS * self.width())
-            .wrapping_add_signed(offset.x as isize)
+        offset.y as usize * 3 * self.width() + offset.x as usize
     }
 }
 
@@ -119,8 +117,8 @@ impl Sheets {
 
     /// Forgets all if there are too many.
     pub fn make_room(&mut self) {
-        let values: usize = self.known.iter().map(|it| it.1.values.len()).sum();
-        if self.known.len() > MOST_SHEETS || values as u64 > CHANNELS as u64 * MOST_CELLS {
+        let values: usize = self.known.iter().map(|it| it.1.lines.values.len()).sum();
+        if self.known.len() > MOST_SHEETS || values > 3 * MOST_CELLS {
             self.clear();
         }
     }

@@ -5,12 +5,10 @@ use fearless_simd::prelude::*;
 use fearless_simd::{dispatch, f32x16, mask32x16};
 use glam::{IVec2, Vec2};
 
-use super::sheet::{SPAN, Sheet};
+use super::sheet::{LANES, SPAN, Sheet};
 use crate::grid::{CellRect, Points};
 use crate::light::{Ridge, Sightlines, Sun};
 use crate::simd;
-
-const LANES: usize = SPAN as usize;
 
 /// Replaces `sheet` with what `suns` add to `area`, whose rows are whole spans. Round occluders are too small to
 /// count.
@@ -38,13 +36,16 @@ pub fn shine<'a>(
         }
         let indoors = sightlines.obstacles.indoors();
         dispatch!(simd::level(), simd => for (first, hidden) in area.row_starts().zip(hidden.chunks(stride)) {
+            let rows = sheet.rows_mut(first);
             for (x, hidden) in (first.x..area.max.x).step_by(LANES).zip(hidden.chunks(LANES)) {
                 let start = first.with_x(x);
                 let share = f32x16::from_slice(simd, hidden).min(1.0) * -sun.shadow_opacity + 1.0;
                 let is_indoors = mask32x16::from_bitmask(simd, (indoors.rows_from(start)[0] >> (x & SPAN) & 0xffff).into());
                 let share = is_indoors.select(f32x16::splat(simd, 0.0), share);
-                let [red, green, blue] = sheet.span(simd, start);
-                sheet.set_span(start, [red + share * sun.color.x, green + share * sun.color.y, blue + share * sun.color.z]);
+                for channel in 0..3 {
+                    let cells = &mut rows[(channel as i32 * size.x + x - first.x) as usize..][..LANES];
+                    (f32x16::from_slice(simd, cells) + share * sun.color[channel]).store_slice(cells);
+                }
             }
         });
     }

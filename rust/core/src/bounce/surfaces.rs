@@ -1,20 +1,22 @@
 //! What each cell gives back, and which of its neighbours light spreads to. It is kept by chunk.
 
-use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
+use fearless_simd::{f32x16, u32x16};
 use glam::{DVec2, IVec2, Vec4};
 use rustc_hash::FxHashMap;
 
 use super::Albedos;
 use super::diffuse::{Links, SIDES};
-use super::sheet::{CHANNELS, SPAN};
+use super::sheet::LANES;
 use crate::grid::{CHUNK_SIDE, CellRect, centre_of, within_chunk};
 use crate::obstacles::Obstacles;
 
 const SIDE: usize = CHUNK_SIDE as usize;
-const LANES: usize = SPAN as usize;
-/// About 18 MB.
-const CAPACITY: usize = 1024;
+/// About 10 MB.
+const CAPACITY: usize = 2048;
+/// A cell is packed into one word: red, green and blue with this many bits each, and then its weight.
+const COLOR_BITS: u32 = 9;
+const WHITE: f32 = 510.0;
 /// A wall's face counts for this many cells of floor. It then gives half the bounce at its foot, where it fills half the
 /// view.
 const FACE_WEIGHT: f32 = 3.0;
@@ -25,8 +27,8 @@ const SHARED_DEPTH: f64 = 0.15;
 #[derive(Clone, Debug, Default)]
 #[repr(C, align(64))]
 pub struct Surface {
-    /// By row and channel: the colours of each cell's floor and faces, times their weights; and those weights.
-    reflectance: [[[f32; SIDE]; CHANNELS]; SIDE],
+    /// The mean colour of each cell's floor and faces, and their weight.
+    reflectance: [[u32; SIDE]; SIDE],
     links: [[Links; SIDE / LANES]; SIDE],
     /// The cells that must be worked out again.
     stale: CellRect,
@@ -75,16 +77,28 @@ impl Surfaces {
 }
 
 impl Surface {
+    /// This `share` of the `light` on the span from `start`, as its surfaces give it back: in their colours and times their
+    /// weights. Those weights come last.
     #[inline(always)]
-    pub fn reflectance<S: Simd>(&self, simd: S, start: IVec2) -> [f32x16<S>; CHANNELS] {
+    pub fn reflect<S: Simd>(
+        &self,
+        simd: S,
+        start: IVec2,
+        light: [f32x16<S>; 3],
+        share: f32,
+    ) -> [f32x16<S>; 4] {
         let (x, y) = within_chunk(start);
-        let [red, green, blue, weight] = &self.reflectance[y];
-        [
-            f32x16::from_slice(simd, &red[x..][..LANES]),
-            f32x16::from_slice(simd, &green[x..][..LANES]),
-            f32x16::from_slice(simd, &blue[x..][..LANES]),
-            f32x16::from_slice(simd, &weight[x..][..LANES]),
-        ]
+        let packed = u32x16::from_slice(simd, &self.reflectance[y][x..][..LANES]);
+        let weight: f32x16<S> = (packed >> (3 * COLOR_BITS)).cast_signed().to_float();
+        let mut reflected = [weight; 4];
+        for (channel, light) in light.into_iter().enumerate() {
+            let color: f32x16<S> = (packed >> (channel as u32 * COLOR_BITS)
+                & ((1 << COLOR_BITS) - 1))
+                .cast_signed()
+                .to_float();
+            reflected[channel] = light.max(0.0) * color * (weight * (share / WHITE));
+        }
+        reflected
     }
 
     #[inline(always)]
@@ -107,7 +121,11 @@ impl Surface {
         };
 
         let (x, y) = within_chunk(cell);
-        (0..CHANNELS).for_each(|channel| self.reflectance[y][channel][x] = reflectance[channel]);
+        let color = (reflectance.truncate() * (WHITE / reflectance.w) + 0.5).as_uvec3();
+        let fields = color.extend(reflectance.w as u32).to_array();
+        self.reflectance[y][x] = fields
+            .into_iter()
+            .rfold(0, |word, it| word << COLOR_BITS | it);
         let links = &mut self.links[y][x / LANES];
         let put = |bits: &mut u16, is_set: bool| {
             *bits = *bits & !(1 << (x % LANES)) | u16::from(is_set) << (x % LANES)
