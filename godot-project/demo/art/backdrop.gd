@@ -1,5 +1,5 @@
 extends RefCounted
-## The night sky of the side view, and two skylines. Each joins itself at its sides.
+## The skies of the side views, and their skylines. Each joins itself at its sides.
 
 const Sheet := preload("res://demo/art/sheet.gd")
 const SIZE: Vector2i = Vector2i(512, 256)
@@ -15,6 +15,45 @@ static func save(base_path: String) -> void:
 		if random.randf() < 0.7:
 			_pine(near, Vector2i(x, _ridge(x, 172, 12) + 2), random.randi_range(14, 34))
 	near.save_png(base_path + "_near.png")
+
+
+static func save_day(base_path: String) -> void:
+	var random: RandomNumberGenerator = RandomNumberGenerator.new()
+	random.seed = 4
+	var sky: Image = Image.create_empty(SIZE.x, SIZE.y, false, Image.FORMAT_RGBA8)
+	for y: int in SIZE.y:
+		var color: Color = Color("4f8ff0").lerp(Color("d8f0ff"), snappedf(y / 256.0, 1.0 / 24))
+		sky.fill_rect(Rect2i(0, y, SIZE.x, 1), color)
+	for cloud: int in 6:
+		_cloud(
+			sky, Vector2i(85 * cloud + random.randi() % 40, random.randi_range(140, 185)), random
+		)
+	sky.save_png(base_path + "_sky.png")
+	var far: Image = _skyline(Color("93b4e6"), 70, 44)
+	for pixel: Vector2i in Sheet.pixels(Rect2i(0, 0, SIZE.x, 56)):
+		if far.get_pixelv(pixel).a > 0 and pixel.y < 48 + 4 * sin(TAU * pixel.x / 16):
+			far.set_pixelv(pixel, Color("eaf3ff"))
+	far.save_png(base_path + "_far.png")
+	var near: Image = _skyline(Color("62a0a4"), 96, 14)
+	for x: int in range(0, SIZE.x, 6):
+		if random.randf() < 0.7:
+			_pine(near, Vector2i(x, _ridge(x, 96, 14) + 2), random.randi_range(10, 26))
+	var nearest: Image = _skyline(Color("4a8a84"), 131, 9)
+	for x: int in range(0, SIZE.x, 9):
+		if random.randf() < 0.7:
+			_pine(nearest, Vector2i(x, _ridge(x, 131, 9) + 2), random.randi_range(18, 36))
+	near.blend_rect(nearest, Rect2i(Vector2i.ZERO, SIZE), Vector2i.ZERO)
+	near.save_png(base_path + "_near.png")
+
+
+static func _cloud(sky: Image, foot: Vector2i, random: RandomNumberGenerator) -> void:
+	for puff: int in range(-2, 3):
+		var radius: int = random.randi_range(8, 13) - 2 * absi(puff)
+		for pixel: Vector2i in Sheet.pixels(Rect2i(-radius, -radius, 2 * radius, radius + 3)):
+			if pixel.length() < radius:
+				var place: Vector2i = foot + pixel + Vector2i(9 * puff, 0)
+				var color: Color = Color.WHITE if pixel.y < 0 else Color("dce9fb")
+				sky.set_pixel(posmod(place.x, SIZE.x), place.y, color)
 
 
 static func _sky(random: RandomNumberGenerator) -> Image:

@@ -11,7 +11,7 @@ var route: Array[Vector2] = []
 
 
 func _physics_process(delta: float) -> void:
-	velocity = _steering().limit_length() * SPEED
+	velocity = steering().limit_length() * SPEED
 	if not route.is_empty():
 		velocity = ((route[0] - global_position) / delta).limit_length(SPEED)
 		if global_position.distance_to(route[0]) < 0.1:
@@ -21,10 +21,10 @@ func _physics_process(delta: float) -> void:
 	move_and_slide()
 
 
-func _steering() -> Vector2:
+static func steering() -> Vector2:
 	var arrows: Vector2 = Input.get_vector("ui_left", "ui_right", "ui_up", "ui_down")
 	return arrows + Vector2(_pressed(KEY_D) - _pressed(KEY_A), _pressed(KEY_S) - _pressed(KEY_W))
 
 
-func _pressed(key: Key) -> float:
+static func _pressed(key: Key) -> float:
 	return float(Input.is_physical_key_pressed(key))

@@ -1,101 +1,74 @@
+class_name Sandbox
 extends Node2D
-## An endless side view. Chunks are tile layers that come and go around the player.
+## An endless side view to dig in. Chunks come and go around the player, and a day passes.
 
-const CHUNK: int = 32
-const GRASS: Vector2i = Vector2i(0, 5)
-const SOIL: Vector2i = Vector2i(1, 5)
-const ROCK: Vector2i = Vector2i(2, 5)
-const ORE: Vector2i = Vector2i(3, 5)
-const LAVA: Vector2i = Vector2i(4, 5)
-const BACK: Vector2i = Vector2i(6, 5)
-const TORCH: Vector2i = Vector2i(3, 3)
-const NOTHING: Vector2i = Vector2i(-1, -1)
+## The chunks that are kept on each side of the player's.
+const LOADED: Vector2i = Vector2i(2, 1)
 
 @export var daylight: Gradient
-@export var seconds_a_day: float = 60.0
+@export var seconds_a_day: float = 120.0
 
-var _noise: FastNoiseLite = FastNoiseLite.new()
-var _layers: Dictionary[Vector2i, TileMapLayer] = {}
+var land: SandboxLand = SandboxLand.new()
 ## What the player has changed, which outlives its chunk.
-var _edits: Dictionary[Vector2i, Vector2i] = {}
+var edits: Dictionary[Vector2i, Vector2i] = {}
+var _chunks: Dictionary[Vector2i, SandboxChunk] = {}
 var _time: float = 0.0
 
 ## It has no tiles. As the first layer, it gives the cells their numbers.
-@onready var _chunks: TileMapLayer = $Chunks
-@onready var _lighter: TileLighter = $TileLighter
+@onready var grid: TileMapLayer = $Grid
+@onready var lighter: TileLighter = $TileLighter
 @onready var _player: Node2D = $Player
-@onready var _sky: Control = $Backdrop/Sky
+@onready var _backdrop: Node2D = $Backdrop
+
+
+func _ready() -> void:
+	SandboxKinds.add_tiles(grid.tile_set)
+	_player.position.y = grid.map_to_local(Vector2i(0, land.surface(0) - 2)).y
+	while _load_next_chunk():
+		pass
 
 
 func _process(delta: float) -> void:
 	_time += delta / seconds_a_day
-	_lighter.sky_color = daylight.sample(fmod(_time, 1))
-	_sky.modulate = _lighter.sky_color
-	var middle: Vector2i = _chunk_of(_lighter.global_to_cell(_player.position))
-	var wanted: Rect2i = Rect2i(middle - Vector2i(2, 1), Vector2i(5, 3))
-	for chunk: Vector2i in _layers.keys():
-		if not wanted.grow(1).has_point(chunk):
-			_layers[chunk].queue_free()
-			_layers.erase(chunk)
-	for index: int in wanted.get_area():
-		var chunk: Vector2i = wanted.position + Vector2i(index % 5, floori(index / 5.0))
-		if chunk not in _layers:
-			_load(chunk)
+	lighter.sky_color = daylight.sample(fmod(_time, 1))
+	_backdrop.modulate = lighter.sky_color
+	_load_next_chunk()
+	var cell: Vector2i = grid.local_to_map(get_local_mouse_position())
+	if Input.is_mouse_button_pressed(MOUSE_BUTTON_LEFT):
+		_edit(cell, SandboxKinds.NOTHING)
+	elif (
+		Input.is_mouse_button_pressed(MOUSE_BUTTON_RIGHT)
+		and grid.map_to_local(cell).distance_to(_player.position) > 11
+	):
+		_edit(cell, SandboxKinds.SOIL)
+	elif Input.is_physical_key_pressed(KEY_T) and not lighter.is_obstacle(cell):
+		_edit(cell, SandboxKinds.TORCH)
 
 
-func _unhandled_input(event: InputEvent) -> void:
-	var mouse: InputEventMouse = event as InputEventMouse
-	var cell: Vector2i = _lighter.global_to_cell(get_global_mouse_position())
-	if mouse and mouse.button_mask & MOUSE_BUTTON_MASK_LEFT:
-		_edit(cell, SOIL)
-	elif mouse and mouse.button_mask & MOUSE_BUTTON_MASK_RIGHT:
-		_edit(cell, NOTHING)
-	elif event.is_action_pressed("ui_accept"):
-		_edit(_lighter.global_to_cell(_player.position), TORCH)
+func _edit(cell: Vector2i, kind: Vector2i) -> void:
+	if edits.get(cell) == kind:
+		return
+	edits[cell] = kind
+	var around: Rect2i = Rect2i(cell, Vector2i.ONE).grow(1)
+	for chunk: SandboxChunk in _chunks.values():
+		if chunk.cells.intersects(around):
+			chunk.paint(chunk.cells.intersection(around))
 
 
-func _edit(cell: Vector2i, tile: Vector2i) -> void:
-	_edits[cell] = tile
-	if _chunk_of(cell) in _layers:
-		_layers[_chunk_of(cell)].set_cell(cell - _chunk_of(cell) * CHUNK, 0, tile)
-	_lighter.set_lamp(cell, 14 if tile == TORCH else 0, Color(1, 0.9, 0.7))
-
-
-func _load(chunk: Vector2i) -> void:
-	var back: TileMapLayer = _new_layer()
-	var front: TileMapLayer = _new_layer()
-	back.show_behind_parent = true
-	front.position = chunk * CHUNK * 16
-	for x: int in CHUNK:
-		var column: int = chunk.x * CHUNK + x
-		var surface: int = roundi(_noise.get_noise_1d(column * 1.5) * 9)
-		# Caves stay dark while the ground above them is not loaded.
-		_lighter.set_sky_floor(column, surface + 12)
-		for y: int in CHUNK:
-			var cell: Vector2i = Vector2i(column, chunk.y * CHUNK + y)
-			front.set_cell(Vector2i(x, y), 0, _edits.get(cell, _natural_tile(cell, surface)))
-			back.set_cell(Vector2i(x, y), 0, BACK if cell.y > surface else NOTHING)
-	front.add_child(back)
-	_chunks.add_child(front)
-	_layers[chunk] = front
-
-
-func _natural_tile(cell: Vector2i, surface: int) -> Vector2i:
-	var depth: int = cell.y - surface
-	var is_cave: bool = absf(_noise.get_noise_2d(cell.x * 2.4, cell.y * 3.6 + 40)) < 0.1
-	if depth < 0 or is_cave:
-		return LAVA if is_cave and cell.y % 48 in range(20, 24) else NOTHING
-	if depth < 6:
-		return SOIL if depth > 0 else GRASS
-	return ORE if _noise.get_noise_2d(cell.x * 17, cell.y * 17) > 0.6 else ROCK
-
-
-func _new_layer() -> TileMapLayer:
-	var layer: TileMapLayer = TileMapLayer.new()
-	layer.tile_set = _chunks.tile_set
-	layer.material = material
-	return layer
-
-
-func _chunk_of(cell: Vector2i) -> Vector2i:
-	return Vector2i((Vector2(cell) / CHUNK).floor())
+## Loads at most one, so that no frame takes long, and tells whether it did.
+func _load_next_chunk() -> bool:
+	var middle: Vector2i = Vector2i(
+		(Vector2(grid.local_to_map(_player.position)) / SandboxChunk.SIDE).floor()
+	)
+	var wanted: Rect2i = Rect2i(middle - LOADED, 2 * LOADED + Vector2i.ONE)
+	for place: Vector2i in _chunks.keys():
+		if not wanted.grow(1).has_point(place):
+			_chunks[place].unload()
+			_chunks.erase(place)
+	for y: int in range(wanted.position.y, wanted.end.y):
+		for x: int in range(wanted.position.x, wanted.end.x):
+			if Vector2i(x, y) not in _chunks:
+				_chunks[Vector2i(x, y)] = SandboxChunk.new(self, Vector2i(x, y))
+				add_child(_chunks[Vector2i(x, y)])
+				return true
+	return false
