@@ -1,6 +1,7 @@
 extends "res://bench/bench.gd"
 ## Huge things of which little is seen or asked, and many lighters, each beside a small one.
 
+const Floors = preload("res://support/floors.gd")
 const FRAMES = 9
 const SIZE = Vector2i(80, 45)
 
@@ -15,6 +16,10 @@ func _initialize():
 		["a torch in an outline 2,000 cells wide", _outline, 2000, "100 cells", 100],
 		["2,000 glows of radius 1,024", _glows, 1024.0, "radius 4", 4.0],
 		["a viewer of radius 1,000 in a million tiles of rooms", _viewer, 1000, "radius 12", 12],
+		["16 floors of 256×256 tiles", _floors, 16, "2 floors", 2],
+		["bounce under a sun, 400 cells wide", _sunlit_bounce, 0.2, "80 cells", 1.0],
+		["bounce under a sun, 8,000 cells wide", _sunlit_bounce, 0.01, "80 cells", 1.0],
+		["bounce of 100 lights of radius 1,024", _wide_bounce, 1024, "radius 8", 8],
 		["80 lighters in their own worlds", _lighters.bind(SubViewport), 80, "10 lighters", 10],
 		["80 lighters on one canvas", _lighters.bind(Node2D), 80, "10 lighters", 10],
 	]:
@@ -126,6 +131,61 @@ func _viewer(radius):
 	lighter.add_child(viewer)
 	var times = {"a step": await _frame_of(func(_frame): viewer.position.x += 16)}
 	return _finish(lighter, times)
+
+
+## A block world with a lamp node on each floor. At first only the middle one is shown.
+func _floors(count):
+	var stack = Node2D.new()
+	var lighters = Floors.add(stack, range(count).map(func(_it): return TileSets.room(256)))
+	var lamps = []
+	for index in count:
+		lighters[index].open_floor = true
+		lighters[index].get_parent().visible = index == count / 2
+		for cell in rooms(Vector2i(256, 256), index):
+			Floors.layer_of(lighters[index]).set_cell(cell, 0, TileSets.WALL)
+		lamps.append(_add_light(lighters[index], centres(open_cells(SIZE, 1))[0]))
+		lamps[-1].propagation = TileLight.PROPAGATION_FLOOD
+		lamps[-1].radius = 15
+	root.add_child(stack)
+	var shown = lighters[count / 2]
+	var times = {"first frame": await _first_frame()}
+	times["still"] = await _frame_of(func(_frame): pass)
+	times["a lamp moves"] = await _frame_of(func(_frame): lamps[0].position.x += 16)
+	times["tile edit"] = await _frame_of(_dig.bind(Floors.layer_of(lighters[0])))
+	var ask = func(cell): return shown.get_flood_level(cell)
+	var edit = func(cell):
+		return [shown.set_lamp(cell, 15), ask.call(cell), shown.remove_lamp(cell)]
+	var cells = open_cells(SIZE, 1000)
+	cells.map(edit)
+	times["get_flood_level"] = time(func(): cells.map(ask)) / cells.size()
+	times["set_lamp, a query and remove_lamp"] = time(func(): cells.map(edit)) / cells.size()
+	lighters.map(func(it): it.get_parent().show())
+	times["all shown, a lamp moves"] = await _frame_of(func(_frame): lamps[0].position.x -= 16)
+	stack.free()
+	return times
+
+
+func _sunlit_bounce(zoom):
+	var lighter = add_level(Vector2i(400, 225), rooms(Vector2i(400, 225)), true)
+	var sun = TileSun.new()
+	lighter.add_child(sun)
+	lighter.bounce = 0.5
+	root.canvas_transform = Transform2D().scaled(Vector2.ONE * zoom)
+	var times = {"first frame": await _first_frame()}
+	times["the sun turns"] = await _frame_of(func(_frame): sun.rotation += 0.002)
+	times["pan"] = await _frame_of(func(_frame): root.canvas_transform.origin.x -= 16)
+	lighter.bounce_distance = 32
+	times["distance 32"] = await _frame_of(func(_frame): sun.rotation += 0.002)
+	return _finish(lighter, times)
+
+
+func _wide_bounce(radius):
+	var lighter = add_level(SIZE, [], false)
+	var homes = centres(open_cells(SIZE, 100))
+	var ids = PackedInt64Array(Array(homes).map(func(it): return lighter.create_light(it, radius)))
+	lighter.bounce = 0.5
+	var walk = func(frame): lighter.move_lights(ids, Transform2D(0, Vector2(16 * frame, 0)) * homes)
+	return _finish(lighter, {"first frame": await _first_frame(), "walk": await _frame_of(walk)})
 
 
 ## Each has 100 lights, as a server's matches or a building's floors might.

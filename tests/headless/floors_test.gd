@@ -220,3 +220,21 @@ func search(lamps):
 				found[to] = found[from] - 1
 				queue.append(to)
 	return found
+
+
+func test_workers_ask_every_floor_while_the_main_thread_edits():
+	add_rooms(3)
+	for each in lighters:
+		each.open_floor = true
+	lighters[0].set_lamp(LAMP, 15)
+	equal(levels(), [15, 14, 13])
+	var answers = [{}, {}, {}]
+	var ask = func(index):
+		for _turn in 3000:
+			answers[index][lighters[index].get_flood_level(LAMP)] = true
+	var task = WorkerThreadPool.add_group_task(ask, 3)
+	while not WorkerThreadPool.is_group_task_completed(task):
+		lighters.pick_random().set_lamp(STAIRS, randi() % 8)
+		equal(levels(), [15, 14, 13])
+	WorkerThreadPool.wait_for_group_task_completion(task)
+	equal(answers.map(func(it): return it.keys()), [[15], [14], [13]])

@@ -2,8 +2,8 @@
 //!
 //! Each open cell gives back a share of the light on it, in the colour of its floor and of the walls beside it. A cell
 //! gets the mean of what the surfaces around it give back, found by a fixed number of blurs that cross no obstacle.
-//! So a cell's bounce depends
-//! only on what lies within [`BounceRules::reach`] of it: not on the view, nor on earlier frames.
+//! So a cell's bounce depends only on what lies within [`BounceRules::reach`] of it: not on the view, nor on
+//! earlier frames.
 
 mod albedos;
 mod diffuse;

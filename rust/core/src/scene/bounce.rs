@@ -11,7 +11,7 @@ use crate::simd;
 
 /// The side of the largest square that is spread in one pass. Its sheets fit a core's cache.
 const PASS_SIDE: i32 = 128;
-/// Less than this is never worked out, as the next query is likely to be near.
+/// A small area is widened to squares of this side, as the next query is likely to be near.
 const LEAST_SIDE: i32 = 8;
 
 impl Scene {
@@ -87,9 +87,12 @@ impl Scene {
             if self.results.bounce.find(pass).is_some() {
                 continue;
             }
-            let sources = self
-                .bounce
-                .sources_of(pass.blocks(LEAST_SIDE).scaled(LEAST_SIDE));
+            let squares = pass.blocks(LEAST_SIDE);
+            let sources = self.bounce.sources_of(if squares.area() > 4 {
+                pass
+            } else {
+                squares.scaled(LEAST_SIDE)
+            });
             let is_lit = self.suns().len() > 0
                 || self.lights.any_reaching(sources)
                 || self.glows.any_reaching(sources)
