@@ -3,6 +3,7 @@
 // cells, and a `place` counts from the top left of those cells.
 
 #include "table.gdshaderinc"
+#include "tiling.gdshaderinc"
 
 // The lighter sets this.
 uniform sampler2D tile_height_table : filter_nearest, repeat_disable;
@@ -42,6 +43,7 @@ float tile_elevation_in(ivec2 table, ivec2 cell, vec2 in_cell) {
 struct TileHeights {
 	ivec2 table;
 	vec4 bounds;
+	vec3 tiling;
 };
 
 ivec2 tile_cell_at(TileHeights heights, vec2 place) {
@@ -51,6 +53,11 @@ ivec2 tile_cell_at(TileHeights heights, vec2 place) {
 // The first texel of the cell at `place`.
 vec4 tile_read_cell(TileHeights heights, vec2 place) {
 	return tile_read_heights(heights.table, tile_address_of_cell(heights.table, tile_cell_at(heights, place)));
+}
+
+// Whether the cell that holds `place` is an obstacle.
+bool tile_is_obstacle(TileHeights heights, vec2 place) {
+	return tile_words(tile_read_cell(heights, tile_locate(heights.tiling, place))).w != 0;
 }
 
 float tile_elevation(TileHeights heights, vec2 place) {
@@ -69,8 +76,11 @@ float tile_drop_to(vec4 edge, vec2 down) {
 vec2 tile_foot(TileHeights heights, vec2 place, vec2 down, bool has_cell_light, float clearance, bool is_snapped) {
 	vec2 foot = place + down * TILE_FOOT;
 	for (int tries = 0; tries < (has_cell_light ? 2 : 1); tries++) {
-		ivec4 own = tile_words(tile_read_cell(heights, foot));
-		foot += down * (has_cell_light ? TILE_FOOT_STEP * float(own.w) : clearance * float(tile_address_in(own.yz) > 0 || is_snapped && down.x != 0.0));
+		if (has_cell_light) {
+			foot += down * TILE_FOOT_STEP * float(tile_is_obstacle(heights, foot));
+		} else {
+			foot += down * clearance * float(tile_address_in(tile_words(tile_read_cell(heights, foot)).yz) > 0 || is_snapped && down.x != 0.0);
+		}
 	}
 	return foot;
 }

@@ -11,6 +11,8 @@
 //   FLAT         each cell has one colour, and needs no filter
 //   SNAP         some view snaps its light to squares
 //   FOG          there is fog of war
+//   UNSEEN_COLOR what was never seen is not black
+//   OWN_VIEW     only one viewport draws it
 //   READ_SCREEN  blend here, for what the fixed blend modes cannot do
 shader_type canvas_item;
 
@@ -28,6 +30,10 @@ render_mode unshaded, skip_vertex_transform, blend_mul;
 // The overlay reaches this far past the view, to hold the rounding of transforms. It is whole pixels,
 // so that a viewport that snaps vertices does not move the corners.
 const float SPARE_PIXELS = 16.0;
+
+#ifdef OWN_VIEW
+uniform int view_index;
+#endif
 
 varying vec4 place_and_cells;
 varying flat vec4 sampling_and_light_plane;
@@ -53,7 +59,7 @@ uniform sampler2D floor_tiles : filter_nearest, repeat_disable;
 
 // `place` runs from 0 to 1 across a floor's rectangle, and `tiles` is its row TILE_TERRITORY_TILES.
 bool has_tile(vec4 tiles, vec2 place) {
-	vec2 cells = place * tiles.xy + vec2(TILE_NUDGE_X, TILE_NUDGE_Y);
+	vec2 cells = tile_locate(TILE_TILING, place * tiles.xy + vec2(TILE_NUDGE_X, TILE_NUDGE_Y));
 	if (any(lessThan(cells, vec2(0.0))) || any(greaterThanEqual(cells, tiles.xy))) {
 		return false;
 	}
@@ -200,7 +206,11 @@ vec3 lit_by_item_rules(vec3 scene, vec2 uv, TileSpot spot, vec3 light, vec3 own_
 #endif
 
 void vertex() {
+#ifdef OWN_VIEW
+	int view = TILE_DATA_VIEWS + TILE_VIEW_ROWS * clamp(view_index, 0, TILE_MAX_VIEWS - 1);
+#else
 	int view = tile_find_view(SCREEN_MATRIX, CANVAS_MATRIX);
+#endif
 	vec2 corner = VERTEX * (1.0 + SPARE_PIXELS * abs(vec2(SCREEN_MATRIX[0].x, SCREEN_MATRIX[1].y)));
 	VERTEX = (inverse(SCREEN_MATRIX * CANVAS_MATRIX) * vec4(corner, 0.0, 1.0)).xy;
 #if defined(GROUPS) || defined(HEIGHT)
@@ -242,7 +252,7 @@ void fragment() {
 	light += tile_above_shadow(own_view, spot, light);
 	vec2 known = tile_known_at(own_view, spot);
 #else
-	vec2 texel = tile_in_plane(sampling_and_light_plane.xy, place, is_snapped);
+	vec2 texel = tile_in_plane(sampling_and_light_plane.xy, place, place_and_cells.zw, is_snapped);
 	TileSpot spot = TileSpot(texel, texel, 0.0, 0.0);
 	vec3 ambient = TILE_AMBIENT;
 	vec3 light = read(sampling_and_light_plane.zw + texel) * TILE_RANGE;
@@ -279,6 +289,10 @@ void fragment() {
 	COLOR = vec4(lit_by_item_rules(scene.rgb, SCREEN_UV, spot, light, ambient, known), scene.a);
 #else
 	COLOR *= scene;
+#endif
+#ifdef UNSEEN_COLOR
+	float unseen = (1.0 - known.x) * (1.0 - known.y);
+	COLOR += vec4(TILE_UNSEEN, 1.0 - COLOR.a) * unseen;
 #endif
 	COLOR.rgb = TILE_IS_LINEAR ? tile_to_linear(COLOR.rgb) : COLOR.rgb;
 #endif

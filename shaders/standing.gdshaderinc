@@ -25,7 +25,7 @@ vec2 tile_brightest_around(int view, TileHeights heights, vec2 centre) {
 	float most = tile_brightness_at(view, centre);
 	for (int direction = 0; direction < TILE_OUTLINE_DIRECTIONS; direction++) {
 		vec2 place = centre + tile_outward(direction);
-		bool is_open = tile_words(tile_read_cell(heights, place + heights.bounds.xy)).w == 0;
+		bool is_open = !tile_is_obstacle(heights, place + heights.bounds.xy);
 		float brightness = tile_brightness_at(view, place);
 		if (is_open && brightness > most) {
 			most = brightness;

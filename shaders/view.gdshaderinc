@@ -17,6 +17,8 @@ uniform vec4 tile_grey : source_color;
 #define TILE_VIEW_COUNT min(int(tile_data[TILE_DATA_MODE].z), TILE_MAX_VIEWS)
 #define TILE_RANGE tile_data[TILE_DATA_MODE].w
 #define TILE_REMEMBERED tile_data[TILE_DATA_FOG].rgb
+#define TILE_UNSEEN tile_data[TILE_DATA_UNSEEN].rgb
+#define TILE_TILING tile_data[TILE_DATA_TILING].xyz
 #define TILE_HAS_FOG (tile_data[TILE_DATA_FOG].a > 0.0)
 #define TILE_BUFFER_HAS_ALPHA (tile_data[TILE_DATA_BUFFER].z > 0.0)
 #define TILE_KEEPS_HUE (tile_data[TILE_DATA_RULES].x > 0.0)
@@ -76,9 +78,12 @@ bool tile_is_in_buffer(vec2 wanted, vec2 held) {
 	return all(lessThan(abs(wanted - held), vec2(0.5)));
 }
 
-// Where each plane has a `place` that is held, in texels from the plane's top left. Snapped light
+// Where each plane has a `place` that is held within these `cells`, in texels from the plane's top left. Snapped light
 // takes the one texel that was sampled at its square's centre.
-vec2 tile_in_plane(vec2 sampling, vec2 place, bool is_snapped) {
+vec2 tile_in_plane(vec2 sampling, vec2 place, vec2 cells, bool is_snapped) {
+	if (TILE_IS_SIX_SIDED(TILE_TILING)) {
+		place = tile_held(tile_locate(TILE_TILING, place), cells);
+	}
 	vec2 in_cell = clamp(fract(place) * (sampling.x - 1.0 + 2.0 * sampling.y) - sampling.y, 0.0, sampling.x - 1.0);
 	in_cell = is_snapped && sampling.y > 0.0 ? floor(in_cell + 0.5) : in_cell;
 	return floor(place) * sampling.x + in_cell + 0.5;
@@ -96,12 +101,13 @@ vec4 tile_read(vec2 texel) {
 
 // As tile_in_plane, for any place of a view.
 vec2 tile_texel_of(int view, vec2 place, bool is_snapped) {
-	return tile_in_plane(tile_data[view + TILE_VIEW_SAMPLING].xy, tile_held(place, tile_data[view + TILE_VIEW_SIZE].zw), is_snapped);
+	vec2 cells = tile_data[view + TILE_VIEW_SIZE].zw;
+	return tile_in_plane(tile_data[view + TILE_VIEW_SAMPLING].xy, tile_held(place, cells), cells, is_snapped);
 }
 
 TileHeights tile_heights_of(int view) {
 	vec4 row = tile_data[view + TILE_VIEW_HEIGHTS];
-	return TileHeights(ivec2(row.xy), vec4(row.zw, row.zw + tile_data[view + TILE_VIEW_SIZE].zw - 0.001));
+	return TileHeights(ivec2(row.xy), vec4(row.zw, row.zw + tile_data[view + TILE_VIEW_SIZE].zw - 0.001), TILE_TILING);
 }
 
 // Where the planes have the light of a point of the art: a blend of two texels.

@@ -133,12 +133,13 @@ vec2 snapped(ivec2 cell, vec2 in_cell) {
 	return in_cell + inverse(axes) * (0.5 - in_square) + vec2(TILE_NUDGE_X, TILE_NUDGE_Y);
 }
 #elif defined(RELIEF)
-// Adds up the directions of the lights that see the cells which the point's light is blended from.
+// Adds up the directions of the lights that see the cells which the point's light is blended from. The point counts from
+// the top left of its cell's square.
 Sums add_cell_lights(Quadrant at, vec2 in_cell, int for_plane) {
 	Sums sums = Sums(vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0), 0.0);
 	ivec4 block = block_of(at.cell);
 	ivec2 own = (at.cell & ivec2(TILE_BLOCK_SIDE - 1)) + 1;
-	ivec4 bits = own.x + 4 * own.y + ivec4(0, at.side.x, 4 * at.side.y, at.side.x + 4 * at.side.y);
+	ivec4 bits = own.x + 4 * own.y + ivec4(0, at.beside.x, at.below.x, at.diagonal.x) + 4 * ivec4(0, at.beside.y, at.below.y, at.diagonal.y);
 	vec2 far = at.share / 2.0;
 	vec4 shares = vec4(1.0 - far.x, far.x, 1.0 - far.x, far.x) * vec4(1.0 - far.yy, far.yy);
 	for (int index = 0; index < block.z; index++) {
@@ -161,13 +162,13 @@ Sums add_cell_lights(Quadrant at, vec2 in_cell, int for_plane) {
 }
 #endif
 
-// What the plane has for a point.
-vec4 plane_at(ivec2 cell, vec2 in_cell) {
+// What the plane has for a point. Cell light needs where it is `at` in its cell, and per-pixel light the square that
+// it lies in, which among six-sided cells may be another's.
+vec4 plane_at(Quadrant at, ivec2 square, vec2 in_square) {
 	vec4 color;
-	Quadrant at = quadrant_of(cell, in_cell);
 	vec3 cap = vec3(1e9);
 	if (CAP_LAYER >= 0) {
-		cap = read_layer(CAP_LAYER, cell).rgb;
+		cap = read_layer(CAP_LAYER, at.cell).rgb;
 	}
 	int group = plane - TILE_PLANE_GROUPS;
 	int light_layer = group < 0 ? LIGHT_LAYER : FIRST_GROUP_LAYER + group * FRAME_SIZE.x * FRAME_SIZE.y;
@@ -197,9 +198,9 @@ vec4 plane_at(ivec2 cell, vec2 in_cell) {
 		ambient = between(base, at.share);
 	}
 	if (PIXEL_SHARE > 0.0) {
-		elevation = elevation_at(cell, in_cell);
+		elevation = elevation_at(square, in_square);
 		if (has_sun && outdoors > 0.0) {
-			sunlight = sunlight_at(cell, in_cell, elevation, BLUR, group, shadow_top);
+			sunlight = sunlight_at(square, in_square, elevation, BLUR, group, shadow_top);
 			sunlight = outdoors * (plane == TILE_PLANE_SUNLIT ? unshadowed_sunlight() : sunlight);
 		}
 	}
@@ -213,17 +214,17 @@ vec4 plane_at(ivec2 cell, vec2 in_cell) {
 	Sums sums = Sums(vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0), 0.0);
 #if defined(PIXELS)
 	if (PIXEL_SHARE > 0.0 && plane != TILE_PLANE_UNDIRECTED && plane != TILE_PLANE_AMBIENT) {
-		sums = add_lights(undirected, ambient + sunlight, cell, in_cell, elevation, cap, plane);
+		sums = add_lights(undirected, ambient + sunlight, square, in_square, elevation, cap, plane);
 	}
 #elif defined(RELIEF)
 	if (FIRST_ENTRY >= 0 && plane < TILE_PLANE_UNDIRECTED) {
-		sums = add_cell_lights(at, in_cell, plane);
+		sums = add_cell_lights(at, vec2(square - at.cell) + in_square, plane);
 	}
 #endif
 
 	if (plane == TILE_PLANE_FOG) {
-		vec2 known = cell_fog(at);
-		color = vec4(mix(known.r, sums.seen, PIXEL_SHARE), known.g, 0.0, 1.0);
+		vec3 known = cell_fog(at);
+		color = vec4(mix(known.r, sums.seen * known.b, PIXEL_SHARE), known.g, 0.0, 1.0);
 	} else if (plane == TILE_PLANE_AMBIENT) {
 		color = vec4(min(ambient, CEILING) / RANGE, 1.0);
 	} else {
@@ -262,15 +263,20 @@ void fragment() {
 	if (!is_in_view(cell)) {
 		discard;
 	}
+	// From the top left of the cell's square.
+	vec2 point = IS_SIX_SIDED ? tile_from_centre(TILING, in_cell) + 0.5 : in_cell;
 #ifdef PIXELS
 	if (frame[TILE_FRAME_SNAP_AXES].x != 0.0) {
-		in_cell = snapped(cell, in_cell);
+		point = snapped(cell, point);
+		vec2 located = tile_locate(TILING, point);
+		in_cell = IS_SIX_SIDED && floor(located) != vec2(0.0) ? in_cell : located;
 	}
 #endif
+	ivec2 square = IS_SIX_SIDED ? clamp(cell + ivec2(floor(point)), ivec2(0), FRAME_SIZE - 1) : cell;
 #ifdef HEIGHT
-	if (plane == TILE_PLANE_SUNLIT && !may_have_foot(cell)) {
+	if (plane == TILE_PLANE_SUNLIT && !may_have_foot(square)) {
 		discard;
 	}
 #endif
-	COLOR = plane_at(cell, in_cell);
+	COLOR = plane_at(quadrant_of(cell, in_cell), square, IS_SIX_SIDED ? clamp(fract(point), 0.001, 0.999) : point);
 }

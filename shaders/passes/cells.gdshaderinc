@@ -2,26 +2,44 @@
 
 #include "frame.gdshaderinc"
 
-// A point lies between the centre of its cell and one corner. `side` leads to that corner, and `share`
-// is how far along each axis the point is, or 0 where cells are not blended.
+// A point lies between the centre of its cell and one corner. The steps lead to the two cells whose sides end there, and
+// to the one diagonally across, or nowhere if just three cells meet. `share` is how far toward each of those sides the
+// point is, or 0 where cells are not blended.
 struct Quadrant {
 	ivec2 cell;
-	ivec2 side;
+	ivec2 beside;
+	ivec2 below;
+	ivec2 diagonal;
 	vec2 share;
 };
 
 Quadrant quadrant_of(ivec2 cell, vec2 in_cell) {
+	if (IS_SIX_SIDED) {
+		vec2 offset = tile_from_centre(vec3(1.0, TILE_HEXAGON_TIP, TILING.z), in_cell);
+		// Each turn is by 60°.
+		vec2 first = vec2(1.0, 0.0);
+		vec2 second = vec2(0.0, 1.0);
+		for (int turn = 0; turn < 5 && min(tile_cross(first, offset), tile_cross(offset, second)) < 0.0; turn++) {
+			second -= first;
+			first += second;
+		}
+		vec2 steps = vec2(tile_cross(offset, second), tile_cross(first, offset));
+		float lead = 2.0 * (steps.x - steps.y);
+		float share = (3.0 - lead - sqrt(max((3.0 - lead) * (3.0 - lead) - 24.0 * steps.y, 0.0))) / 2.0;
+		return Quadrant(cell, ivec2(first), ivec2(second), ivec2(0), clamp(vec2(share + lead, share), 0.0, 1.0) * SMOOTH_SHARE);
+	}
 	vec2 from_centre = in_cell * 2.0 - 1.0;
-	return Quadrant(cell, ivec2(step(0.0, from_centre)) * 2 - 1, abs(from_centre) * SMOOTH_SHARE);
+	ivec2 side = ivec2(step(0.0, from_centre)) * 2 - 1;
+	return Quadrant(cell, ivec2(side.x, 0), ivec2(0, side.y), side, abs(from_centre) * SMOOTH_SHARE);
 }
 
-// A cell's texel of `layer`, and those beside it, below it and diagonally across, toward the corner.
+// The texels of `layer` for the cells that meet at the corner.
 mat4 read_quadrant(int layer, Quadrant at) {
 	return mat4(
 			read_layer(layer, at.cell),
-			read_layer(layer, at.cell + ivec2(at.side.x, 0)),
-			read_layer(layer, at.cell + ivec2(0, at.side.y)),
-			read_layer(layer, at.cell + at.side));
+			read_layer(layer, at.cell + at.beside),
+			read_layer(layer, at.cell + at.below),
+			read_layer(layer, at.cell + at.diagonal));
 }
 
 // `samples` are at the cell's centre, at the middles of the two sides toward the corner, and at that.
@@ -34,8 +52,8 @@ mat4 blend_floor(mat4 cells) {
 	vec4 own = vec4(cells[0].rgb, 1.0);
 	vec4 beside = cells[1] * cells[1].a;
 	vec4 below = cells[2] * cells[2].a;
-	vec4 all_four = own + beside + below + cells[3] * cells[3].a * max(beside.a, below.a);
-	return mat4(own, (own + beside) / (1.0 + beside.a), (own + below) / (1.0 + below.a), all_four / all_four.a);
+	vec4 corner = own + beside + below + cells[3] * cells[3].a * max(beside.a, below.a) * float(!IS_SIX_SIDED);
+	return mat4(own, (own + beside) / (1.0 + beside.a), (own + below) / (1.0 + below.a), corner / corner.a);
 }
 
 // The harmonic mean, which is 0 if any cell is dark. So a dark wall stays wholly dark, and a lit one
@@ -44,9 +62,9 @@ mat4 blend_wall(mat4 cells) {
 	vec4 own = 1.0 / max(cells[0], 1e-20);
 	vec4 beside = 1.0 / max(cells[1], 1e-20);
 	vec4 below = 1.0 / max(cells[2], 1e-20);
-	vec4 all_four = own + beside + below + 1.0 / max(cells[3], 1e-20);
+	vec4 corner = own + beside + below + float(!IS_SIX_SIDED) / max(cells[3], 1e-20);
 	vec4 negative = min(cells[0], 0.0);
-	return mat4(cells[0], 2.0 / (own + beside) + negative, 2.0 / (own + below) + negative, 4.0 / all_four + negative);
+	return mat4(cells[0], 2.0 / (own + beside) + negative, 2.0 / (own + below) + negative, (IS_SIX_SIDED ? 3.0 : 4.0) / corner + negative);
 }
 
 // What a layer of light adds around a point, and with it a layer of snapshots, which are never blended.
@@ -107,10 +125,10 @@ vec3 cell_light(mat4 base, mat4 samples, mat4 sky, vec3 cap, vec2 share) {
 	return between(samples, share);
 }
 
-// How far a point is visible and explored. A cell's side or corner is clear only if every cell that
+// How far a point is visible, explored and clear of haze. A cell's side or corner is clear only if every cell that
 // touches it is, so the fog's edge fades inward and shows nothing unseen.
-vec2 cell_fog(Quadrant at) {
+vec3 cell_fog(Quadrant at) {
 	mat4 cells = read_quadrant(FOG_LAYER, at);
 	vec4 beside = cells[0] * cells[1];
-	return between(mat4(cells[0], beside, cells[0] * cells[2], beside * cells[2] * cells[3]), at.share).rg;
+	return between(mat4(cells[0], beside, cells[0] * cells[2], beside * cells[2] * cells[3]), at.share);
 }

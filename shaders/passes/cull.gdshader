@@ -74,6 +74,10 @@ uint cull_edges(int light, Place place, ivec2 cell, vec2 centre, int filling) {
 	float reach = (has_faces ? WALL_RADIUS : CELL_RADIUS) + BLUR;
 	// No shape reaches further than a square does.
 	float range = is_styled ? max(abs(from_light.x), abs(from_light.y)) : length(from_light);
+	if (IS_SIX_SIDED) {
+		// A disc lies within the hexagon around it, whose sides are √3 / 2 of its steps away.
+		range = reach + 0.866 * max(range - reach, abs(from_light.x + from_light.y) - 1.42 * reach);
+	}
 	if (range - reach > read_lights(light + TILE_LIGHT_COLOR).w) {
 		return 0u;
 	}
@@ -130,7 +134,8 @@ uint cull_shades(int light, Place place, vec2 centre, int filling) {
 			vec2 inside = in_round_shadow(shape.xyz, METRIC * centre);
 			does_touch = min(inside.x, inside.y) > -metric_reach;
 		} else if (tile_words(look).w == TILE_SHADE_PANE) {
-			does_touch = share_in_pane(shape - place.offset.xyxy + vec4(-reach, -reach, reach, reach), centre) > 0.0;
+			float margin = reach + TILE_CELL_OVERHANG * float(IS_SIX_SIDED);
+			does_touch = share_in_pane(shape - place.offset.xyxy + vec4(-margin, -margin, margin, margin), centre) > 0.0;
 		} else {
 			does_touch = is_near_ridge_shadow(light, shape - place.offset.xyxy, look.x, centre, 1.42 * reach);
 		}

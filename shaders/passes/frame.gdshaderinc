@@ -1,6 +1,7 @@
 // One view's tables. The core crate's picture/layout.rs says what they hold.
 
 #include "table.gdshaderinc"
+#include "tiling.gdshaderinc"
 #include "tone.gdshaderinc"
 
 uniform vec4 frame[TILE_FRAME_ROWS];
@@ -35,6 +36,8 @@ uniform sampler2D list_table : filter_nearest, repeat_disable;
 #define PIXEL_SHARE frame[TILE_FRAME_STYLE].y
 #define OVERLAP int(frame[TILE_FRAME_STYLE].z)
 #define CEILING frame[TILE_FRAME_STYLE].w
+#define TILING frame[TILE_FRAME_TILING].xyz
+#define IS_SIX_SIDED TILE_IS_SIX_SIDED(TILING)
 #define METRIC as_matrix(frame[TILE_FRAME_METRIC])
 #define FIRST_ENTRY int(frame[TILE_FRAME_LISTS].x)
 #define HAS_SHADES (frame[TILE_FRAME_LISTS].y > 0.0)

@@ -51,6 +51,9 @@ vec3 styled_strength(int light, vec2 from_origin, float radius, float blur) {
 	vec2 size = abs(stretch.z > 0.0 ? in_beam - stretch.xy : point);
 	float straight = max(length(point), 1e-6);
 	float range = shape == TILE_SHAPE_CIRCLE ? length(size) : (shape == TILE_SHAPE_SQUARE ? max(size.x, size.y) : size.x + size.y);
+	if (IS_SIX_SIDED && shape == TILE_SHAPE_HEXAGON) {
+		range = max(max(abs(point.x), abs(point.y)), abs(point.x + point.y));
+	}
 
 	float strength = smoothstep(-blur - 1e-5, blur, radius - range);
 	if (kind == TILE_FALLOFF_LINEAR) {

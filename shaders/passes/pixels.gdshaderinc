@@ -69,7 +69,7 @@ vec3 past_shades(int light, uint culled, vec2 offset, vec2 point, float elevatio
 		if (kind == TILE_SHADE_ROUND) {
 			passed *= 1.0 - round_shadow(shape.xyz, shape.w, look.xy, METRIC * point, BLUR);
 		} else if (kind == TILE_SHADE_PANE) {
-			density += look.rgb * max(share_in_pane(shape - offset.xyxy, point), 0.0);
+			density += look.rgb * max(IS_SIX_SIDED ? share_in_cell(shape.xy + 0.5 - offset, point) : share_in_pane(shape - offset.xyxy, point), 0.0);
 #ifdef HEIGHT
 		} else {
 			float size = max(length(point), 1e-6);
@@ -81,7 +81,7 @@ vec3 past_shades(int light, uint culled, vec2 offset, vec2 point, float elevatio
 #endif
 		}
 	}
-	return passed * passed_of(hidden) * exp2(density * max(abs(point.x), abs(point.y)));
+	return passed * passed_of(hidden) * exp2(density * (IS_SIX_SIDED ? sqrt(dot(point, point) + point.x * point.y) : max(abs(point.x), abs(point.y))));
 }
 
 vec3 unshaded(int light, uint culled, vec2 point, float radius) {

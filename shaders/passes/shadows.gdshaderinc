@@ -174,3 +174,19 @@ float share_in_pane(vec4 corners, vec2 point) {
 	vec2 leave = max(shares.xy, shares.zw);
 	return min(min(leave.x, leave.y), 1.0) - max(max(enter.x, enter.y), 0.0);
 }
+
+// How far an `offset` from a six-sided cell's centre is toward each pair of its sides, which lie at ±1.
+vec3 toward_sides(vec2 offset) {
+	offset = tile_swapped(TILING, offset);
+	float along = offset.x + offset.y / 2.0;
+	return vec3(2.0 * along, (offset.y + vec2(4.0, -4.0) * TILING.y * along) / (0.5 + TILING.y));
+}
+
+// As share_in_pane, for the six-sided cell around `centre`.
+float share_in_cell(vec2 centre, vec2 point) {
+	vec3 run = toward_sides(point);
+	vec3 per_run = 1.0 / mix(run, vec3(1e-6), lessThan(abs(run), vec3(1e-6)));
+	vec3 enter = toward_sides(centre) * per_run - abs(per_run);
+	vec3 leave = enter + 2.0 * abs(per_run);
+	return min(min(leave.x, leave.y), min(leave.z, 1.0)) - max(max(enter.x, enter.y), max(enter.z, 0.0));
+}

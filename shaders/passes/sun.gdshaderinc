@@ -71,8 +71,9 @@ vec3 unshadowed_sunlight() {
 bool may_have_foot(ivec2 cell) {
 	ivec2 table = ivec2(HEIGHT_TABLE, FRAME_SIZE.x);
 	int faces = 0;
-	for (int index = 0; index < 4; index++) {
-		ivec2 above = max(cell - ivec2(index & 1, index >> 1), ivec2(0));
+	// Straight up is not along an axis of a six-sided grid.
+	for (int index = 0; index < (IS_SIX_SIDED ? 6 : 4); index++) {
+		ivec2 above = clamp(cell - ivec2(index < 4 ? index >> 1 : -1, index & 1), ivec2(0), FRAME_SIZE - 1);
 		faces += tile_words(tile_read_heights(table, tile_address_of_cell(table, above) + 1)).z;
 	}
 	return faces > 0;
@@ -87,7 +88,7 @@ mat4 sun_samples(Quadrant at, int group) {
 	float shadow_top = 0.0;
 	vec2 probe = vec2(TILE_PROBE_X, TILE_PROBE_Y);
 	for (int index = 0; index < (SMOOTH_SHARE > 0.0 ? 4 : 1); index++) {
-		ivec2 cell = clamp(at.cell + at.side * ivec2(index & 1, index >> 1), ivec2(0), FRAME_SIZE - 1);
+		ivec2 cell = clamp(at.cell + (index == 3 ? at.diagonal : at.beside * (index & 1) + at.below * (index >> 1)), ivec2(0), FRAME_SIZE - 1);
 		cells[index].rgb *= sunlight_at(cell, probe, elevation_at(cell, probe), 0.0, group, shadow_top);
 	}
 	return cells[0].a > 0.0 ? blend_floor(cells) : blend_wall(cells);

@@ -73,3 +73,41 @@ func test_a_list_of_visible_cells_is_the_scripts_own():
 		check(seen == expected, radius)
 	for x in 5:
 		check(held[x].size() == 5 and held[x].has(Vector2i(10 * x + 1, 0)), held[x])
+
+
+func test_bevelled_walls_leave_no_blind_corner():
+	add_level(["", "####", "   #", "   #"])
+	var viewer = add_viewer(Vector2i(3, 0))
+	add_light(Vector2i(3, 0))
+	var corner = Vector2i(4, 2)
+	for shape in [TileLighter.WALLS_SQUARE, TileLighter.WALLS_BEVELLED]:
+		lighter.wall_shape = shape
+		var answers = [viewer.sees_cell(corner), brightness(4, 2) > 0]
+		answers.append(lighter.has_line_of_sight(corner, Vector2i(3, 0)))
+		equal(answers.count(true), 3 * shape)
+
+
+func test_haze_hides_a_thief_in_every_style_and_changes_no_light():
+	var tile_set = TileSets.occluding()
+	TileSets.add_custom(tile_set, "Haze", TileSets.FLOOR, 0.3)
+	add_level([" ..."], tile_set)
+	var guard = add_viewer(Vector2i.ZERO)
+	var thief = add_sensor(Vector2(5.2, 0))
+	add_light(Vector2i.ZERO, 10)
+	for style in 3:
+		lighter.style = style
+		for haze in [0.0, 0.1]:
+			lighter.set_cell_haze(Vector2i(2, 0), haze)
+			await next_frame()
+			await next_frame()
+			var answers = [thief.is_seen(), guard.sees_cell(Vector2i(4, 0))]
+			answers.append(lighter.has_line_of_sight(Vector2i(4, 0), Vector2i.ZERO))
+			answers.append(Vector2i(4, 0) in lighter.get_visible_cells(Vector2i.ZERO, 9))
+			equal(answers.count(true), 4 * int(haze == 0), style)
+			check(guard.sees_cell(Vector2i(3, 0)), "the last cell does not count")
+			near(brightness(5, 0), 0.5)
+	layer.erase_cell(Vector2i(1, 0))
+	await next_frame()
+	check(guard.sees_cell(Vector2i(4, 0)))
+	expect_error("haze is 1.5, but must be from 0 to 1")
+	lighter.set_cell_haze(Vector2i(1, 0), 1.5)

@@ -241,16 +241,12 @@ func test_listed_layers():
 
 func test_layers_that_cannot_be_used_are_named():
 	add_lighter()
-	var layers = [TileSets.layer(["#"]), TileSets.layer([".#"]), TileSets.layer(["..#"])]
+	var layers = [TileSets.layer(["#"]), TileSets.layer([".#"])]
 	layers[1].name = "Huge"
 	layers[1].scale.x = 5000
-	layers[2].name = "Hexes"
-	layers[2].tile_set.tile_shape = TileSet.TILE_SHAPE_HEXAGON
 	layers.map(add_child)
-	expect_error("Hexes")
 	expect_error("Huge")
 	warns('"Huge" casts no shadow: one of its tiles')
-	warns('"Hexes" cannot be lit')
 	equal(lighter.get_obstacles(), [FIRST])
 
 

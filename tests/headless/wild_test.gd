@@ -4,8 +4,7 @@ extends "res://support/test_case.gd"
 
 const Wild = preload("res://support/wild.gd")
 const Options = preload("res://support/options.gd")
-const CALLS = 100000
-const CHECKS = 40
+const CALLS_A_CHECK = 2500
 const CLASSES = [
 	"TileLight", "TileLight", "TileSun", "TileRoundOccluder", "TileViewer", "TileSensor"
 ]
@@ -26,21 +25,30 @@ var _lit_checks = 0
 
 
 func test_a_hundred_thousand_wild_calls():
+	await _play(100000, TileSet.TILE_SHAPE_SQUARE)
+
+
+func test_wild_calls_on_hexagons():
+	await _play(40000, TileSet.TILE_SHAPE_HEXAGON)
+
+
+func _play(calls, shape):
 	for refusal in REFUSALS:
 		printerr("ALLOW: ", refusal)
 	seed(Options.read("seed", "1").to_int())
 	var orphans = Performance.get_monitor(Performance.OBJECT_ORPHAN_NODE_COUNT)
 	var objects = Performance.get_monitor(Performance.OBJECT_COUNT)
 	_wild = Wild.new(self)
-	_build()
-	for call_number in CALLS:
+	_build(shape)
+	for call_number in calls:
 		act()
 		if call_number % 100 == 0:
 			await _shuffle()
 			await next_frame()
-		if (call_number + 1) % (CALLS / CHECKS) == 0:
+		if (call_number + 1) % CALLS_A_CHECK == 0:
 			await _compare_with_fresh(call_number)
-	check(_lit_checks > CHECKS / 2, "only %d comparisons had any light to compare" % _lit_checks)
+	var is_enough = _lit_checks > calls / CALLS_A_CHECK / 2
+	check(is_enough, "only %d comparisons had any light to compare" % _lit_checks)
 	_level.free()
 	_wild.free()
 	await next_frame()
@@ -68,10 +76,13 @@ func _members():
 	)
 
 
-func _build():
+func _build(shape):
 	_level = Node2D.new()
 	add_child(_level)
 	var tile_set = TileSets.occluding()
+	if shape != TileSet.TILE_SHAPE_SQUARE:
+		tile_set = TileSets.six_sided(shape, TileSet.TILE_LAYOUT_STAIRS_RIGHT)
+	TileSets.add_custom(tile_set, "haze", TileSets.POST, 0.5)
 	TileSets.add_custom(tile_set, "light_filter", Vector2i(5, 0), Color(1, 0.5, 0.5))
 	TileSets.add_custom(tile_set, "light_emission", Vector2i(6, 0), Color(0.5, 0.25, 0))
 	layer = TileSets.layer(TileSets.room(24), tile_set)
@@ -164,6 +175,9 @@ func _saved_copy():
 
 func _compare_with_fresh(call_number):
 	_wild.is_calm = true
+	if layer.tile_set.tile_shape != TileSet.TILE_SHAPE_SQUARE:
+		# A lighter keeps the grid of a layer that it has lost, and a fresh one would have squares.
+		lighter.tile_layers = Array([layer], TYPE_OBJECT, "TileMapLayer", null)
 	_wild.undo_calls(lighter)
 	_level.propagate_call("set_flicker", [0])
 	await next_frame()

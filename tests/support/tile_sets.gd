@@ -53,6 +53,22 @@ static func isometric(layout, axis):
 	return tile_set
 
 
+## Hexagons or half-offset squares. Its wall is the whole tile, and its slope the left half of that.
+static func six_sided(shape, layout = 0, axis = 0):
+	var tile_set = plain(Vector2i(28, 32) if axis == 0 else Vector2i(32, 28))
+	tile_set.tile_shape = shape
+	tile_set.tile_layout = layout
+	tile_set.tile_offset_axis = axis
+	tile_set.add_occlusion_layer()
+	var tip = 0.25 if shape == TileSet.TILE_SHAPE_HEXAGON else 0.0
+	var half = [Vector2(0.5, 0), Vector2(0, tip), Vector2(0, 1 - tip), Vector2(0.5, 1)]
+	var whole = half + [Vector2(1, 1 - tip), Vector2(1, tip)]
+	var turned = func(point): return point if axis == 0 else Vector2(point.y, point.x)
+	add_occluder(tile_set, WALL, whole.map(turned))
+	add_occluder(tile_set, SLOPE, half.map(turned))
+	return tile_set
+
+
 static func colliding():
 	var tile_set = plain()
 	tile_set.add_physics_layer()

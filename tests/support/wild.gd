@@ -31,6 +31,7 @@ func adopt(nodes, layer, lighter):
 		"TileMapLayer": [layer, layer, null, dead],
 		"TileLighter": [lighter, null, null, dead],
 		"Texture2D": [null, null, null, gradient, image],
+		"Viewport": [_test.get_viewport(), null],
 		"Curve": [null, curve, Curve.new()],
 		"Material": [null, TileLitMaterial.new(), CanvasItemMaterial.new()],
 	}
@@ -60,6 +61,7 @@ func undo_calls(lighter):
 		lighter.set_cell_filter(each, Color.WHITE)
 		lighter.set_cell_height(each, 0)
 		lighter.set_cell_indoors(each, false)
+		lighter.set_cell_haze(each, 0)
 		lighter.set_floor_open(each, false)
 		lighter.remove_lamp(each)
 	for x in range(-300, 300):

@@ -12,7 +12,7 @@ use proptest::sample::{Index, select};
 use support::{any_cell, any_position, check_at_every_width, pixel_light};
 use tile_lighter_core::bounce::BounceRules;
 use tile_lighter_core::glam::{DVec2, IVec2, Mat2, U8Vec3, Vec2, Vec3, Vec4, dvec2, ivec2, vec2};
-use tile_lighter_core::grid::{CellRect, centre_of};
+use tile_lighter_core::grid::{CellRect, Tiling, centre_of};
 use tile_lighter_core::light::{Beam, Cone, Light, LightId, Overlap, Sun, SunId};
 use tile_lighter_core::obstacles::{Blocker, Mark, Outline};
 use tile_lighter_core::scene::{Glow, Scene};
@@ -22,7 +22,8 @@ const HALF: BounceRules = BounceRules {
     share: 0.5,
     distance: 6,
 };
-const SIDES: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
+/// Squares have the first two.
+const AXES: [IVec2; 3] = [IVec2::X, IVec2::Y, IVec2::new(-1, 1)];
 
 fn bouncing(walls: impl IntoIterator<Item = IVec2>) -> Scene {
     let mut scene = Scene::default();
@@ -54,16 +55,18 @@ fn bounce_on(scene: &mut Scene, area: CellRect) -> Vec<Vec3> {
 
 /// The rule, cell by cell, for the `direct` light on `area`.
 fn plain_bounce(
+    tiling: Tiling,
     area: CellRect,
     direct: &[Vec3],
     walls: &HashSet<IVec2>,
     albedo: impl Fn(IVec2) -> Vec3,
     strides: &[i32],
 ) -> Vec<Vec3> {
+    let mut axes = AXES[..if tiling == Tiling::Squares { 2 } else { 3 }].to_vec();
     let given_back = |cell: IVec2| {
-        let faces = SIDES
+        let faces = axes
             .iter()
-            .map(|it| cell + it)
+            .flat_map(|it| [cell + it, cell - it])
             .filter(|it| walls.contains(it));
         let reflectance =
             albedo(cell).extend(1.0) + 3.0 * faces.map(|it| albedo(it).extend(1.0)).sum::<Vec4>();
@@ -74,8 +77,8 @@ fn plain_bounce(
         }
     };
     let mut light: Vec<_> = area.cells().map(given_back).collect();
-    for (pass, &stride) in strides.iter().enumerate() {
-        for axis in [pass % 2, 1 - pass % 2].map(|it| IVec2::AXES[it]) {
+    for &stride in strides {
+        for &axis in &axes {
             let end_of = |cell: IVec2, way: IVec2| {
                 let is_clear = (0..=stride)
                     .map(|it| cell + way * it)
@@ -87,14 +90,12 @@ fn plain_bounce(
                 .map(|it| (light[area.index_of(it)] + end_of(it, axis) + end_of(it, -axis)) / 3.0)
                 .collect();
         }
+        axes.reverse();
     }
     let light: Vec<_> = light.iter().map(|it| it.truncate() / it.w).collect();
     let lit = |cell: IVec2| {
-        let around = CellRect::of_cell(cell)
-            .grown(walls.contains(&cell).into())
-            .intersection(area);
-        around
-            .cells()
+        support::touching(tiling, cell)
+            .filter(|&it| area.contains(it) && (it == cell || walls.contains(&cell)))
             .map(|it| light[area.index_of(it)])
             .fold(Vec3::ZERO, Vec3::max)
     };
@@ -116,16 +117,24 @@ fn bounce_equals_its_rule() {
         vec((any_cell(AREA), color()), 0..200),
         vec((any_cell(AREA), 0.0..12.0_f32, color(), 0..3), 1..5),
         distances,
+        support::any_tiling(),
     );
     check_at_every_width(
         12,
         case,
-        |(walls, albedos, sources, (distance, strides))| {
+        |(walls, albedos, sources, (distance, strides), tiling)| {
+            // Among hexagons, two of the three blurs lead the same way.
+            let distance = if tiling == Tiling::Squares {
+                distance
+            } else {
+                2 * distance
+            };
             let (walls, albedos) = (
                 HashSet::from_iter(walls),
                 HashMap::<_, _>::from_iter(albedos),
             );
             let mut scene = bouncing(walls.iter().copied());
+            scene.set_tiling(tiling);
             for (&cell, color) in &albedos {
                 scene.set_albedo(cell, 0, color.extend(255));
             }
@@ -146,7 +155,7 @@ fn bounce_equals_its_rule() {
                     .get(&cell)
                     .map_or(Vec3::ONE, |it| it.as_vec3() / 255.0)
             };
-            let expected = plain_bounce(area, &direct, &walls, albedo, &strides);
+            let expected = plain_bounce(tiling, area, &direct, &walls, albedo, &strides);
             scene.set_bounce_rules(BounceRules {
                 share: 0.5,
                 distance,

@@ -10,10 +10,10 @@ use proptest::array::uniform3;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
-use support::{any_cell, any_rules, check_at_every_width};
+use support::{any_cell, any_rules, any_tiling, check_at_every_width, hex_steps, touching};
 use tile_lighter_core::flood::FloodRules;
 use tile_lighter_core::glam::{IVec2, Vec2, Vec3, Vec4, ivec2};
-use tile_lighter_core::grid::CellRect;
+use tile_lighter_core::grid::{CellRect, Tiling};
 use tile_lighter_core::obstacles::Outline;
 use tile_lighter_core::picture::{Detail, Picture};
 use tile_lighter_core::scene::Scene;
@@ -46,6 +46,7 @@ enum Edit {
     Sky(Vec3),
     FloodRules(FloodRules),
     SightRules(SightRules),
+    Tiling(Tiling),
     Lamp(IVec2, u8, Vec3),
     ReplaceLamp(Index, u8, Vec3),
     /// A query, which floods the sky there and keeps its answer.
@@ -73,6 +74,7 @@ fn any_edit(has_filters: bool) -> impl Strategy<Value = Edit> {
         2 => prop_oneof![1 => Just(Vec3::ZERO), 3 => color()].prop_map(Edit::Sky),
         1 => (1..=MOST_FORCE, 0..4_u8).prop_map(|(levels, wall_cost)| Edit::FloodRules(FloodRules { levels, wall_cost })),
         1 => any_rules().prop_map(Edit::SightRules),
+        1 => any_tiling().prop_map(Edit::Tiling),
         9 => (any_cell(AREA), force(), color()).prop_map(|(cell, force, color)| Edit::Lamp(cell, force, color)),
         8 => (any::<Index>(), force(), color()).prop_map(|(index, force, color)| Edit::ReplaceLamp(index, force, color)),
         30 => any_cell(READ).prop_map(Edit::Ask),
@@ -110,6 +112,7 @@ impl Edited {
             }
             Edit::FloodRules(rules) => self.scene.set_flood_rules(rules),
             Edit::SightRules(rules) => self.scene.set_rules(rules),
+            Edit::Tiling(tiling) => self.scene.set_tiling(tiling),
             Edit::Lamp(cell, force, color) => {
                 self.scene.set_lamp(cell, force, color);
                 self.lamps.insert(cell, (force, color));
@@ -127,6 +130,14 @@ impl Edited {
             levels: full,
             wall_cost,
         } = self.scene.flood_rules();
+        let tiling = self.scene.tiling();
+        let steps = |it: IVec2| {
+            if tiling == Tiling::Squares {
+                it.abs().element_sum()
+            } else {
+                hex_steps(it)
+            }
+        };
         let (mut levels, mut queue) = (vec![0; area.area() as usize], VecDeque::new());
         for (&cell, &(force, color)) in self.lamps.iter().filter(|_| channel < 3) {
             queue.push_back((cell, (f32::from(force) * color[channel]).round() as i32));
@@ -143,7 +154,7 @@ impl Edited {
                 continue;
             }
             levels[area.index_of(cell)] = level;
-            for next in STEPS.map(|step| cell + step) {
+            for next in touching(tiling, cell).filter(|&it| steps(it - cell) == 1) {
                 let cost = if self.walls.contains(&next) {
                     wall_cost.into()
                 } else {
@@ -162,8 +173,8 @@ impl Edited {
             .iter()
             .filter(|_| wall_cost == 0 && self.scene.rules().light_walls)
         {
-            let around = CellRect::of_cell(wall).grown(1).cells();
-            let lit = around.map(|it| flooded[area.index_of(it)] - (it - wall).abs().element_sum());
+            let lit =
+                touching(tiling, wall).map(|it| flooded[area.index_of(it)] - steps(it - wall));
             levels[area.index_of(wall)] = lit.fold(0, i32::max);
         }
         levels
@@ -182,7 +193,7 @@ fn key_at<T>(map: &HashMap<IVec2, T>, index: Index) -> IVec2 {
 fn edited_flood_equals_a_search_from_scratch() {
     let searched = READ.grown(2 + i32::from(MOST_FORCE));
     let rounds = |has_filters| vec(vec(any_edit(has_filters), 0..140), 1..6);
-    check_at_every_width(12, prop_oneof![rounds(false), rounds(true)], |rounds| {
+    check_at_every_width(20, prop_oneof![rounds(false), rounds(true)], |rounds| {
         let mut edited = Edited::default();
         for edits in rounds {
             edits.into_iter().for_each(|it| edited.edit(it));

@@ -15,7 +15,7 @@ use proptest::strategy::ValueTree;
 use proptest::test_runner::TestRunner;
 use support::{Map, any_cell, any_position, any_rules, check_at_every_width, random_cell};
 use tile_lighter_core::glam::{DVec2, IVec2, Mat2, Vec3, ivec2};
-use tile_lighter_core::grid::{CellRect, centre_of};
+use tile_lighter_core::grid::{CellRect, Tiling, centre_of};
 use tile_lighter_core::light::{
     Beam, Cone, Cookie, Curve, Falloff, Light, LightId, Overlap, Shape,
 };
@@ -143,12 +143,16 @@ fn any_edit() -> impl Strategy<Value = Edit> {
     ]
 }
 
-fn falloff(light: &Light, cell: IVec2) -> f32 {
-    let offset = (centre_of(cell) - light.position).abs();
+fn falloff(tiling: Tiling, light: &Light, cell: IVec2) -> f32 {
+    let offset = centre_of(cell) - light.position;
     let distance = match light.shape {
-        Shape::Circle => offset.length(),
-        Shape::Square => offset.max_element(),
-        Shape::Diamond => offset.element_sum(),
+        Shape::Circle => support::on_plane(tiling, offset).length(),
+        _ if tiling == Tiling::Hexagons => offset
+            .abs()
+            .element_sum()
+            .midpoint(offset.element_sum().abs()),
+        Shape::Square => offset.abs().max_element(),
+        Shape::Diamond => offset.abs().element_sum(),
     } as f32;
     match light.falloff {
         _ if distance > light.radius => 0.0,
@@ -164,13 +168,12 @@ fn falloff(light: &Light, cell: IVec2) -> f32 {
 }
 
 /// The cone, and the cookie of `any_light`: black behind the light, and red before it.
-fn beam(light: &Light, cell: IVec2) -> Vec3 {
+fn beam(light: &Light, source: IVec2, cell: IVec2) -> Vec3 {
     let Some(beam) = &light.beam else {
         return Vec3::ONE;
     };
     let point = beam.axes * (centre_of(cell) - light.position).as_vec2();
-    let is_inside = point.to_angle().abs() <= CONE_DEGREES.to_radians() / 2.0
-        || cell == light.position.floor().as_ivec2();
+    let is_inside = point.to_angle().abs() <= CONE_DEGREES.to_radians() / 2.0 || cell == source;
     let red = (point.x / light.radius + 0.5).clamp(0.0, 1.0)
         * f32::from(point.abs().max_element() <= light.radius);
     beam.cookie.as_ref().map_or(Vec3::ONE, |_| Vec3::X * red) * f32::from(is_inside)
@@ -183,6 +186,7 @@ struct Edited {
     lights: Vec<(LightId, Light)>,
     added: HashSet<IVec2>,
     opened: HashSet<IVec2>,
+    tile: Option<Arc<Outline>>,
     tiles: Vec<IVec2>,
     filters: HashMap<IVec2, Vec3>,
     glows: Vec<(IVec2, Glow)>,
@@ -198,7 +202,10 @@ impl Edited {
     }
 
     fn edit(&mut self, edit: Edit) {
-        let tile = Arc::new(Outline::full_cell());
+        let tile = self
+            .tile
+            .get_or_insert_with(|| Arc::new(Outline::whole_cell(self.scene.tiling())))
+            .clone();
         match edit {
             Edit::Block(place, true) => {
                 let cell = self.cell_of(place);
@@ -271,16 +278,33 @@ impl Edited {
     }
 
     fn light_of(&self, light: &Light, map: &Map, cell: IVec2) -> Vec3 {
-        let (strength, source) = (falloff(light, cell), light.position.floor().as_ivec2());
-        let unshadowed = light.color * strength * beam(light, cell);
+        let (tiling, rules) = (
+            self.scene.tiling(),
+            self.scene.rules().on(self.scene.tiling()),
+        );
+        let (strength, source) = (
+            falloff(tiling, light, cell),
+            support::cell_under(tiling, light.position),
+        );
+        let unshadowed = light.color * strength * beam(light, source, cell);
         if !light.casts_shadows || strength == 0.0 {
             return unshadowed;
         }
-        let crossed =
-            (self.filters.iter()).filter(|(it, _)| !support::in_sight(&[**it], source, cell, true));
+        let tint = |(&at, color): (&IVec2, &Vec3)| match support::contact(
+            SightRules::default().on(tiling).wall_shape,
+            source,
+            cell,
+            at,
+        ) {
+            [true, ..] => *color,
+            [_, left, right] if (left || right) && tiling == Tiling::Hexagons => {
+                color.map(f32::sqrt)
+            }
+            _ => Vec3::ONE,
+        };
         unshadowed
-            * crossed.map(|(_, color)| color).product::<Vec3>()
-            * f32::from(map.is_seen(source, cell, self.scene.rules()))
+            * self.filters.iter().map(tint).product::<Vec3>()
+            * f32::from(map.is_seen(source, cell, rules))
     }
 
     fn expected(&self, map: &Map, cell: IVec2) -> Vec3 {
@@ -325,6 +349,7 @@ impl Edited {
         for (_, light) in self.lights.iter().rev() {
             fresh.add_light(light.clone());
         }
+        fresh.set_tiling(self.scene.tiling());
         fresh
     }
 }
@@ -337,31 +362,36 @@ fn repaint(scene: &mut Scene, detail: Detail, picture: &mut Picture) {
 fn edited_light_equals_the_formulas_and_a_fresh_scene() {
     let detail = select(&[Detail::Blocks(1), Detail::Blocks(4), Detail::Smooth]);
     let rounds = vec(vec(any_edit(), 0..250), 1..5);
-    check_at_every_width(12, (detail, rounds), |(detail, rounds)| {
-        let (mut edited, mut picture) = (Edited::default(), Picture::default());
-        for edits in rounds {
-            for edit in edits {
-                match edit {
-                    Edit::Repaint => repaint(&mut edited.scene, detail, &mut picture),
-                    edit => edited.edit(edit),
+    check_at_every_width(
+        18,
+        (support::any_tiling(), detail, rounds),
+        |(tiling, detail, rounds)| {
+            let (mut edited, mut picture) = (Edited::default(), Picture::default());
+            edited.scene.set_tiling(tiling);
+            for edits in rounds {
+                for edit in edits {
+                    match edit {
+                        Edit::Repaint => repaint(&mut edited.scene, detail, &mut picture),
+                        edit => edited.edit(edit),
+                    }
                 }
+                let (map, mut fresh) = (edited.map(), edited.built_fresh());
+                for cell in AREA.grown(3).cells() {
+                    let (actual, expected) =
+                        (edited.scene.cell_light(cell), edited.expected(&map, cell));
+                    assert!(
+                        actual.abs_diff_eq(expected, 2e-4),
+                        "{cell}: {actual}, {expected}"
+                    );
+                    assert_eq!(actual, fresh.cell_light(cell), "{cell}");
+                }
+                let mut whole = Picture::default();
+                repaint(&mut edited.scene, detail, &mut picture);
+                repaint(&mut fresh, detail, &mut whole);
+                assert!(picture.cell_table().texels() == whole.cell_table().texels());
             }
-            let (map, mut fresh) = (edited.map(), edited.built_fresh());
-            for cell in AREA.grown(3).cells() {
-                let (actual, expected) =
-                    (edited.scene.cell_light(cell), edited.expected(&map, cell));
-                assert!(
-                    actual.abs_diff_eq(expected, 2e-4),
-                    "{cell}: {actual}, {expected}"
-                );
-                assert_eq!(actual, fresh.cell_light(cell), "{cell}");
-            }
-            let mut whole = Picture::default();
-            repaint(&mut edited.scene, detail, &mut picture);
-            repaint(&mut fresh, detail, &mut whole);
-            assert!(picture.cell_table().texels() == whole.cell_table().texels());
-        }
-    });
+        },
+    );
 }
 
 /// So many that each casts only for a window around what is asked.
@@ -399,7 +429,7 @@ fn the_largest_light_is_right_after_its_chunks_are_dropped() {
     for block in CellRect::of_cell(IVec2::ZERO).grown(34).cells() {
         let cell = block * 31;
         assert!(
-            (scene.cell_light(cell).x - falloff(&light, cell)).abs() < 1e-5,
+            (scene.cell_light(cell).x - falloff(Tiling::Squares, &light, cell)).abs() < 1e-5,
             "{cell}"
         );
     }

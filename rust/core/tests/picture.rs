@@ -6,7 +6,7 @@ use fastrand::Rng;
 use support::{framing, random_cell};
 use tile_lighter_core::fog::{Viewer, save_explored};
 use tile_lighter_core::glam::{DAffine2, DMat2, DVec2, IVec2, Mat2, Vec3, ivec2};
-use tile_lighter_core::grid::{CellRect, WORLD, cell_at, centre_of};
+use tile_lighter_core::grid::{CellRect, Tiling, WORLD, cell_at, centre_of};
 use tile_lighter_core::light::{Beam, Cookie, Light, MaskGroups, Sun};
 use tile_lighter_core::picture::layout::{MAX_VIEWS, TABLE_WIDTH_BITS};
 use tile_lighter_core::picture::{Detail, Framing, Picture, Plan, Settings, ViewShape};
@@ -18,6 +18,7 @@ const STYLES: [Detail; 3] = [Detail::Blocks(1), Detail::Smooth, Detail::Pixels];
 
 fn random_settings(rng: &mut Rng) -> Settings {
     Settings {
+        tiling: [Tiling::Squares, Tiling::Hexagons][rng.usize(..2)],
         detail: STYLES[rng.usize(..3)],
         light_scale: [0.0, 1.0, rng.f64()][rng.usize(..3)],
         art_pixels: f64::from(rng.u16(1..300)),
@@ -53,6 +54,7 @@ fn random_shape(rng: &mut Rng) -> ViewShape {
     );
     let centre = random_cell(rng, WORLD).as_dvec2() * rng.f64();
     ViewShape {
+        team: 0,
         size: size.as_dvec2(),
         canvas_to_pixels: DAffine2::IDENTITY,
         cells_to_pixels: DAffine2::from_scale_angle_translation(
@@ -117,6 +119,7 @@ fn a_pan_changes_no_size_and_a_zoom_nothing_abruptly() {
             let canvas_to_pixels = DAffine2::IDENTITY;
             plan.update(
                 &[ViewShape {
+                    team: 0,
                     size,
                     canvas_to_pixels,
                     cells_to_pixels,

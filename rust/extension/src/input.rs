@@ -3,6 +3,7 @@
 use godot::classes::OccluderPolygon2D;
 use godot::classes::occluder_polygon_2d::CullMode;
 use godot::prelude::*;
+use tile_lighter_core::fog::Team;
 use tile_lighter_core::glam::{DVec2, IVec2, Vec3};
 use tile_lighter_core::grid::{CellRect, WORLD};
 use tile_lighter_core::limits;
@@ -65,6 +66,10 @@ pub fn check_integer(name: &str, value: i64, min: i32, max: i32) -> Checked<i32>
         .ok()
         .filter(|it| (min..=max).contains(it));
     narrow.ok_or_else(|| format!("{name} is {value}, but must be from {min} to {max}").into())
+}
+
+pub fn check_team(team: i64) -> Checked<Team> {
+    Ok(check_integer("team", team, 0, Team::MAX.into())? as Team)
 }
 
 /// Scripts write all bits as -1 too.

@@ -16,7 +16,7 @@ use crate::input::{check_signed, guarded};
 /// make the shader slower to compile and to run.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Needs {
-    pub has_height: bool,
+    pub grid: GridNeeds,
     pub stands: bool,
 }
 
@@ -49,9 +49,9 @@ pub struct TileLitMaterial {
 
 impl TileLitMaterial {
     /// Has the material draw with a shader from `make`, unless it has the right one already.
-    pub fn ensure_shader(&mut self, make: MakeShader, has_height: bool) {
+    pub fn ensure_shader(&mut self, make: MakeShader, grid: GridNeeds) {
         let needs = Needs {
-            has_height,
+            grid,
             stands: self.light_at_feet,
         };
         if self.lit_shader.as_ref().is_none_or(|it| it.2 != needs) {
@@ -70,7 +70,7 @@ impl TileLitMaterial {
         self.light_at_feet = is_on;
         (self.base_mut()).set_shader_parameter("tile_light_at_feet", &is_on.to_variant());
         if let Some((_, make, needs)) = self.lit_shader {
-            self.ensure_shader(make, needs.has_height);
+            self.ensure_shader(make, needs.grid);
         }
     }
 
@@ -103,4 +103,12 @@ impl IShaderMaterial for TileLitMaterial {
     fn get_shader_mode(&self) -> godot::classes::shader::Mode {
         godot::classes::shader::Mode::CANVAS_ITEM
     }
+}
+
+/// What a lighter's level asks of the shader.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub struct GridNeeds {
+    /// Whether the art has faces, or some cell is indoors.
+    pub has_height: bool,
+    pub has_squares: bool,
 }

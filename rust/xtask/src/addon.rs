@@ -86,8 +86,10 @@ fn platform_of(target: &str) -> Option<(&str, &str)> {
 pub fn copy_includes() -> Result<()> {
     let folder = paths::addon_in(&paths::demo_project()).join("shaders");
     fs::create_dir_all(&folder)?;
-    for name in ["heights", "standing", "table", "tile_lit", "tone", "view"]
-        .map(|it| format!("{it}.gdshaderinc"))
+    for name in [
+        "heights", "standing", "table", "tiling", "tile_lit", "tone", "view",
+    ]
+    .map(|it| format!("{it}.gdshaderinc"))
     {
         fs::copy(
             paths::root().join("shaders").join(&name),

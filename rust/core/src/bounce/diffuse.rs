@@ -9,20 +9,22 @@ use fearless_simd::{f32x16, mask32x16};
 use glam::IVec2;
 
 use super::sheet::{LANES, Lines, Sheet};
-use crate::grid::CellRect;
+use crate::grid::{CellRect, Tiling};
 
 /// Red, green, blue, and how much surface gives them back.
 const CHANNELS: usize = 4;
-pub const SIDES: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
+/// The steps along the axes. Only six-sided cells have the third.
+pub const AXES: [IVec2; 3] = [IVec2::X, IVec2::Y, IVec2::new(-1, 1)];
 
 /// A bit for each cell of a span.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Links {
     pub walls: u16,
     /// Whether light spreads between it and the next cell, along each axis.
-    pub joined: [u16; 2],
-    /// For an obstacle that is partly open ground: whether that is joined to its neighbour on each of [`SIDES`].
-    pub shared: [u16; 4],
+    pub joined: [u16; 3],
+    /// For an obstacle that is partly open ground: whether that is joined to its neighbour ahead on each axis, and then
+    /// to the one behind.
+    pub shared: [[u16; 3]; 2],
 }
 
 /// The last few rows that a step was given. Each has its channels end to end.
@@ -43,6 +45,7 @@ struct Blur {
 pub struct Diffuser {
     /// Its rows are whole spans.
     area: CellRect,
+    axis_count: usize,
     blurs: Vec<Blur>,
     /// The input of each blur, and the output of the last.
     rings: Vec<Ring>,
@@ -71,23 +74,26 @@ impl Ring {
 
 impl Diffuser {
     /// Readies it to spread the light of `area` up to `distance`.
-    pub fn reset(&mut self, area: CellRect, distance: usize) {
+    pub fn reset(&mut self, area: CellRect, tiling: Tiling, distance: usize) {
         // The strides are 1, 1, 2, 2, 3 and so on, and what is left of the distance. Fewer and longer ones would
         // show as bands along the axes.
         self.blurs.clear();
-        let mut left = distance;
+        self.axis_count = tiling.neighbours().len() / 2;
+        // With three axes, two lead the same way.
+        let mut left = distance / (self.axis_count - 1);
         for stride in (2..).map_while(|it: usize| {
             (left > 0)
                 .then(|| (it / 2).min(left))
                 .inspect(|it| left -= it)
         }) {
-            self.blurs.extend([0, 1].map(|axis| Blur { axis, stride }));
+            self.blurs
+                .extend((0..self.axis_count).map(|axis| Blur { axis, stride }));
         }
         // The short ones smooth the steps that the long ones leave. The axes take turns to go first, so that neither
         // leads the way round corners.
         self.blurs.sort_by_key(|it| std::cmp::Reverse(it.stride));
         self.blurs
-            .chunks_mut(2)
+            .chunks_mut(self.axis_count)
             .skip(1)
             .step_by(2)
             .for_each(<[Blur]>::reverse);
@@ -97,7 +103,7 @@ impl Diffuser {
         let heights = self
             .blurs
             .iter()
-            .map(|it| 1 + 2 * it.stride * it.axis)
+            .map(|it| 1 + 2 * it.stride * AXES[it.axis].y as usize)
             .chain([3]);
         for (ring, height) in self.rings.iter_mut().zip(heights) {
             (ring.row_length, ring.height) = (CHANNELS * area.size().x as usize, height);
@@ -137,7 +143,10 @@ impl Diffuser {
         let mut first_row = 0;
         for index in 0..self.blurs.len() {
             let Blur { axis, stride } = self.blurs[index];
-            let (rows, columns) = (stride * axis, (stride * (1 - axis)).cast_signed());
+            let (rows, columns) = (
+                stride * AXES[axis].y as usize,
+                stride.cast_signed() * AXES[axis].x as isize,
+            );
             if y < first_row + 2 * rows {
                 return;
             }
@@ -172,24 +181,21 @@ impl Diffuser {
         }
     }
 
-    /// An obstacle takes the most that any of its eight neighbours has. But one that is partly open ground takes the
+    /// An obstacle takes the most that any cell that it touches has. But one that is partly open ground takes the
     /// least of those that it shares that with, so that no light shows beyond a thin wall.
     #[inline(always)]
     fn finish_row<S: Simd>(&self, simd: S, y: usize, lights_walls: bool, result: &mut Sheet) {
         let (ring, count) = (&self.rings[self.blurs.len()], self.clear.len());
         let (own, above, below) = (ring.row(y, 0), y - 1, y + 1);
         let sides = [
-            ring.row(y, 1),
-            ring.row(below, 0),
-            ring.row(y, -1),
-            ring.row(above, 0),
+            [ring.row(y, 1), ring.row(below, 0), ring.row(below, -1)],
+            [ring.row(y, -1), ring.row(above, 0), ring.row(above, 1)],
         ];
-        let corners = [
-            ring.row(above, -1),
-            ring.row(above, 1),
-            ring.row(below, -1),
-            ring.row(below, 1),
-        ];
+        let corners = if self.axis_count == 2 {
+            [ring.row(above, -1), ring.row(below, 1)]
+        } else {
+            [own; 2]
+        };
         let finished = result
             .rows_mut(self.area.min + IVec2::Y * y as i32)
             .as_chunks_mut::<LANES>()
@@ -199,15 +205,14 @@ impl Diffuser {
                 let mut lit = f32x16::from_slice(simd, &own[index]);
                 if links.walls != 0 && lights_walls {
                     let mut most = lit;
-                    for (side, corner) in sides.iter().zip(corners) {
-                        most = most.max(
-                            f32x16::from_slice(simd, &side[index])
-                                .max(f32x16::from_slice(simd, &corner[index])),
-                        );
+                    for beside in sides.as_flattened().iter().chain(&corners) {
+                        most = most.max(f32x16::from_slice(simd, &beside[index]));
                     }
                     lit = mask(simd, links.walls).select(most, lit);
-                    if links.shared != [0; 4] {
-                        for (side, shared) in sides.iter().zip(links.shared) {
+                    if links.shared != [[0; 3]; 2] {
+                        for (side, &shared) in
+                            sides.as_flattened().iter().zip(links.shared.as_flattened())
+                        {
                             lit = mask(simd, shared)
                                 .select(lit.min(f32x16::from_slice(simd, &side[index])), lit);
                         }
@@ -232,6 +237,23 @@ impl Diffuser {
                     ];
                 }
                 *clear = ways;
+            }
+            return;
+        }
+        if axis == 2 {
+            for (span, clear) in self.clear.iter_mut().enumerate() {
+                // The links that start this many steps on from each cell of the span.
+                let joined = |steps: isize| {
+                    let row = &self.links[y.wrapping_add_signed(steps) * count..][..count];
+                    let around = (0..3).map(|it| {
+                        row.get((span + it).wrapping_sub(1))
+                            .map_or(0, |links| u64::from(links.joined[2]) << (it * LANES))
+                    });
+                    (around.sum::<u64>() >> (LANES.cast_signed() - steps)) as u16
+                };
+                let stride = stride.cast_signed();
+                *clear = [-stride..0, 0..stride]
+                    .map(|way| way.fold(u16::MAX, |all, it| all & joined(it)));
             }
             return;
         }

@@ -105,7 +105,11 @@ impl Bounce {
         let sunlit = self.sunlit.find(area).filter(|_| has_sun);
         self.surfaces
             .update(area, &sightlines.obstacles, &self.albedos);
-        self.diffuser.reset(area, self.rules.distance as usize);
+        self.diffuser.reset(
+            area,
+            sightlines.obstacles.tiling(),
+            self.rules.distance as usize,
+        );
         sheet.resize(area);
         let mut chunks = SmallVec::<[_; 8]>::new();
         dispatch!(simd::level(), simd => for (y, first) in area.row_starts().enumerate() {

@@ -6,7 +6,7 @@ use glam::{DVec2, IVec2, Vec4};
 use rustc_hash::FxHashMap;
 
 use super::Albedos;
-use super::diffuse::{Links, SIDES};
+use super::diffuse::{AXES, Links};
 use super::sheet::LANES;
 use crate::grid::{CHUNK_SIDE, CellRect, centre_of, within_chunk};
 use crate::obstacles::Obstacles;
@@ -109,11 +109,14 @@ impl Surface {
 
     fn read(&mut self, cell: IVec2, obstacles: &Obstacles, albedos: &Albedos) {
         let is_wall = obstacles.cells().contains(cell);
-        let is_open_beside = SIDES.map(|step| !obstacles.cells().contains(cell + step));
+        let (neighbours, is_open) = (obstacles.tiling().neighbours(), |step: IVec2| {
+            !obstacles.cells().contains(cell + step)
+        });
         // A face is lit as the ground at its foot is, and gives its light back there. So none gets behind it.
-        let faces = (SIDES.iter().zip(is_open_beside))
-            .filter(|&(&step, is_open)| !is_open && obstacles.is_terrain(cell + step))
-            .map(|(&step, _)| albedos.get(cell + step).extend(1.0) * FACE_WEIGHT);
+        let faces = (neighbours
+            .iter()
+            .filter(|&&step| !is_open(step) && obstacles.is_terrain(cell + step)))
+        .map(|&step| albedos.get(cell + step).extend(1.0) * FACE_WEIGHT);
         let reflectance = if is_wall {
             Vec4::W
         } else {
@@ -131,28 +134,28 @@ impl Surface {
             *bits = *bits & !(1 << (x % LANES)) | u16::from(is_set) << (x % LANES)
         };
         put(&mut links.walls, is_wall);
-        for (axis, step) in IVec2::AXES.into_iter().enumerate() {
+        let is_partial = is_wall && !obstacles.is_full(cell);
+        for (axis, step) in AXES.into_iter().enumerate().take(neighbours.len() / 2) {
             // Only light that a filter has tinted bounces behind it.
             let is_alike = || obstacles.filters.get(cell) == obstacles.filters.get(cell + step);
             put(
                 &mut links.joined[axis],
-                !is_wall && is_open_beside[axis] && is_alike(),
+                !is_wall && is_open(step) && is_alike(),
             );
-        }
-        let is_partial = is_wall && !obstacles.is_full(cell);
-        for (side, step) in SIDES.into_iter().enumerate() {
-            let inside = || centre_of(cell) + DVec2::from(step) * (0.5 - SHARED_DEPTH);
-            put(
-                &mut links.shared[side],
-                is_partial
-                    && is_open_beside[side]
-                    && !obstacles.crosses_shape(
-                        centre_of(cell + step),
-                        inside(),
-                        obstacles.sight_mask(),
-                        false,
-                    ),
-            );
+            for (shared, step) in links.shared.iter_mut().zip([step, -step]) {
+                let inside = || centre_of(cell) + DVec2::from(step) * (0.5 - SHARED_DEPTH);
+                put(
+                    &mut shared[axis],
+                    is_partial
+                        && is_open(step)
+                        && !obstacles.crosses_shape(
+                            centre_of(cell + step),
+                            inside(),
+                            obstacles.sight_mask(),
+                            false,
+                        ),
+                );
+            }
         }
     }
 }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{Levels, STEPS};
-use crate::grid::{CHUNK_SIDE, CellRect, ChunkBits, bits_between, chunk_of, within_chunk};
+use crate::grid::{CHUNK_SIDE, CellRect, ChunkBits, Tiling, bits_between, chunk_of, within_chunk};
 
 pub const SIDE: usize = CHUNK_SIDE as usize;
 /// The cells of a *span*: half a row of a chunk, whose levels fill one vector.
@@ -57,11 +57,21 @@ impl Field {
 
     /// The chunk at `place` if there is one, those beside it in the order of [`STEPS`], and the seeds.
     #[inline]
-    pub fn around(&mut self, place: IVec2) -> Option<(&mut Chunk, [Option<&Chunk>; 4], &Seeds)> {
-        let [left, right, up, down] = STEPS.map(|step| place + step);
-        let [own, beside @ ..] = self
-            .chunks
-            .get_disjoint_mut([&place, &left, &right, &up, &down]);
+    pub fn around(
+        &mut self,
+        place: IVec2,
+        tiling: Tiling,
+    ) -> Option<(&mut Chunk, [Option<&Chunk>; 6], &Seeds)> {
+        let [left, right, up, down, up_right, down_left] = STEPS.map(|step| place + step);
+        let [own, beside @ ..] = if tiling.is_square() {
+            let [own, left, right, up, down] = self
+                .chunks
+                .get_disjoint_mut([&place, &left, &right, &up, &down]);
+            [own, left, right, up, down, None, None]
+        } else {
+            self.chunks
+                .get_disjoint_mut([&place, &left, &right, &up, &down, &up_right, &down_left])
+        };
         Some((own?, beside.map(|it| it.map(|it| &**it)), &self.seeds))
     }
 

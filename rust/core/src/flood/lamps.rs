@@ -5,8 +5,8 @@ use std::collections::VecDeque;
 use glam::{DVec2, IVec2, U8Vec3, Vec3};
 use rustc_hash::FxHashSet;
 
-use super::{Flood, Levels, STEPS};
-use crate::grid::{AreaMap, CellRect, cell_at};
+use super::{Flood, Levels};
+use crate::grid::{AreaMap, CellRect};
 use crate::obstacles::Obstacles;
 
 slotmap::new_key_type! {
@@ -31,37 +31,6 @@ impl Lamp {
             levels: (color * force + 0.5).as_u8vec3(),
         }
     }
-
-    /// The cells that it can light, walls included.
-    fn bounds(&self) -> CellRect {
-        CellRect::of_cell(cell_at(self.position))
-            .grown(i32::from(self.levels.max_element().max(1)) - 1)
-    }
-
-    fn own_seed(&self) -> Seed {
-        (cell_at(self.position), self.levels.extend(0))
-    }
-
-    /// The seeds of the polygons that contain it, which are open to it alone.
-    fn further_seeds(&self, obstacles: &mut Obstacles) -> Vec<Seed> {
-        let open = obstacles.open_to(self.position, self.bounds());
-        if open.is_empty() {
-            return Vec::new();
-        }
-        let mut open = FxHashSet::from_iter(open);
-        let (mut seeds, mut front) = (Vec::new(), VecDeque::from([self.own_seed()]));
-        open.remove(&self.own_seed().0);
-        while let Some((cell, levels)) = front.pop_front() {
-            let left = levels.saturating_sub(Levels::ONE);
-            for next in STEPS.map(|step| cell + step) {
-                if left != Levels::ZERO && open.remove(&next) {
-                    seeds.push((next, left));
-                    front.push_back((next, left));
-                }
-            }
-        }
-        seeds
-    }
 }
 
 pub type Seed = (IVec2, Levels);
@@ -69,6 +38,7 @@ pub type Seed = (IVec2, Levels);
 #[derive(Clone, Debug)]
 pub struct Entry {
     lamp: Lamp,
+    cell: IVec2,
     further_seeds: Vec<Seed>,
     /// Whether the field has its seeds.
     is_lit: bool,
@@ -76,24 +46,59 @@ pub struct Entry {
 
 impl Entry {
     fn new(lamp: Lamp, obstacles: &mut Obstacles) -> Self {
-        Self {
+        let mut entry = Self {
             lamp,
-            further_seeds: lamp.further_seeds(obstacles),
+            cell: obstacles.tiling().cell_at(lamp.position),
+            further_seeds: Vec::new(),
             is_lit: false,
+        };
+        entry.find_further_seeds(obstacles);
+        entry
+    }
+
+    /// The cells that it can light, walls included.
+    pub fn bounds(&self) -> CellRect {
+        CellRect::of_cell(self.cell).grown(i32::from(self.lamp.levels.max_element().max(1)) - 1)
+    }
+
+    fn own_seed(&self) -> Seed {
+        (self.cell, self.lamp.levels.extend(0))
+    }
+
+    /// Finds the seeds of the polygons that contain it, which are open to it alone.
+    fn find_further_seeds(&mut self, obstacles: &mut Obstacles) {
+        let open = obstacles.open_to(self.lamp.position, self.bounds());
+        if open.is_empty() {
+            return;
+        }
+        let (mut open, mut front) = (
+            FxHashSet::from_iter(open),
+            VecDeque::from([self.own_seed()]),
+        );
+        open.remove(&self.cell);
+        while let Some((cell, levels)) = front.pop_front() {
+            let left = levels.saturating_sub(Levels::ONE);
+            for next in obstacles
+                .tiling()
+                .neighbours()
+                .iter()
+                .map(|step| cell + step)
+            {
+                if left != Levels::ZERO && open.remove(&next) {
+                    self.further_seeds.push((next, left));
+                    front.push_back((next, left));
+                }
+            }
         }
     }
 
-    pub fn bounds(&self) -> CellRect {
-        self.lamp.bounds()
-    }
-
     pub fn seeds(&self) -> impl Iterator<Item = Seed> {
-        std::iter::once(self.lamp.own_seed()).chain(self.further_seeds.iter().copied())
+        std::iter::once(self.own_seed()).chain(self.further_seeds.iter().copied())
     }
 
     /// Its seed, if it has just one.
     pub fn lone_seed(&self) -> Option<Seed> {
-        self.further_seeds.is_empty().then(|| self.lamp.own_seed())
+        self.further_seeds.is_empty().then(|| self.own_seed())
     }
 }
 
@@ -135,10 +140,11 @@ impl Lamps {
         for &id in &found {
             let Entry {
                 lamp,
+                cell,
                 further_seeds,
                 ..
             } = &self.entries[id];
-            if !further_seeds.is_empty() || obstacles.varies_within(cell_at(lamp.position), None) {
+            if !further_seeds.is_empty() || obstacles.varies_within(*cell, None) {
                 self.replace(id, *lamp, obstacles);
             }
         }
@@ -154,7 +160,8 @@ impl Lamps {
             entry.is_lit = before.is_lit;
             return;
         }
-        self.entries.relocate(id, lamp.bounds());
+        let bounds = entry.bounds();
+        self.entries.relocate(id, bounds);
         if before.is_lit {
             self.unlit.push(id);
             self.gone.push(before);
@@ -168,12 +175,23 @@ impl Flood {
     }
 
     pub fn add_lamp(&mut self, lamp: Lamp, obstacles: &mut Obstacles) -> LampId {
-        let id = self
-            .lamps
-            .entries
-            .insert(lamp.bounds(), Entry::new(lamp, obstacles));
+        let entry = Entry::new(lamp, obstacles);
+        let id = self.lamps.entries.insert(entry.bounds(), entry);
         self.lamps.unlit.push(id);
         id
+    }
+
+    /// Follows a change to the shape of the cells.
+    pub fn follow_tiling(&mut self, obstacles: &mut Obstacles) {
+        for (id, lamp) in Vec::from_iter(
+            self.lamps
+                .entries
+                .iter_mut()
+                .map(|(id, _, it)| (id, it.lamp)),
+        ) {
+            self.lamps.replace(id, lamp, obstacles);
+        }
+        self.must_restart = true;
     }
 
     pub fn replace_lamp(&mut self, id: LampId, lamp: Lamp, obstacles: &mut Obstacles) {

@@ -167,4 +167,12 @@ impl Flood {
     }
 }
 
-const STEPS: [IVec2; 4] = [IVec2::NEG_X, IVec2::X, IVec2::NEG_Y, IVec2::Y];
+/// Left, right, up and down, and then the two more steps of six-sided cells.
+const STEPS: [IVec2; 6] = [
+    IVec2::NEG_X,
+    IVec2::X,
+    IVec2::NEG_Y,
+    IVec2::Y,
+    IVec2::new(1, -1),
+    IVec2::new(-1, 1),
+];

@@ -100,11 +100,12 @@ impl Flood {
                             .max(at(1, 0))
                             .max(at(1, 2))
                             .saturating_sub(1);
-                        let corners = at(0, 0)
-                            .max(at(2, 0))
-                            .max(at(0, 2))
-                            .max(at(2, 2))
-                            .saturating_sub(2);
+                        let diagonal = at(2, 0).max(at(0, 2));
+                        let corners = if sightlines.obstacles.tiling().is_square() {
+                            diagonal.max(at(0, 0)).max(at(2, 2)).saturating_sub(2)
+                        } else {
+                            diagonal.saturating_sub(1)
+                        };
                         lit = is_wall.select(at(1, 1).max(sides).max(corners).bitcast(), lit);
                     }
                     if let Some(on_tops) = &on_tops {

@@ -13,7 +13,7 @@ use rustc_hash::FxHashMap;
 use super::field::{Chunk, SIDE, SPAN, Seeds, Spans};
 use super::vectors::{choose, lit_lanes, repeated, rows_meeting, span_of};
 use super::{FloodRules, Floor, Levels, STEPS};
-use crate::grid::{CHUNK_SIDE, CellRect, ChunkBits, set_bits};
+use crate::grid::{CHUNK_SIDE, CellRect, ChunkBits, chunk_of, set_bits, within_chunk};
 use crate::obstacles::Filters;
 use crate::simd;
 
@@ -115,12 +115,13 @@ fn visit_chunk<S: Simd>(
     if phase == Phase::Relight {
         flood.field.chunk_mut(place);
     }
-    let Some((chunk, beside, seeds)) = flood.field.around(place) else {
+    let Some((chunk, beside, seeds)) = flood.field.around(place, obstacles.tiling()) else {
         return 0;
     };
     let area = CellRect::of_block(place, CHUNK_SIDE);
     let surroundings = Surroundings {
         corner,
+        is_axial: !obstacles.tiling().is_square(),
         rules: flood.rules,
         walls,
         beside,
@@ -149,7 +150,15 @@ fn visit_chunk<S: Simd>(
             let touches_middle = lanes >> if x == 0 { SPAN - 1 } else { 0 } & 1 != 0;
             waiting |= (bit >> 1) * Spans::from(y > 0);
             waiting |= (bit << 1) * Spans::from(y < SIDE - 1);
-            waiting |= bit.rotate_left(SIDE as u32) * Spans::from(touches_middle);
+            let across = bit.rotate_left(SIDE as u32) * Spans::from(touches_middle);
+            waiting |= across;
+            if surroundings.is_axial {
+                waiting |= if x == 0 {
+                    (across >> 1) * Spans::from(y > 0)
+                } else {
+                    (across << 1) * Spans::from(y < SIDE - 1)
+                };
+            }
             (changed, changed_cells[y]) = (changed | bit, changed_cells[y] | lanes << x);
             flood.writes += u64::from(lanes.count_ones());
         }
@@ -158,14 +167,12 @@ fn visit_chunk<S: Simd>(
         return 0;
     }
 
-    let first_rows: Spans = 1 | 1 << SIDE;
-    let across_sides = [
-        rows_meeting(simd, &changed_cells, &[1; SIDE]) << SIDE,
-        rows_meeting(simd, &changed_cells, &[1 << (SIDE - 1); SIDE]),
-        (changed & first_rows) << (SIDE - 1),
-        changed >> (SIDE - 1) & first_rows,
-    ];
-    for (step, spans) in STEPS.into_iter().zip(across_sides) {
+    for (step, spans) in STEPS.into_iter().zip(spans_beside(
+        simd,
+        changed,
+        &changed_cells,
+        surroundings.is_axial,
+    )) {
         work.add(floor, place + step, spans);
     }
     for (other, openings) in [floor.wrapping_sub(1), floor + 1]
@@ -185,13 +192,37 @@ fn visit_chunk<S: Simd>(
     changed
 }
 
+/// In the order of [`STEPS`], the spans of other chunks that have a neighbour among the `cells` of these `spans`.
+#[inline(always)]
+fn spans_beside<S: Simd>(simd: S, spans: Spans, cells: &ChunkBits, is_axial: bool) -> [Spans; 6] {
+    let (first_rows, last): (Spans, _) = (1 | 1 << SIDE, SIDE - 1);
+    let (left, right) = (
+        rows_meeting(simd, cells, &[1; SIDE]),
+        rows_meeting(simd, cells, &[1 << last; SIDE]),
+    );
+    let (top, bottom) = (spans & first_rows, spans >> last & first_rows);
+    if !is_axial {
+        return [left << SIDE, right, top << last, bottom, 0, 0];
+    }
+    [
+        (left | left << 1) << SIDE,
+        right | right >> 1,
+        (top | top << SIDE) << last,
+        bottom | bottom >> SIDE,
+        (right & 1) << last,
+        left >> last << SIDE,
+    ]
+}
+
 /// All that decides the levels of a chunk, but for its own.
 struct Surroundings<'a> {
     corner: IVec2,
+    /// Whether cells have six neighbours.
+    is_axial: bool,
     rules: FloodRules,
     walls: ChunkBits,
     /// In the order of [`STEPS`].
-    beside: [Option<&'a Chunk>; 4],
+    beside: [Option<&'a Chunk>; 6],
     /// The same chunk of the floors below and above, each with the cells that its light can step into.
     inflows: [Option<(&'a Chunk, ChunkBits)>; 2],
     seeds: &'a Seeds,
@@ -215,7 +246,7 @@ impl Surroundings<'_> {
         if phase == Phase::Darken && lit_lanes(before) == 0 {
             return 0;
         }
-        let [left, right, up, down] = self.beside;
+        let [left, right, up, down, ..] = self.beside;
         let (left, right) = if x == 0 {
             (left, Some(&*chunk))
         } else {
@@ -237,6 +268,27 @@ impl Surroundings<'_> {
             if let Some(other) = other {
                 from_outside = from_outside.max(span_of(simd, other, x, row % SIDE));
             }
+        }
+        if self.is_axial {
+            let (x, y) = (x as i32, y as i32);
+            let span = |y: i32| {
+                self.chunk_at(chunk, IVec2::new(x, y))
+                    .map_or(dark, |it| span_of(simd, it, x as usize, y as usize % SIDE))
+                    .bitcast::<u32x16<S>>()
+            };
+            let cell = |cell: IVec2| {
+                let (x, y) = within_chunk(cell);
+                repeated(
+                    simd,
+                    self.chunk_at(chunk, cell)
+                        .map_or(Levels::ZERO, |it| it.levels[y][x]),
+                )
+            };
+            let up_right = span(y - 1).slide::<1>(cell(IVec2::new(x + SPAN as i32, y - 1)));
+            let down_left = cell(IVec2::new(x - 1, y + 1)).slide::<15>(span(y + 1));
+            from_outside = from_outside
+                .max(up_right.bitcast::<u8x64<S>>())
+                .max(down_left.bitcast::<u8x64<S>>());
         }
         for (other, passable) in self.inflows.iter().flatten() {
             let lamps = choose(simd, passable[y] >> x, LAMP_CHANNELS, 0);
@@ -287,6 +339,15 @@ impl Surroundings<'_> {
             levels.store_slice(bytemuck::cast_slice_mut(&mut chunk.levels[y][x..][..SPAN]));
         }
         changed
+    }
+
+    /// The chunk that holds `cell`, which counts from the top left of the `own` one.
+    #[inline(always)]
+    fn chunk_at<'a>(&'a self, own: &'a Chunk, cell: IVec2) -> Option<&'a Chunk> {
+        STEPS
+            .iter()
+            .position(|&it| it == chunk_of(cell))
+            .map_or(Some(own), |it| self.beside[it])
     }
 
     /// What the cells of a span have whatever their neighbours have.

@@ -53,7 +53,7 @@ pub struct Stamper(Vec<Search>);
 
 impl Stamper {
     /// Applies the flood of `levels` from `cell` of `floor`. It does nothing, and gives `false`, if a level is
-    /// too high or a filter is in reach.
+    /// too high, a filter is in reach, or the cells are not squares.
     pub fn stamp(
         &mut self,
         floors: &mut [Floor],
@@ -63,7 +63,7 @@ impl Stamper {
         mut ink: Ink,
     ) -> bool {
         let level = usize::from(levels.max_element());
-        if level > MAX_LEVEL {
+        if level > MAX_LEVEL || !floors[floor].obstacles.tiling().is_square() {
             return false;
         }
         let lowest = floor.saturating_sub(level);

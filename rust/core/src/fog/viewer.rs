@@ -2,10 +2,11 @@ use fearless_simd::dispatch;
 use fearless_simd::prelude::*;
 use glam::{DVec2, IVec2, Mat2, Vec2, Vec3};
 
-use super::Seen;
-use crate::grid::{CellRect, Points, cell_at};
+use super::{Seen, Team};
+use crate::grid::{CellRect, Points, Tiling};
 use crate::light::{Beam, Cone, Falloff, Light, LightId};
 use crate::obstacles::{InWall, Standpoint};
+use crate::sight::Reach;
 use crate::simd;
 
 /// Names a viewer of a scene. Once the viewer is removed, its id names no other.
@@ -19,12 +20,14 @@ pub struct Viewer {
     pub position: DVec2,
     /// How far it sees.
     pub radius: f32,
-    /// The unit vector that it faces, and the directions about that which it sees.
+    /// The unit vector that it faces, after the grid's [`Tiling::metric`], and the directions about that which it sees.
     pub cone: Option<(Vec2, Cone)>,
     /// Whether what it sees is visible, and then explored.
     pub reveals_fog: bool,
     /// It does not see what is darker than this.
     pub min_brightness: f32,
+    /// Whose fog it reveals.
+    pub team: Team,
 }
 
 impl Viewer {
@@ -36,12 +39,13 @@ impl Viewer {
             cone: None,
             reveals_fog: true,
             min_brightness: 0.0,
+            team: 0,
         }
     }
 
-    /// The cells that it can see.
-    pub fn bounds(&self) -> CellRect {
-        CellRect::of_cell(cell_at(self.position)).grown(self.radius as i32)
+    /// The cells that it can see among those of `tiling`.
+    pub fn bounds(&self, tiling: Tiling) -> CellRect {
+        Reach::disc_on(tiling, self.radius).bounds(tiling.cell_at(self.position))
     }
 
     pub(crate) fn standpoint(&self) -> Standpoint {
@@ -53,23 +57,26 @@ impl Viewer {
     }
 
     /// The light that falls on just the points that it sees. `spare` is memory to use again.
-    pub(crate) fn eye(&self, spare: Option<Box<Beam>>) -> Light {
+    pub(crate) fn eye(&self, tiling: Tiling, spare: Option<Box<Beam>>) -> Light {
         // The centre of a cell on the rim must be inside.
         let light = Light::new(self.position, self.radius + 0.01, Vec3::ONE);
         Light {
             falloff: Falloff::None,
             shadow_mask: None,
             in_wall: InWall::Leaves,
-            beam: self.beam().map(|it| it.boxed_in(spare)),
+            tiling,
+            beam: self.beam(tiling).map(|it| it.boxed_in(spare)),
             ..light
         }
     }
 
     /// Drops the cells that are outside its cone.
-    pub(crate) fn keep_cone(&self, seen: &mut Seen) {
-        let Some(beam) = self.beam() else { return };
+    pub(crate) fn keep_cone(&self, tiling: Tiling, seen: &mut Seen) {
+        let Some(beam) = self.beam(tiling) else {
+            return;
+        };
         dispatch!(simd::level(), simd => for (corner, rows) in seen.strips_mut() {
-            let corner = corner - cell_at(self.position);
+            let corner = corner - tiling.cell_at(self.position);
             for (row, y) in rows.iter_mut().zip(0..) {
                 for x in [0, 16] {
                     if *row >> x & 0xffff != 0 {
@@ -81,10 +88,10 @@ impl Viewer {
         });
     }
 
-    fn beam(&self) -> Option<Beam> {
+    fn beam(&self, tiling: Tiling) -> Option<Beam> {
         self.cone.map(|(facing, cone)| Beam {
             stretched_about: None,
-            axes: Mat2::from_cols(facing, facing.perp()).transpose(),
+            axes: Mat2::from_cols(facing, facing.perp()).transpose() * tiling.metric(),
             cone: Some(cone),
             cookie: None,
         })

@@ -117,6 +117,13 @@ impl BitGrid {
         columns_from(within_chunk(corner).0, left, right)
     }
 
+    /// The 32 cells from `start`, as bits.
+    #[inline]
+    pub(crate) fn bits_from(&self, start: IVec2) -> u32 {
+        let [left, right] = [0, CHUNK_SIDE].map(|x| self.rows_from(start + IVec2::X * x)[0]);
+        columns_from(within_chunk(start).0, left, right)
+    }
+
     /// The 16 rows from `cell` downward, across the columns of its chunk.
     #[inline(always)]
     pub(crate) fn rows_from(&self, cell: IVec2) -> &[u32] {

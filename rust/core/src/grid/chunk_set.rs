@@ -26,6 +26,18 @@ impl ChunkSet {
             .flat_map(|(chunk, rows)| cells_of_rows(chunk * CHUNK_SIDE, rows))
     }
 
+    /// Whether it holds no cell.
+    #[inline]
+    pub fn is_empty(&self) -> bool {
+        self.chunks.is_empty()
+    }
+
+    /// Its cells in one chunk.
+    #[inline]
+    pub fn rows_of(&self, chunk: IVec2) -> ChunkBits {
+        self.chunk(chunk).copied().unwrap_or_default()
+    }
+
     /// How many cells it holds.
     pub fn count(&self) -> usize {
         self.chunks
@@ -80,7 +92,7 @@ impl ChunkSet {
 
     /// Adds to one chunk, and tells whether that changed it.
     pub(crate) fn add_to_chunk(&mut self, chunk: IVec2, rows: &ChunkBits) -> bool {
-        let before = self.chunk(chunk).copied().unwrap_or_default();
+        let before = self.rows_of(chunk);
         self.set_chunk(chunk, std::array::from_fn(|y| before[y] | rows[y]))
     }
 

@@ -9,6 +9,7 @@ mod count_grid;
 mod patches;
 mod points;
 mod rect;
+mod tiling;
 
 pub(crate) use area_map::AreaMap;
 pub use bit_grid::BitGrid;
@@ -19,6 +20,8 @@ pub(crate) use count_grid::CountGrid;
 pub use patches::Patches;
 pub(crate) use points::Points;
 pub use rect::CellRect;
+pub use tiling::Tiling;
+pub(crate) use tiling::{Corner, HEX_STEPS, HEXAGON_TIP, sector_of};
 
 use std::ops::{BitOr, Shl, Shr};
 
@@ -35,7 +38,7 @@ pub const CHUNK_SIDE: i32 = 32;
 /// One bit for each cell of a chunk-sized square: `rows[y] >> x & 1`.
 pub type ChunkBits = [u32; CHUNK_SIDE as usize];
 
-/// The cell that holds `position`.
+/// The square that holds `position`. For cells of another shape, see [`Tiling::cell_at`].
 #[inline]
 pub fn cell_at(position: DVec2) -> IVec2 {
     // Baseline x86-64 has no instruction for `floor`.

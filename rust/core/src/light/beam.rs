@@ -14,8 +14,8 @@ use crate::grid::Points;
 /// The part of a light that turns with it.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Beam {
-    /// From the grid to the beam, which points along +X. It is a rotation, perhaps mirrored, unless the
-    /// beam is stretched.
+    /// From the grid to the beam, which points along +X. It is the grid's [`crate::grid::Tiling::metric`] and then a
+    /// rotation, perhaps mirrored, unless the beam is stretched.
     pub axes: Mat2,
     /// If given, the light's shape, falloff and cookie lie in the beam's own space, about this point.
     /// All that they hold must be within the light's radius on the grid too.

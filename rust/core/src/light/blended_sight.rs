@@ -64,7 +64,7 @@ impl BlendedSight {
         let varies = light.casts_shadows
             && sightlines
                 .obstacles
-                .varies_within(cell_at(light.position), source.mask);
+                .varies_within(light.cell(), source.mask);
         let key = Key {
             corner,
             radius: light.radius,
@@ -106,8 +106,7 @@ impl BlendedSight {
         }
         self.is_cast = Vec4::ZERO;
         sightlines.casts += 1;
-        let (own_cell, source, reach) =
-            (cell_at(light.position), light.standpoint(), light.reach());
+        let (own_cell, source, reach) = (light.cell(), light.standpoint(), light.reach());
         let own = CORNERS
             .iter()
             .position(|&it| corner + it == own_cell)

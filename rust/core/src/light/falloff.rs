@@ -24,7 +24,8 @@ pub enum Falloff {
     Curve(Curve),
 }
 
-/// The outline of a light. Squares and diamonds lie along the grid.
+/// The outline of a light. Squares and diamonds lie along the grid. Among six-sided cells both are hexagons, and
+/// count steps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shape {
     /// `d = √(x² + y²)`.
@@ -91,17 +92,22 @@ impl Light {
     #[inline(always)]
     pub(crate) fn strengths<S: Simd>(&self, simd: S, points: Points<S>) -> f32x16<S> {
         let (zero, one) = (f32x16::splat(simd, 0.0), f32x16::splat(simd, 1.0));
-        let points = match self.beam.as_deref() {
+        let (points, is_axial) = match self.beam.as_deref() {
             Some(&Beam {
                 axes,
                 stretched_about: Some(centre),
                 ..
-            }) => points.mapped(axes).moved(-centre),
-            _ => points,
+            }) => (points.mapped(axes).moved(-centre), false),
+            _ => (points, !self.tiling.is_square()),
         };
         let (x, y) = (points.x.abs(), points.y.abs());
         let squared = match self.shape {
+            Shape::Circle if is_axial => points.length_squared() + points.x * points.y,
             Shape::Circle => points.length_squared(),
+            _ if is_axial => {
+                let steps = x.max(y).max((points.x + points.y).abs());
+                steps * steps
+            }
             Shape::Square => x.max(y) * x.max(y),
             Shape::Diamond => (x + y) * (x + y),
         };

@@ -35,7 +35,7 @@ use fearless_simd::f32x16;
 use fearless_simd::prelude::*;
 use glam::{DVec2, IVec2, Vec2, Vec3, Vec3A};
 
-use crate::grid::{CellRect, cell_at};
+use crate::grid::{CellRect, Tiling, cell_at};
 use crate::obstacles::{Blocker, InWall, Standpoint};
 use crate::sight::Reach;
 
@@ -68,6 +68,8 @@ pub struct Light {
     pub in_wall: InWall,
     /// Its cone and cookie, if it has either.
     pub beam: Option<Box<Beam>>,
+    /// The cells that it stands among. A scene sets this to its own.
+    pub tiling: Tiling,
 }
 
 impl Light {
@@ -90,7 +92,14 @@ impl Light {
             shadow_mask: Some(Blocker::BODY.mask),
             in_wall: InWall::LeavesToward(Vec2::Y),
             beam: None,
+            tiling: Tiling::Squares,
         }
+    }
+
+    /// The cell that it stands in.
+    #[inline(always)]
+    pub(crate) fn cell(&self) -> IVec2 {
+        self.tiling.cell_at(self.position)
     }
 
     #[inline]
@@ -117,7 +126,7 @@ impl Light {
         }
     }
 
-    /// Whether it is round and even, with linear falloff.
+    /// Whether it is round and even among squares, with linear falloff.
     #[inline(always)]
     pub(crate) fn is_plain(&self) -> bool {
         matches!(
@@ -126,6 +135,7 @@ impl Light {
                 falloff: Falloff::Linear,
                 shape: Shape::Circle,
                 beam: None,
+                tiling: Tiling::Squares,
                 ..
             }
         )
@@ -144,17 +154,19 @@ impl Light {
     /// The cells that it can light from anywhere in its own cell.
     #[inline]
     fn reach(&self) -> Reach {
-        if self.shape == Shape::Square {
+        if self.shape == Shape::Square && self.tiling.is_square() {
             Reach::rectangle(IVec2::splat((self.radius + 0.5) as i32))
         } else {
-            Reach::disc(self.radius + 0.71)
+            Reach::disc_on(self.tiling, self.radius + 0.71)
         }
     }
 
     /// The cells that it can change. Per-pixel light sinks a cell deep into walls at its rim.
     #[inline]
     pub(crate) fn bounds(&self) -> CellRect {
-        CellRect::of_cell(cell_at(self.position)).grown((self.radius + 1.999) as i32)
+        // A six-sided cell reaches up to a quarter past its square.
+        let margin = if self.tiling.is_square() { 1.999 } else { 2.25 };
+        CellRect::of_cell(self.cell()).grown((self.tiling.extent(self.radius) + margin) as i32)
     }
 
     /// The cells that its light can cross on the way from `origin` to `area`.

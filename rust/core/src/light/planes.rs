@@ -6,7 +6,7 @@ use super::blended_sight::BlendedSight;
 use super::falloff::linear;
 use super::footprint::{Footprint, Strip};
 use super::{Light, Overlap, RoundShadow, Shades};
-use crate::grid::{Bitmap, CellRect, Points, cell_at, centre_of, set_bits};
+use crate::grid::{Bitmap, CellRect, Points, centre_of, set_bits};
 use crate::obstacles::Filters;
 
 /// Light is added in whole steps of `1 / STEPS`. Sums below 64 are then exact, in any order.
@@ -118,7 +118,7 @@ impl Band<'_> {
         overlap: Overlap,
     ) {
         let (overlap, color) = (light.overlap(overlap), light.color * STEPS);
-        let cell = cell_at(light.position);
+        let cell = light.cell();
         let to_centre = (centre_of(cell) - light.position).as_vec2();
         // Nearly all the lights of a crowd are like this, and their rows should not branch.
         if light.is_plain()
@@ -218,7 +218,7 @@ impl Band<'_> {
             light.color * STEPS,
             sight.weights(light.position),
         );
-        let (cell, per_cell) = (cell_at(light.position), light.per_cell());
+        let (cell, per_cell) = (light.cell(), light.per_cell());
         let to_centre = (centre_of(cell) - light.position).as_vec2();
         let is_plain = light.is_plain()
             && shades.rounds.is_empty()
@@ -344,7 +344,7 @@ fn styled<S: Simd>(
     (rounds, filters): (&[RoundShadow], Option<&Filters>),
     sampled: Sampled,
 ) -> [f32x16<S>; 3] {
-    let cell = cell_at(light.position);
+    let cell = light.cell();
     let offsets = Points::row(simd, start.as_vec2());
     let points = offsets.moved((centre_of(cell) - light.position).as_vec2());
     let mut strengths = light.strengths(simd, points);
@@ -365,7 +365,7 @@ fn styled<S: Simd>(
         }
     }
     if let Some(filters) = filters {
-        filters.tint(simd, cell, start, &mut added);
+        filters.tint(simd, light.tiling, cell, start, &mut added);
     }
     added
 }

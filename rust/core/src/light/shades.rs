@@ -55,7 +55,8 @@ impl Shades {
         let area = area.grown(sightlines.wall_depth.extra_reach());
         if let Some(filters) = self.find(light, origin, area, sightlines) {
             filters.find_panes(
-                light.way_from(origin, area),
+                light.tiling,
+                light.tiling.overlapping(light.way_from(origin, area)),
                 cell_at(origin),
                 &mut self.panes,
             );

@@ -1,10 +1,10 @@
-use glam::DVec2;
+use glam::IVec2;
 
 use super::shadows::ShadowCaster;
 use super::{Rounds, Sun};
-use crate::grid::{CellRect, cell_at};
-use crate::obstacles::{EdgeMap, InWall, Obstacles, Standpoint};
-use crate::sight::{Caster, CellSet, Reach, SightRules, WallDepth};
+use crate::grid::{BitGrid, CellRect};
+use crate::obstacles::{EdgeMap, Obstacles, Standpoint};
+use crate::sight::{Caster, CellSet, HazeSweep, Reach, SightRules, WallDepth};
 use crate::workers::Workers;
 
 /// The obstacles, with all that it takes to look among them.
@@ -20,6 +20,7 @@ pub struct Sightlines {
     /// How often a light or a viewer has cast its shadows.
     pub casts: u64,
     pub caster: Caster,
+    pub haze_sweep: HazeSweep,
     pub seen: CellSet,
 }
 
@@ -35,40 +36,52 @@ impl Sightlines {
             .grown(sunk)
     }
 
-    /// The cells in reach that a source at `position` sees, if it stays there whatever it stands in.
-    pub fn look(&mut self, position: DVec2, reach: Reach) -> &mut CellSet {
-        let source = Standpoint {
-            position,
-            in_wall: InWall::Stays,
-            mask: None,
-        };
-        self.look_as(source, reach)
+    /// The cells within `reach` of its own that the light of `source` falls on.
+    pub fn look_as(&mut self, source: Standpoint, reach: Reach) -> &mut CellSet {
+        self.cast(source, reach, false)
     }
 
-    /// The cells within `reach` of its own that `source` sees.
-    pub fn look_as(&mut self, source: Standpoint, reach: Reach) -> &mut CellSet {
+    /// As [`Self::look_as`], less what haze hides.
+    pub fn see_as(&mut self, source: Standpoint, reach: Reach) -> &mut CellSet {
+        self.cast(source, reach, !self.obstacles.haze.is_empty())
+    }
+
+    #[inline]
+    fn cast(&mut self, source: Standpoint, reach: Reach, is_hazy: bool) -> &mut CellSet {
         let Self {
             obstacles,
             caster,
+            haze_sweep,
             seen,
             rules,
             wall_depth,
             ..
         } = self;
-        let own_cell = cell_at(source.position);
+        let own_cell = obstacles.tiling().cell_at(source.position);
+        let mut cast = |obstacles: &Obstacles, cell: IVec2, reach: Reach| {
+            let walls: &BitGrid = obstacles.cells();
+            caster.cast(walls, cell, reach, *rules, seen);
+            if is_hazy {
+                haze_sweep.hide(
+                    &obstacles.haze,
+                    walls,
+                    [own_cell, cell],
+                    reach.bounds(cell),
+                    *rules,
+                    seen,
+                );
+            }
+            wall_depth.sink(walls, rules.wall_shape, cell, reach, seen);
+        };
         if !obstacles.varies_within(own_cell, source.mask) {
-            caster.cast(obstacles.cells(), own_cell, reach, *rules, seen);
-            wall_depth.sink(obstacles.cells(), own_cell, reach, seen);
+            cast(obstacles, own_cell, reach);
             return seen;
         }
         let (view, cell) = obstacles.viewpoint_for_cells(source);
         let cast_reach = reach.as_seen_from(cell - own_cell);
         let area = cast_reach.bounds(cell);
         obstacles.with_view(&view, area, |obstacles| {
-            obstacles.as_seen_from(view.origin, area, |it| {
-                caster.cast(it.cells(), cell, cast_reach, *rules, seen);
-                wall_depth.sink(it.cells(), cell, cast_reach, seen);
-            });
+            obstacles.as_seen_from(view.origin, area, |it| cast(it, cell, cast_reach));
         });
         if cell != own_cell {
             seen.recentre(own_cell, reach);

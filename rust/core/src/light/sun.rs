@@ -3,7 +3,7 @@
 use glam::{Vec2, Vec3};
 
 use super::Light;
-use crate::grid::CellRect;
+use crate::grid::{CellRect, Tiling};
 use crate::obstacles::Blocker;
 
 /// How much a shadow's edge widens to each side for each cell of its length, at a softness of 1.
@@ -63,6 +63,18 @@ impl Sun {
             shadow_mask: Blocker::BODY.mask,
             item_mask: Light::DEFAULT_ITEM_MASK,
         }
+    }
+
+    /// With the elevation that gives its shadows their true length, where its heading is not one step long.
+    pub(crate) fn on(self, tiling: Tiling) -> Self {
+        if tiling.is_square() {
+            return self;
+        }
+        let (rise, run) = self.elevation.to_radians().sin_cos();
+        let elevation = (rise * (tiling.metric() * self.heading).length())
+            .atan2(run)
+            .to_degrees();
+        Self { elevation, ..self }
     }
 
     /// The length of shadow for each unit of height, were there no `max_distance`.

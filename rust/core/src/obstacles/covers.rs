@@ -159,10 +159,12 @@ impl Obstacles {
         }
         let (added, opened) = (self.added.rows_of(*chunk), self.opened.rows_of(*chunk));
         let lowered = self.tall_lowered.rows_of(*chunk);
+        let fills_square = u32::from(self.tiling.is_square());
         for y in rows.clone() {
-            full[y] = (full[y] | (added[y] * u32::from(mask != 0))) & !opened[y]
+            let by_call = (added[y] * u32::from(mask != 0)) & !opened[y]
                 | (lowered[y] * u32::from(mask & TALL_LOWERED != 0));
-            solid[y] = full[y] | solid[y] & !opened[y];
+            full[y] = full[y] & !opened[y] | (by_call * fills_square);
+            solid[y] = full[y] | by_call | solid[y] & !opened[y];
         }
         [full, solid]
     }

@@ -125,7 +125,8 @@ impl Obstacles {
         }
         let mut drop = outside + FOOT;
         for _ in 0..2 {
-            drop += FOOT_STEP * f32::from(for_cells && self.solid.contains(cell_at(below(drop))));
+            drop += FOOT_STEP
+                * f32::from(for_cells && self.solid.contains(self.tiling.cell_at(below(drop))));
         }
         Surface::Face(below(drop))
     }

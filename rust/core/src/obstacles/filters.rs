@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use smallvec::{SmallVec, smallvec};
 
 use crate::grid::{
-    CHUNK_SIDE, CellRect, ChunkBits, Points, bits_between, chunk_of, set_bits, within_chunk,
+    CHUNK_SIDE, CellRect, ChunkBits, Points, Tiling, bits_between, chunk_of, set_bits, within_chunk,
 };
 
 const SIDE: usize = CHUNK_SIDE as usize;
@@ -66,14 +66,34 @@ impl Filters {
     /// Multiplies `light` by the filters on the way from `source` to each of the sixteen cells from
     /// `start`, which counts from `source`.
     #[inline(always)]
-    pub fn tint<S: Simd>(&self, simd: S, source: IVec2, start: IVec2, light: &mut [f32x16<S>; 3]) {
+    pub fn tint<S: Simd>(
+        &self,
+        simd: S,
+        tiling: Tiling,
+        source: IVec2,
+        start: IVec2,
+        light: &mut [f32x16<S>; 3],
+    ) {
         let targets = Points::row(simd, start.as_vec2());
-        let widths = targets.x.abs() + targets.y.abs();
+        // How far a cell reaches to either side of each segment, in sixths of a cell over the segment's length.
+        let (widths, half_rows) = if tiling.is_square() {
+            ((targets.x.abs() + targets.y.abs()) * 3.0, 1)
+        } else {
+            let across = |corner: [f32; 2]| targets.dot(corner.into()).abs();
+            (
+                across([4.0, 2.0])
+                    .max(across([2.0, 4.0]))
+                    .max(across([2.0, -2.0])),
+                2,
+            )
+        };
         let (left, right) = (targets.x.min(0.0), targets.x.max(0.0));
         let (first, last, rows) = (start.x.min(0), (start.x + 15).max(0), start.y.abs());
         for row in 0..=rows {
             // The segments are within these columns while they cross the row.
-            let column = |x: i32, side: i32| x * (2 * row + side).clamp(0, 2 * rows) / (2 * rows);
+            let column = |x: i32, side: i32| {
+                x * (2 * row + side * half_rows).clamp(0, 2 * rows) / (2 * rows)
+            };
             let (from, to) = if rows == 0 {
                 (first, last)
             } else {
@@ -93,12 +113,12 @@ impl Filters {
                 let wanted = bits_between(x as i32, x as i32 + part.size().x);
                 for x in set_bits(chunk.present[line] & wanted) {
                     let offset = Vec2::new((place.x * CHUNK_SIDE + x - source.x) as f32, y as f32);
-                    let lean = targets.dot(offset.perp() * 2.0).abs();
-                    let mut crosses =
-                        lean.simd_lt(widths) & left.simd_le(offset.x) & right.simd_ge(offset.x);
+                    let lean = targets.dot(offset.perp() * 6.0).abs();
+                    let mut is_between = left.simd_le(offset.x) & right.simd_ge(offset.x);
                     if row == rows {
-                        crosses &= targets.x.simd_ne(offset.x);
+                        is_between &= targets.x.simd_ne(offset.x);
                     }
+                    let crosses = is_between & lean.simd_lt(widths);
                     let is_source = offset == Vec2::ZERO;
                     let color = if is_source {
                         Vec3::ONE
@@ -107,22 +127,30 @@ impl Filters {
                     };
                     for (light, factor) in light.iter_mut().zip(color.to_array()) {
                         *light = crosses.select(*light * factor, *light);
+                        // A segment can run along the side between two hexagons, and then takes half of each.
+                        if !tiling.is_square() {
+                            *light = (is_between & lean.simd_eq(widths))
+                                .select(*light * factor.sqrt(), *light);
+                        }
                     }
                 }
             }
         }
     }
 
-    /// Adds the filters of `area` to `panes`, joined into rectangles of one colour. They count from
-    /// the top left of the cell `origin`.
-    pub fn find_panes(&self, area: CellRect, origin: IVec2, panes: &mut Vec<Pane>) {
+    /// Adds the filters of `area` to `panes`, with squares joined into rectangles of one colour. They count
+    /// from the top left of the cell `origin`.
+    pub fn find_panes(&self, tiling: Tiling, area: CellRect, origin: IVec2, panes: &mut Vec<Pane>) {
         for (place, chunk, mut left) in self.parts(area) {
             for top in 0..SIDE {
                 while left[top] != 0 {
                     let first = left[top].trailing_zeros() as usize;
                     let color = chunk.colors[top][first];
-                    let matches =
-                        |x: usize, y: usize| left[y] >> x & 1 != 0 && chunk.colors[y][x] == color;
+                    let matches = |x: usize, y: usize| {
+                        left[y] >> x & 1 != 0
+                            && chunk.colors[y][x] == color
+                            && (tiling.is_square() || (x, y) == (first, top))
+                    };
                     let end = (first..SIDE).find(|&x| !matches(x, top)).unwrap_or(SIDE);
                     let bottom = (top..SIDE).find(|&y| !(first..end).all(|x| matches(x, y)));
                     let bottom = bottom.unwrap_or(SIDE);
@@ -165,7 +193,7 @@ impl Filters {
     }
 }
 
-/// A rectangle of filter, from the top left of a light's cell. `shadows.gdshaderinc` has the same formula.
+/// A rectangle of filter or one six-sided cell of it, from the top left of a light's cell. `shadows.gdshaderinc` has the same formula.
 #[derive(Clone, Copy, Debug)]
 pub struct Pane {
     pub min: Vec2,
@@ -175,16 +203,26 @@ pub struct Pane {
 }
 
 impl Pane {
-    /// How many cells of it lie on the `way` from `source`, counted along the way's longer axis.
-    pub fn depth(&self, source: Vec2, way: Vec2) -> f32 {
-        let per_cell = Vec2::select(
-            way.abs().cmplt(Vec2::splat(1e-6)),
-            Vec2::splat(1e6),
-            way.recip(),
-        );
-        let [first, second] = [self.min, self.max].map(|it| (it - source) * per_cell);
-        let enter = first.min(second).max_element().max(0.0);
-        let leave = first.max(second).min_element().min(1.0);
-        (leave - enter).max(0.0) * way.abs().max_element()
+    /// How many cells of it lie on the `way` from `source`. Squares are counted along the way's longer axis.
+    pub fn depth(&self, tiling: Tiling, source: Vec2, way: Vec2) -> f32 {
+        // The share of the way that lies within three pairs of lines, each given by its normal over its half width.
+        let share = |normals: [Vec2; 3]| {
+            let [middle, run] = [self.min.midpoint(self.max) - source, way]
+                .map(|it| Vec3::from(normals.map(|normal| normal.dot(it))));
+            let per_run = Vec3::select(
+                run.abs().cmplt(Vec3::splat(1e-6)),
+                Vec3::splat(1e6),
+                run.recip(),
+            );
+            let [first, second] = [middle - 1.0, middle + 1.0].map(|it| it * per_run);
+            (first.max(second).min_element().min(1.0) - first.min(second).max_element().max(0.0))
+                .max(0.0)
+        };
+        if tiling.is_square() {
+            let Vec2 { x, y } = 2.0 / (self.max - self.min);
+            share([Vec2::X * x, Vec2::Y * y, Vec2::ZERO]) * way.abs().max_element()
+        } else {
+            share(tiling.slabs()) * (tiling.metric() * way).length()
+        }
     }
 }

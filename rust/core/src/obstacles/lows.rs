@@ -15,13 +15,13 @@ impl Obstacles {
             is_terrain: true,
             height,
         };
-        let (square, before) = (self.lowered_square.clone(), self.lowered.remove(&cell));
+        let (outline, before) = (self.lowered_outline.clone(), self.lowered.remove(&cell));
         if let Some(before) = before {
-            self.remove_low(cell, &square, blocker(before));
+            self.remove_low(cell, &outline, blocker(before));
         }
         if height > 0.0 {
             self.lowered.insert(cell, height);
-            self.insert_low(cell, &square, blocker(height));
+            self.insert_low(cell, &outline, blocker(height));
         }
         if before.unwrap_or_default() != height {
             self.settle(cell);
@@ -43,7 +43,7 @@ impl Obstacles {
     ) {
         self.lows.each_touching(area, |bounds, key| {
             let low = &self.lows[key];
-            let gone = if Arc::ptr_eq(&low.outline, &self.lowered_square) {
+            let gone = if Arc::ptr_eq(&low.outline, &self.lowered_outline) {
                 &self.opened_by_call
             } else {
                 &self.opened

@@ -4,6 +4,7 @@ mod covers;
 mod edge_map;
 mod faces;
 mod filters;
+mod haze;
 mod lows;
 mod marks;
 mod merge;
@@ -14,11 +15,13 @@ mod slivers;
 mod tally;
 mod viewpoint;
 mod views;
+mod whole_cells;
 
 pub(crate) use edge_map::EdgeMap;
 pub(crate) use faces::{FACE_SLACK, FOOT, FOOT_STEP};
 pub use faces::{Faces, Surface, Walls};
 pub(crate) use filters::{Filters, Pane};
+pub(crate) use haze::Haze;
 pub use marks::Mark;
 pub(crate) use merge::{ExactEdge, UNIT};
 pub use outline::{BadOutline, Cull, Outline};
@@ -33,7 +36,9 @@ use glam::{DVec2, IVec2, Vec3};
 use rustc_hash::FxHashMap;
 use slotmap::DefaultKey;
 
-use crate::grid::{AreaMap, BitGrid, CHUNK_SIDE, CellRect, ChunkPart, Patches, WORLD, cell_at};
+use crate::grid::{
+    AreaMap, BitGrid, CHUNK_SIDE, CellRect, ChunkPart, Patches, Tiling, WORLD, cell_at,
+};
 use covers::Covers;
 use marks::Marked;
 use placed::for_sight;
@@ -45,11 +50,14 @@ const SIDES: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
 /// undoing one never erases another.
 #[derive(Clone, Debug)]
 pub struct Obstacles {
+    tiling: Tiling,
     added: BitGrid,
+    /// The outline that those cells share, unless they are squares and need none.
+    added_outline: Arc<Outline>,
     opened_by_call: BitGrid,
     /// The heights of [`Self::set_cell_height`], and the outline that those cells share.
     lowered: FxHashMap<IVec2, f32>,
-    lowered_square: Arc<Outline>,
+    lowered_outline: Arc<Outline>,
     /// Those of them that block sight.
     tall_lowered: BitGrid,
     /// The cells that are opened or lowered, in which nothing else blocks.
@@ -66,10 +74,11 @@ pub struct Obstacles {
     partial: AreaMap<DefaultKey, Placed>,
     thicknesses: Tally,
     pub(crate) filters: Filters,
+    pub(crate) haze: Haze,
     /// The filters of [`Self::set_filter`].
     set_filters: FxHashMap<IVec2, Vec3>,
     solid: BitGrid,
-    /// The solid cells that block over their whole square.
+    /// The solid cells that block over their whole square. No six-sided cell does.
     full: BitGrid,
     /// Those two as most lights find them: without the low obstacles that block sight, once there have been
     /// any. It is taken out while a source looks.
@@ -80,11 +89,14 @@ pub struct Obstacles {
 impl Default for Obstacles {
     fn default() -> Self {
         Self {
+            tiling: Tiling::Squares,
             added: BitGrid::default(),
+            added_outline: Arc::new(Outline::full_cell()),
+            haze: Haze::default(),
             opened: BitGrid::default(),
             opened_by_call: BitGrid::default(),
             lowered: FxHashMap::default(),
-            lowered_square: Arc::new(Outline::full_cell()),
+            lowered_outline: Arc::new(Outline::full_cell()),
             tall_lowered: BitGrid::default(),
             lows: AreaMap::default(),
             low_heights: Tally::default(),
@@ -261,6 +273,11 @@ impl Obstacles {
         for (cell, height) in lowered {
             new_cell(cell).inspect(|&cell| self.set_cell_height(cell, height));
         }
+        let haze = self.haze.by_call.clone();
+        haze.keys().for_each(|&cell| self.set_haze(cell, 0.0));
+        for (cell, haze) in haze {
+            new_cell(cell).inspect(|&cell| self.set_haze(cell, haze));
+        }
         for mark in Mark::ALL {
             let marked = self.marked[mark as usize].by_call.clone();
             marked
@@ -350,6 +367,7 @@ impl Obstacles {
         self.opened.set(cell, is_open || height.is_some());
         self.tall_lowered
             .set(cell, !is_open && height.is_some_and(|&it| it >= 1.0));
+        self.update_whole_outlines(cell);
         // A low obstacle goes wholly with its anchor.
         self.lows
             .each_touching(square, |bounds, _| self.changed.add(bounds));

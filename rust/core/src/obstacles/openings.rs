@@ -1,5 +1,7 @@
 //! Cuts opened cells out of outlines, so that per-pixel light passes where the light of cells does.
 
+use std::sync::Arc;
+
 use glam::{I64Vec2, IVec2};
 
 use super::{ExactEdge, Obstacles, Placed, SIDES, UNIT};
@@ -16,6 +18,11 @@ impl Obstacles {
     /// A wall that overhangs a cell without making it an obstacle would still bar a doorway beside
     /// that. So the overhang goes with the nearest cells that the wall does block.
     pub(crate) fn is_cut_out(&self, shape: &Placed, cell: IVec2) -> bool {
+        // A six-sided cell's own polygon overlaps the squares of its neighbours, but goes only with that cell.
+        if !self.tiling.is_square() && shape.outline.keeps_to_anchor() {
+            return self.opened.contains(shape.anchor)
+                && !Arc::ptr_eq(&shape.outline, &self.lowered_outline);
+        }
         if self.opened.is_empty() || shape.blocks(cell) || self.opened.contains(cell) {
             return self.opened.contains(cell);
         }

@@ -3,7 +3,7 @@
 use glam::{IVec2, Vec2};
 
 use super::SIDES;
-use crate::grid::{Bitmap, CHUNK_SIDE, CellRect, ChunkPart};
+use crate::grid::{Bitmap, CHUNK_SIDE, CellRect, ChunkPart, Tiling};
 use crate::limits::MAX_RADIUS;
 
 /// An edge this near to a cell's centre covers it, so that every flip of a slope gives one answer.
@@ -12,6 +12,8 @@ const TOUCHING: f32 = 1.0 / 1024.0;
 const SLACK: f32 = 1.0 / 16.0 + TOUCHING;
 /// Corners placed with a mouse are seldom exactly on the tile's.
 const FULL_SLACK: f32 = 1.0 / 64.0;
+/// As `SLACK`, for a six-sided cell. A wall along one of its sides runs across it.
+const AXIAL_SLACK: f32 = SLACK + 1.0 / 6.0;
 /// A polygon no thicker than this can be a sliver.
 const THICKEST_SLIVER: f32 = 0.25 + TOUCHING;
 
@@ -81,6 +83,14 @@ impl Outline {
         }
     }
 
+    /// The outline of one whole cell of `tiling`.
+    pub fn whole_cell(tiling: Tiling) -> Self {
+        if tiling.is_square() {
+            return Self::full_cell();
+        }
+        Self::unscanned(tiling.corners(), true, Cull::Disabled).scanned(tiling)
+    }
+
     /// A polygon if `closed`, and else a line through `points`.
     ///
     /// # Errors
@@ -94,12 +104,34 @@ impl Outline {
     /// # Errors
     /// As for [`Self::new`].
     pub fn culled(points: Vec<Vec2>, closed: bool, cull: Cull) -> Result<Self, BadOutline> {
+        Self::on(Tiling::Squares, points, closed, cull)
+    }
+
+    /// As [`Self::culled`], for a scene with this `tiling`.
+    ///
+    /// # Errors
+    /// As for [`Self::new`].
+    pub fn on(
+        tiling: Tiling,
+        points: Vec<Vec2>,
+        closed: bool,
+        cull: Cull,
+    ) -> Result<Self, BadOutline> {
         let limit = Vec2::splat(MAX_RADIUS as f32 + 1.0);
         if !points.iter().all(|point| point.abs().cmple(limit).all()) {
             return Err(BadOutline);
         }
-        let low = (points.iter().copied().reduce(Vec2::min)).unwrap_or_default();
-        let high = (points.iter().copied().reduce(Vec2::max)).unwrap_or_default();
+        let outline = Self::unscanned(points, closed, cull);
+        Ok(if outline.is_about_whole(tiling) {
+            Self::whole_cell(tiling)
+        } else {
+            outline.scanned(tiling)
+        })
+    }
+
+    /// It lacks its cells and its depths.
+    fn unscanned(points: Vec<Vec2>, closed: bool, cull: Cull) -> Self {
+        let [low, high] = extremes(points.iter().copied());
         let mut outline = Self {
             closed: closed && points.len() > 2,
             points,
@@ -118,20 +150,43 @@ impl Outline {
             outline.points.reverse();
             outline.cull = cull.mirrored_if(true);
         }
-        if outline.closed
-            && low.abs_diff_eq(Vec2::ZERO, FULL_SLACK)
-            && high.abs_diff_eq(Vec2::ONE, FULL_SLACK)
-            && outline.area() >= (high - low).element_product() - FULL_SLACK
-        {
-            return Ok(Self::full_cell());
+        outline
+    }
+
+    fn is_about_whole(&self, tiling: Tiling) -> bool {
+        let [low, high] = extremes(self.points.iter().copied());
+        self.closed
+            && if tiling.is_square() {
+                low.abs_diff_eq(Vec2::ZERO, FULL_SLACK)
+                    && high.abs_diff_eq(Vec2::ONE, FULL_SLACK)
+                    && self.area() >= (high - low).element_product() - FULL_SLACK
+            } else {
+                let is_inside = |point: &Vec2| {
+                    tiling
+                        .slabs()
+                        .iter()
+                        .all(|it| it.dot(point - 0.5).abs() <= 1.0 + 2.0 * FULL_SLACK)
+                };
+                self.points.iter().all(is_inside) && self.area() >= 1.0 - 2.0 * FULL_SLACK
+            }
+    }
+
+    fn scanned(mut self, tiling: Tiling) -> Self {
+        self.find_cells(tiling);
+        if tiling.is_square() {
+            self.lined = self.find_lined_sides();
         }
-        outline.find_cells(low, high);
-        outline.lined = outline.find_lined_sides();
-        outline.depths = outline
-            .edges()
-            .map(|edge| outline.depth_behind(edge))
-            .collect();
-        Ok(outline)
+        self.depths = self.edges().map(|edge| self.depth_behind(edge)).collect();
+        self
+    }
+
+    /// Whether it blocks no cell but its anchor, and lies among that one's neighbours.
+    #[inline]
+    pub(crate) fn keeps_to_anchor(&self) -> bool {
+        !self.blocks_other_than(IVec2::ZERO)
+            && CellRect::of_cell(IVec2::ZERO)
+                .grown(1)
+                .encloses(self.bounds)
     }
 
     /// Whether it is just the square of its anchor cell.
@@ -230,30 +285,41 @@ impl Outline {
         self.edges().map(|(a, b)| a.perp_dot(b)).sum::<f32>() / 2.0
     }
 
-    /// Scans each row and then each column, a little to either side of its centre.
-    fn find_cells(&mut self, low: Vec2, high: Vec2) {
+    /// Scans each line of neighbouring cells, a little to either side of their centres.
+    fn find_cells(&mut self, tiling: Tiling) {
         self.cells.reset(self.bounds);
         let (mut nearby, mut found) = (Vec::new(), Vec::new());
-        for (along, across) in [(0, 1), (1, 0)] {
-            for (line, count) in (self.bounds.min[across]..self.bounds.max[across]).zip(0..) {
+        let (slack, scans) = if tiling.is_square() {
+            (SLACK, 2)
+        } else {
+            (AXIAL_SLACK, 3)
+        };
+        for scan in [Scan::Rows, Scan::Columns, Scan::Diagonals]
+            .into_iter()
+            .take(scans)
+        {
+            let [low, high] = extremes(self.points.iter().map(|&it| scan.of(it))).map(|it| it.y);
+            for (line, count) in (low.floor() as i32..high.ceil() as i32).zip(0..) {
                 let side = line as f32;
                 if count % CHUNK_SIDE == 0 {
                     // Each line then costs the edges near it, and not all those of a large outline.
                     nearby.clear();
-                    nearby.extend(self.edges().filter(|(a, b)| {
-                        a.max(*b)[across] >= side && a.min(*b)[across] <= side + CHUNK_SIDE as f32
-                    }));
+                    nearby.extend(
+                        (self.edges().map(|(a, b)| (scan.of(a), scan.of(b)))).filter(|(a, b)| {
+                            a.y.max(b.y) >= side && a.y.min(b.y) <= side + CHUNK_SIDE as f32
+                        }),
+                    );
                 }
-                let runs_across = low[across] <= side + SLACK && high[across] >= side + 1.0 - SLACK;
+                let runs_across = low <= side + slack && high >= side + 1.0 - slack;
                 for level in [side + 0.5 - TOUCHING, side + 0.5 + TOUCHING] {
                     found.clear();
-                    found.extend(crossings(nearby.iter().copied(), along, level));
+                    found.extend(crossings(nearby.iter().copied(), 0, level));
                     found.sort_by(f32::total_cmp);
                     for inside in found.chunks(1 + usize::from(self.closed)) {
                         if let Some(ends) =
                             covered(inside[0], inside[inside.len() - 1], runs_across)
                         {
-                            self.add_run(along, line, ends);
+                            self.add_run(scan, line, ends);
                         }
                     }
                 }
@@ -281,21 +347,50 @@ impl Outline {
         lined
     }
 
-    fn add_run(&mut self, along: usize, line: i32, ends: [i32; 2]) {
-        let [first, last] = ends.map(|place| {
-            let mut cell = IVec2::splat(line);
-            cell[along] = place;
-            CellRect::of_cell(cell)
-        });
+    fn add_run(&mut self, scan: Scan, line: i32, ends: [i32; 2]) {
+        let [first, last] = ends.map(|place| CellRect::of_cell(scan.cell_at(line, place)));
         self.blocked = self.blocked.union(first).union(last);
-        if along == 0 {
+        if scan == Scan::Rows {
             self.cells.fill(first.union(last));
         } else {
-            // The rows have covered all between the ends of a column's run.
+            // The rows have covered all between the ends of another line's run.
             self.cells.fill(first);
             self.cells.fill(last);
         }
     }
+}
+
+/// The lines of cells that an outline is scanned along.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Scan {
+    Rows,
+    Columns,
+    /// The third direction of six-sided cells.
+    Diagonals,
+}
+
+impl Scan {
+    /// Where `point` is along the lines, and across them.
+    fn of(self, point: Vec2) -> Vec2 {
+        match self {
+            Self::Rows => point,
+            Self::Columns => Vec2::new(point.y, point.x),
+            Self::Diagonals => Vec2::new(point.y, point.x + point.y - 0.5),
+        }
+    }
+
+    fn cell_at(self, line: i32, place: i32) -> IVec2 {
+        match self {
+            Self::Rows => IVec2::new(place, line),
+            Self::Columns => IVec2::new(line, place),
+            Self::Diagonals => IVec2::new(line - place, place),
+        }
+    }
+}
+
+/// The least and the greatest coordinates of `points`.
+fn extremes(points: impl Iterator<Item = Vec2> + Clone) -> [Vec2; 2] {
+    [Vec2::min, Vec2::max].map(|extreme| points.clone().reduce(extreme).unwrap_or_default())
 }
 
 /// Where `edges` cross the line that runs along axis `along` at `level` on the other axis.

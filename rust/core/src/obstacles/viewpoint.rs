@@ -5,8 +5,8 @@
 use glam::{DVec2, IVec2, Vec2};
 use smallvec::SmallVec;
 
-use super::{Obstacles, Placed, SIDES, Selection, Surface};
-use crate::grid::{CellRect, cell_at};
+use super::{Obstacles, Placed, Selection, Surface};
+use crate::grid::{CellRect, cell_at, centre_of};
 
 /// How far a source in terrain may be from the open place that it shines from.
 const FARTHEST_EXIT: f64 = 2.0;
@@ -36,6 +36,17 @@ pub(crate) struct Standpoint {
     pub mask: Option<u32>,
 }
 
+impl Standpoint {
+    /// At the centre of `cell`, where it stays whatever it stands in.
+    pub fn at_centre_of(cell: IVec2) -> Self {
+        Self {
+            position: centre_of(cell),
+            in_wall: InWall::Stays,
+            mask: None,
+        }
+    }
+}
+
 /// How a source looks at the obstacles.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Viewpoint {
@@ -56,7 +67,7 @@ impl Obstacles {
         let beside = (source.in_wall != InWall::Stays)
             .then(|| self.cell_on_own_side(view))
             .flatten();
-        (view, beside.unwrap_or(cell_at(view.origin)))
+        (view, beside.unwrap_or(self.tiling.cell_at(view.origin)))
     }
 
     /// The viewpoint of per-pixel light.
@@ -116,10 +127,10 @@ impl Obstacles {
 
     /// A cell of the terrain that `point` is inside, if it is inside any.
     fn terrain_around(&self, point: DVec2, mask: Selection) -> Option<IVec2> {
-        let cell = cell_at(point);
+        let cell = self.tiling.cell_at(point);
         let (is_full, is_obstacle) = self.terrain_at(cell, mask);
         let mut found = is_full.then_some(cell);
-        self.each_shape_for(CellRect::of_cell(cell), mask, |_, shape| {
+        self.each_shape_for(CellRect::of_cell(cell_at(point)), mask, |_, shape| {
             if found.is_none() && shape.blocker.is_terrain && self.is_inside(shape, point) {
                 let lined = shape
                     .outline
@@ -192,20 +203,30 @@ impl Obstacles {
     /// For a source in the open part of a cell that a thin wall makes an obstacle: the nearest open cell
     /// on its own side, if there is another on the far side.
     fn cell_on_own_side(&self, Viewpoint { origin, mask, .. }: Viewpoint) -> Option<IVec2> {
-        let cell = cell_at(origin);
+        let cell = self.tiling.cell_at(origin);
         if !self.terrain_at(cell, mask).1
             || self.terrain_around(origin, mask).is_some()
             || self.free_standing(cell, mask).is_some()
         {
             return None;
         }
-        let open = SIDES
-            .into_iter()
+        // Where the source would enter a neighbour.
+        let entry = |other: IVec2, inset: f64| {
+            if self.tiling.is_square() {
+                nearest_in(other, origin, inset)
+            } else {
+                centre_of(cell).lerp(centre_of(other), 0.5 + inset)
+            }
+        };
+        let open = self
+            .tiling
+            .neighbours()
+            .iter()
             .map(|it| cell + it)
             .filter(|&it| !self.terrain_at(it, mask).1);
-        let (own_side, far_side): (SmallVec<[_; 4]>, SmallVec<[_; 4]>) = open
-            .partition(|&it| !self.crosses_shape(origin, nearest_in(it, origin, HAIR), mask, true));
-        let distance = |&cell: &IVec2| nearest_in(cell, origin, 0.0).distance(origin);
+        let (own_side, far_side): (SmallVec<[_; 4]>, SmallVec<[_; 4]>) =
+            open.partition(|&it| !self.crosses_shape(origin, entry(it, HAIR), mask, true));
+        let distance = |&cell: &IVec2| entry(cell, 0.0).distance(origin);
         (own_side.into_iter().filter(|_| !far_side.is_empty()))
             .min_by(|a, b| distance(a).total_cmp(&distance(b)))
     }

@@ -7,7 +7,7 @@ use glam::{DVec2, IVec2};
 use smallvec::SmallVec;
 
 use super::{Obstacles, Placed, Selection, Viewpoint};
-use crate::grid::{CHUNK_SIDE, CellRect, ChunkPart, cell_at, cells_of_rows};
+use crate::grid::{CHUNK_SIDE, CellRect, ChunkPart, cells_of_rows};
 
 impl Obstacles {
     /// Whether the obstacles that a source finds can differ between two positions in `cell`, or from
@@ -130,17 +130,25 @@ impl Obstacles {
     /// The outlines at `cell` that block some other cell.
     fn spanning(&self, cell: IVec2) -> SmallVec<[Placed; 2]> {
         let mut found = SmallVec::new();
-        self.each_shape(CellRect::of_cell(cell), |_, shape| {
-            if !shape.is_lining && shape.outline.blocks_other_than(cell - shape.anchor) {
-                found.push(shape.clone());
-            }
-        });
+        self.each_shape(
+            self.tiling.overlapping(CellRect::of_cell(cell)),
+            |_, shape| {
+                // Every six-sided wall overlaps the squares of its neighbours.
+                let is_neighbour = !self.tiling.is_square() && shape.outline.keeps_to_anchor();
+                if !shape.is_lining
+                    && !is_neighbour
+                    && shape.outline.blocks_other_than(cell - shape.anchor)
+                {
+                    found.push(shape.clone());
+                }
+            },
+        );
         found
     }
 
     /// Those of [`Self::spanning`] that contain `source`.
     fn containing(&self, source: DVec2) -> SmallVec<[Placed; 2]> {
-        let mut found = self.spanning(cell_at(source));
+        let mut found = self.spanning(self.tiling.cell_at(source));
         found.retain(|shape| self.is_inside(shape, source));
         found
     }

@@ -139,7 +139,7 @@ impl Cells {
             self.edit_cells(layer, scene.obstacles().cells(), changed, |it| it[3] = 0);
         }
         if framing.shows_fog {
-            self.paint_fog(scene, changed, framing.block_side());
+            self.paint_fog(scene, framing, changed);
         }
         let revision = Some(scene.obstacles_revision);
         if std::mem::replace(&mut self.obstacles_revision, revision) != revision {
@@ -285,27 +285,41 @@ impl Cells {
         }
     }
 
-    fn paint_fog(&mut self, scene: &mut Scene, cells: CellRect, side: i32) {
+    fn paint_fog(&mut self, scene: &mut Scene, framing: &Framing, cells: CellRect) {
+        let (side, team, mut hazed) = (
+            framing.block_side(),
+            framing.team,
+            std::mem::take(&mut self.bitmap),
+        );
         let blocks = cells.blocks(side);
+        let has_hazed =
+            framing.detail == Detail::Pixels && scene.find_hazed_cells(team, cells, &mut hazed);
         for first in blocks.row_starts() {
-            let row = (first.x..blocks.max.x).map(|x| first.with_x(x) * side + side / 2);
+            let (row, fog) = (
+                (first.x..blocks.max.x).map(|x| first.with_x(x) * side + side / 2),
+                scene.viewers.fog(team),
+            );
             let known = row.clone().map(|cell| {
-                let visible = scene.fog.in_sight.contains(cell);
-                let explored = visible || scene.fog.explored.contains(cell);
-                Vec4::new(visible.into(), explored.into(), 0.0, 0.0)
+                let visible = fog.in_sight.contains(cell);
+                let explored = visible || fog.explored.contains(cell);
+                let is_clear = visible || !(has_hazed && hazed.contains(cell));
+                Vec4::new(visible.into(), explored.into(), is_clear.into(), 0.0)
             });
             self.put(Layer::Fog, first, known);
             let caps = row.map(|cell| {
                 let is_wall = scene.obstacles().cells().contains(cell);
                 let cap = is_wall.then(|| {
-                    scene.light_on_seen_side(cell, scene.fog.in_sight.around(cell), |scene, it| {
-                        scene.fog.in_sight.contains(it)
-                    })
+                    scene.light_on_seen_side(
+                        cell,
+                        scene.viewers.fog(team).in_sight.around(cell),
+                        |scene, it| scene.viewers.fog(team).in_sight.contains(it),
+                    )
                 });
                 storable(cap.unwrap_or(NO_CAP), 0.0)
             });
             self.put(Layer::Cap, first, caps);
         }
+        self.bitmap = hazed;
     }
 
     fn paint_walls(&mut self, obstacles: &Obstacles) {

@@ -5,7 +5,7 @@
 //! number or a *word*: a whole number up to [`MAX_WORD`], kept exactly in the half float's bits. An
 //! *address* is the index of a texel, as a low and a high word. Lengths are in cells.
 
-use crate::{light, obstacles};
+use crate::{grid, light, obstacles};
 
 macro_rules! shared_constants {
     ($($(#[doc = $doc:literal])+ $name:ident: $type:ty = $value:expr;)+) => {
@@ -35,7 +35,7 @@ shared_constants! {
     //   light, spread:  what lights add, as RGB; 1 if the cell is open, else 0
     //   sky, groups:    the same for just the sky, and for the lights of each group of item masks
     //   snapshots:      what they add, as RGB
-    //   fog:            1 if visible; 1 if explored
+    //   fog:            1 if visible; 1 if explored; 1 unless haze hides it from per-pixel sight
     //   outdoors:       1 if the cell is, else 0, as RGB; 1 if it is open
     //   cap:            the most that lights may add to the cell, as RGB
     //   walls:          a `FILLING_` word; the address of the cell's outline; a word with a bit for each
@@ -53,6 +53,11 @@ shared_constants! {
     OUTLINE_START_X: f32 = 0.472_656_25;
     /// See [`OUTLINE_START_X`].
     OUTLINE_START_Y: f32 = 0.542_968_75;
+
+    /// How far a hexagon's tips stand out past the middle between two rows, in rows.
+    HEXAGON_TIP: f32 = grid::HEXAGON_TIP;
+    /// A six-sided cell reaches less than this far past its square.
+    CELL_OVERHANG: f64 = 0.3;
 
     // ---- The light table: a record for each light and viewer, then what those point to ----
 
@@ -89,7 +94,7 @@ shared_constants! {
     /// A round occluder: the centre from the light and the radius, in the metric, and the share of a ray's
     /// way at which that is as high as it is, or 0; the opacity and the smoothness.
     SHADE_ROUND: usize = 0;
-    /// A rectangle of filter: two corners, from the light's cell; the density.
+    /// A rectangle of filter, or the square of a six-sided cell of it: two corners, from the light's cell; the density.
     SHADE_PANE: usize = 1;
     /// The far edge of a low obstacle: its start and end, from the light's cell; its height.
     SHADE_RIDGE: usize = 2;
@@ -111,6 +116,8 @@ shared_constants! {
     SHAPE_CIRCLE: usize = light::Shape::Circle as usize;
     /// A square light.
     SHAPE_SQUARE: usize = light::Shape::Square as usize;
+    /// A light that counts steps among six-sided cells.
+    SHAPE_HEXAGON: usize = light::Shape::Diamond as usize + 1;
     /// The side of a layer of the cookies' texture array. Each layer is cut into equal slots.
     COOKIE_LAYER_SIDE: i32 = light::Cookie::MAX_SIDE;
 
@@ -209,7 +216,8 @@ shared_constants! {
     CULL_STYLED_BIT: usize = 31;
 
     // ---- The light buffer, which a shader fills: a rectangle for each plane of each view ----
-    // Each cell has a square of texels of its own, so that no filter blends across a cell's side. Light is
+    // Each cell has a square of texels of its own, so that no filter blends across a cell's side. A six-sided
+    // cell is squeezed into its square. Light is
     // stored over the range, and nothing is negative, as some renderers give the buffer no floats.
     //
     // For normal maps, each of red, green and blue has the mean direction that it comes from, times the
@@ -277,8 +285,10 @@ shared_constants! {
     FRAME_INDOORS: usize = 14;
     /// The address of the height table, or −1; the number of suns; how far their shadows count.
     FRAME_HEIGHTS: usize = 15;
+    /// The shape of the cells, as [`crate::grid::Tiling::uniform`] gives it.
+    FRAME_TILING: usize = 16;
     /// The first row of the planes.
-    FRAME_PLANES: usize = 16;
+    FRAME_PLANES: usize = 17;
     /// The number of rows.
     FRAME_ROWS: usize = FRAME_PLANES + PLANE_ROWS;
     /// Lights combine by `1 − Π(1 − light)`.
@@ -303,8 +313,12 @@ shared_constants! {
     DATA_FACES: usize = 5;
     /// The light of roofs.
     DATA_ROOFS: usize = 6;
+    /// As [`FRAME_TILING`].
+    DATA_TILING: usize = 7;
+    /// What cells that were never seen are drawn as.
+    DATA_UNSEEN: usize = 8;
     /// The first row of the first view.
-    DATA_VIEWS: usize = 7;
+    DATA_VIEWS: usize = 9;
     /// The overlay multiplies by the light.
     BLEND_MULTIPLY: usize = super::Blend::Multiply as usize;
     /// The materials bring the light.

@@ -31,7 +31,8 @@ pub use uniforms::Uniforms;
 
 use glam::IVec2;
 
-use crate::grid::{CellRect, cell_at};
+use crate::fog::Team;
+use crate::grid::CellRect;
 use crate::light::{Light, LightId, MaskGroups, Overlap, Purpose, Shades};
 use crate::obstacles::Faces;
 use crate::scene::Scene;
@@ -89,6 +90,8 @@ pub struct Framing {
     pub has_relief: bool,
     /// Whether it has the fog, as that was last brought up to date.
     pub shows_fog: bool,
+    /// Whose fog that is.
+    pub team: Team,
     /// Whether there is a sun, or some cell is indoors.
     pub has_daylight: bool,
     /// Whether some item is lit at its feet, and must know what those stand in.
@@ -287,7 +290,7 @@ impl Picture {
             .lights
             .iter()
             .map(|&id| scene.lights.with_footprint(id));
-        let with_cell = |(light, footprint): (&Light, _)| (cell_at(light.position), footprint);
+        let with_cell = |(light, footprint): (&Light, _)| (light.cell(), footprint);
         self.lists.list_footprints(area, all.clone().map(with_cell));
         self.records.begin(framing, self.lights.len());
         for (index, (light, _)) in all.enumerate() {
@@ -300,17 +303,24 @@ impl Picture {
         let Scene {
             lights,
             sightlines,
-            fog,
+            viewers,
             ..
         } = scene;
         let area = framing.area;
         self.viewers.clear();
         if framing.shows_fog {
-            fog.eyes
+            viewers
+                .eyes
                 .list_reaching(area, Overlap::Add, &mut self.viewers);
-            self.viewers.retain(|&id| fog.sights[id].viewer.reveals_fog);
+            self.viewers.retain(|&id| {
+                let viewer = &viewers.sights[id].viewer;
+                viewer.reveals_fog && viewer.team == framing.team
+            });
         }
-        for (set, ids) in [(&mut *lights, &self.lights), (&mut fog.eyes, &self.viewers)] {
+        for (set, ids) in [
+            (&mut *lights, &self.lights),
+            (&mut viewers.eyes, &self.viewers),
+        ] {
             for &id in ids {
                 set.shadows_on(id, area, Purpose::Picture, sightlines);
             }
@@ -318,7 +328,7 @@ impl Picture {
         let all = (self.lights.iter().map(|&id| lights.with_drawn_shadows(id))).chain(
             self.viewers
                 .iter()
-                .map(|&id| fog.eyes.with_drawn_shadows(id)),
+                .map(|&id| viewers.eyes.with_drawn_shadows(id)),
         );
         let light_count = self.lights.len();
         self.lists
@@ -332,7 +342,7 @@ impl Picture {
                 ..Extras::default()
             };
             if let Some(viewer) = index.checked_sub(light_count) {
-                extras.min_brightness = fog.sights[self.viewers[viewer]].viewer.min_brightness;
+                extras.min_brightness = viewers.sights[self.viewers[viewer]].viewer.min_brightness;
             } else {
                 self.shades
                     .find_for_pixels(light, shadows.view.origin, area, sightlines);

@@ -4,12 +4,13 @@ use glam::{DAffine2, DMat2, DVec2, IVec2};
 
 use super::cells::Layer;
 use super::layout::{
-    PLANE_AMBIENT, PLANE_FOG, PLANE_GROUPS, PLANE_LIGHT, PLANE_SUNLIT, PLANE_TILT_X,
+    CELL_OVERHANG, PLANE_AMBIENT, PLANE_FOG, PLANE_GROUPS, PLANE_LIGHT, PLANE_SUNLIT, PLANE_TILT_X,
     PLANE_UNDIRECTED, PLANES,
 };
 use super::shelves::Shelves;
 use super::{Detail, Framing, Sampling};
-use crate::grid::CellRect;
+use crate::fog::Team;
+use crate::grid::{CellRect, Tiling};
 use crate::light::MaskGroups;
 use crate::limits::{MAX_CELL, MAX_RADIUS};
 use crate::sight::WallDepth;
@@ -32,6 +33,8 @@ const COARSENING: f64 = 1.05;
 pub struct Settings {
     /// The style, where a view is near enough to show it.
     pub detail: Detail,
+    /// The shape of the cells.
+    pub tiling: Tiling,
     /// The light's texels for each pixel of a view, along a side. 0 chooses.
     pub light_scale: f64,
     /// The pixels of art along the side of a cell.
@@ -71,6 +74,8 @@ pub struct ViewShape {
     pub canvas_to_pixels: DAffine2,
     /// From cells to its pixels. It must have an inverse.
     pub cells_to_pixels: DAffine2,
+    /// Whose fog it shows.
+    pub team: Team,
 }
 
 /// How one view is drawn.
@@ -191,6 +196,7 @@ impl ViewPlan {
             fineness: fineness as f32,
             has_relief: settings.has_relief && is_near,
             shows_fog: settings.shows_fog,
+            team: shape.team,
             has_daylight: settings.has_sun || settings.has_indoors,
             has_standing_items: settings.has_standing_items,
             groups: if is_near {
@@ -203,7 +209,14 @@ impl ViewPlan {
         let cells_to_squares = settings.cells_to_squares.filter(|_| is_near);
         let square =
             cells_to_squares.map_or(DVec2::ZERO, |it| (axes * it.inverse()).abs() * DVec2::ONE);
-        let half_needed = shape.size / 2.0 + square + (axes * settings.reach_of_items).abs();
+        let overhang = axes.abs()
+            * DVec2::splat(
+                CELL_OVERHANG
+                    * f64::from(!settings.tiling.is_square())
+                    * f64::from(framing.block_side()),
+            );
+        let half_needed =
+            shape.size / 2.0 + square + overhang + (axes * settings.reach_of_items).abs();
         let shown = shown_blocks(&shape, half_needed, framing.block_side());
         // Cells blend with their neighbours, and light that sinks far is followed from its face.
         let sunk = WallDepth(settings.wall_depth).extra_reach();

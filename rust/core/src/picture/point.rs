@@ -13,6 +13,7 @@ use crate::grid::{CellRect, Points, cell_at};
 use crate::light::{Light, LightId, PROBE, Purpose, Shades, Shadows, Sightlines, passed};
 use crate::obstacles::{FOOT, Surface};
 use crate::scene::{Scene, Sources};
+use crate::sight::is_hazed;
 use crate::simd;
 
 /// Whether per-pixel sunlight is taken as on the ground, or as on a face above the shadows.
@@ -69,7 +70,6 @@ impl Sampler {
         tone: &Tone,
         suns: Sunlight,
     ) -> (Vec3, Vec3) {
-        let cell = CellRect::of_cell(cell_at(position));
         // Only the Smooth style limits light before it blends it.
         let in_style = |samples: Samples| match detail {
             Detail::Blocks(_) => Samples::even(samples.lights[0]),
@@ -77,14 +77,14 @@ impl Sampler {
             Detail::Pixels => Samples::even(samples.value()),
         };
         let added = match detail {
-            Detail::Blocks(_) => Samples::even(scene.added_light(cell.min)),
+            Detail::Blocks(_) => Samples::even(scene.added_light(scene.tiling().cell_at(position))),
             Detail::Smooth => Samples::at(scene, position, Sources::ALL),
             Detail::Pixels => Samples::even(self.pixel_light(scene, position)),
         };
         let [mut ambient, mut sunlight, mut sky] =
             [tone.ambient, Vec3::ZERO, Vec3::ZERO].map(Samples::even);
         if !scene.has_even_daylight() {
-            let around = cells_around(position);
+            let around = cells_around(scene.tiling(), position).0;
             let is_outdoors =
                 around.map(|it| Vec3::splat((!scene.obstacles().indoors().contains(it)).into()));
             let outdoors = in_style(Samples::blending(scene, position, is_outdoors));
@@ -148,21 +148,29 @@ impl Sampler {
         position: DVec2,
         detail: Detail,
     ) -> bool {
-        let cell = CellRect::of_cell(cell_at(position));
+        let (tiling, square) = (scene.tiling(), CellRect::of_cell(cell_at(position)));
         let Some(&it) = scene
             .viewer(viewer)
-            .filter(|it| it.bounds().grown(2).intersects(cell))
+            .filter(|it| it.bounds(tiling).grown(2).intersects(square))
         else {
             return false;
         };
         if detail != Detail::Pixels {
             return scene
                 .seen_by(viewer)
-                .is_some_and(|seen| seen.contains(cell.min));
+                .is_some_and(|seen| seen.contains(tiling.cell_at(position)));
+        }
+        let [from, to] = [it.position, position].map(|it| tiling.cell_at(it));
+        if is_hazed(&scene.obstacles().haze, from, to, scene.sightlines.rules) {
+            return false;
         }
         scene.follow_edits();
-        let (eye, shadows) =
-            (scene.fog.eyes).shadows_on(viewer.0, cell, Purpose::Query, &mut scene.sightlines);
+        let (eye, shadows) = (scene.viewers.eyes).shadows_on(
+            viewer.0,
+            square,
+            Purpose::Query,
+            &mut scene.sightlines,
+        );
         let (nothing, sightlines) = (Shades::default(), &scene.sightlines);
         let seen = dispatch!(simd::level(), simd => light_from(simd, eye, shadows, &nothing, sightlines, position));
         seen.x > 0.5
@@ -183,7 +191,9 @@ impl Sampler {
     fn pixel_light(&mut self, scene: &mut Scene, position: DVec2) -> Vec3 {
         scene.follow_edits();
         let (cell, overlap) = (CellRect::of_cell(cell_at(position)), scene.overlap());
-        let mut sum = if scene.has_snapshots(cell) || scene.has_spread_light(cell.grown(1)) {
+        let mut sum = if scene.has_snapshots(scene.tiling().overlapping(cell))
+            || scene.has_spread_light(cell.grown(1))
+        {
             Samples::at(
                 scene,
                 position,
@@ -310,7 +320,7 @@ fn unshadowed<S: Simd>(
         let densities = shades
             .panes
             .iter()
-            .map(|it| it.density * it.depth(source, point));
+            .map(|it| it.density * it.depth(light.tiling, source, point));
         tint = densities.sum::<Vec3>().exp2();
     }
     if let Some(beam) = &light.beam {

@@ -9,11 +9,11 @@ use super::layout::{
     CELL_BIAS, FALLOFF_CURVE, FALLOFF_LINEAR, FALLOFF_NONE, FALLOFF_SMOOTH, LIGHT_AXES,
     LIGHT_COLOR, LIGHT_CONE_AND_CURVE, LIGHT_COOKIE, LIGHT_EDGES, LIGHT_FALLOFF, LIGHT_PLACE,
     LIGHT_SHADES, LIGHT_SHADOW_AND_GROUP, LIGHT_SHIFT, LIGHT_STRETCH, LIGHT_TEXELS, LIGHT_TRAITS,
-    MAX_WORD, SHADE_PANE, SHADE_RIDGE, SHADE_ROUND,
+    MAX_WORD, SHADE_PANE, SHADE_RIDGE, SHADE_ROUND, SHAPE_HEXAGON,
 };
 use super::table::{Table, extend_narrowed, pair, split, storable, wide_word};
 use crate::grid::cell_at;
-use crate::light::{Cone, Curve, Falloff, Light, MaskGroups, Shades, Shadows, Source};
+use crate::light::{Cone, Curve, Falloff, Light, MaskGroups, Shades, Shadows, Shape, Source};
 
 /// What a record holds besides the light itself.
 #[derive(Default)]
@@ -147,15 +147,22 @@ impl Records {
             Falloff::Smooth { inner_radius } => (FALLOFF_SMOOTH, *inner_radius, 0),
             Falloff::Curve(curve) => (FALLOFF_CURVE, 0.0, self.address_of(curve)),
         };
-        record[LIGHT_FALLOFF] = words([falloff, light.shape as usize, 0, 0]).with_z(inner_radius);
-        let beam = light.beam.as_deref();
+        let (beam, is_axial) = (light.beam.as_deref(), !light.tiling.is_square());
+        let centre = beam.and_then(|it| it.stretched_about);
+        let shape = if is_axial && centre.is_none() && light.shape != Shape::Circle {
+            SHAPE_HEXAGON
+        } else {
+            light.shape as usize
+        };
+        record[LIGHT_FALLOFF] = words([falloff, shape, 0, 0]).with_z(inner_radius);
         record[LIGHT_AXES] = beam
-            .map(|it| it.axes)
-            .unwrap_or_default()
+            .map_or(light.tiling.metric(), |it| it.axes)
             .to_cols_array()
             .into();
-        record[LIGHT_STRETCH] =
-            (beam.and_then(|it| it.stretched_about)).map_or(Vec4::ZERO, |it| pair(it, Vec2::X));
+        // Among six-sided cells, only the beam's space has true distances.
+        record[LIGHT_STRETCH] = centre
+            .or(is_axial.then_some(Vec2::ZERO))
+            .map_or(Vec4::ZERO, |it| pair(it, Vec2::X));
         let half_angles = beam
             .and_then(|it| it.cone)
             .map_or([-1.0; 2], Cone::half_angles);

@@ -6,6 +6,8 @@ use super::{Detail, Framing, Settings, ViewShape};
 
 /// A smooth cell is sampled at its corners, the middles of its sides and its centre.
 const SMOOTH_TEXELS: i32 = 3;
+/// The blend in a six-sided cell is not bilinear, so it is sampled more finely.
+const SIX_SIDED_TEXELS: i32 = 9;
 /// Directions need more than that, and these counts still have a texel at the centre.
 const RELIEF_TEXELS: [i32; 3] = [SMOOTH_TEXELS, 5, 9];
 /// The texels along a cell's side are a multiple of this, or else 6. A GPU shades small squares
@@ -56,6 +58,11 @@ impl Sampling {
         let fine = Self::per_pixel(shape, settings, cell_pixels, most);
         match framing.detail {
             Detail::Pixels => fine,
+            Detail::Smooth if !settings.tiling.is_square() => Self::per_cell(
+                SIX_SIDED_TEXELS
+                    .min((fine.texels - 1) | 1)
+                    .max(SMOOTH_TEXELS),
+            ),
             _ if framing.has_relief => {
                 let fitting = RELIEF_TEXELS.into_iter().rfind(|&it| it <= fine.texels);
                 Self::per_cell(fitting.unwrap_or(SMOOTH_TEXELS))
@@ -78,7 +85,13 @@ impl Sampling {
         let rounded_up = |count: f64| (count - 0.01).ceil();
         if let Some(to_squares) = settings.cells_to_squares {
             // The centre of every square then has a texel that lies within that square.
-            let squares = (to_squares.abs() * DVec2::ONE).max_element();
+            let squares = if settings.tiling.is_square() {
+                (to_squares.abs() * DVec2::ONE).max_element()
+            } else {
+                // A hexagon's texels are up to 4/3 of a row apart, in rows that slope by 2/3.
+                ((to_squares * settings.tiling.row_axes().as_dmat2()).abs() * DVec2::new(1.0, 2.0))
+                    .max_element()
+            };
             return Self {
                 texels: rounded_up(squares.min(most)).max(2.0) as i32,
                 is_centred: true,

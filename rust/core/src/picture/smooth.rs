@@ -3,15 +3,14 @@
 
 use glam::{DVec2, IVec2, Vec2, Vec3, Vec3A};
 
-use crate::grid::{CellRect, cell_at};
+use crate::grid::{CellRect, Corner, Tiling};
 use crate::scene::{Scene, Sources};
 
-/// One of the four cells whose light a point blends.
+/// One of the cells whose light a point blends.
 #[derive(Clone, Copy)]
 struct Cell {
     light: Vec3A,
-    /// 1 for an open cell, and 0 for an obstacle.
-    open: f32,
+    is_open: bool,
 }
 
 /// The light around a point, which lies between four samples.
@@ -33,7 +32,8 @@ impl Samples {
 
     /// What `sources` add around `position`.
     pub fn at(scene: &mut Scene, position: DVec2, sources: Sources) -> Self {
-        let (cell, around) = (CellRect::of_cell(cell_at(position)), cells_around(position));
+        let around = cells_around(scene.tiling(), position).0;
+        let cell = CellRect::of_cell(around[0]);
         scene.follow_edits();
         let added = if sources.lights && !scene.has_snapshots(cell.grown(1)) {
             around.map(|it| scene.added_light(it))
@@ -64,25 +64,28 @@ impl Samples {
 
     /// Blends the `lights` of the [`cells_around`] `position`.
     pub fn blending(scene: &Scene, position: DVec2, lights: [Vec3; 4]) -> Self {
-        let around = cells_around(position);
-        let [own, beside, below, diagonal] = std::array::from_fn(|index| Cell {
-            light: lights[index].into(),
-            open: f32::from(!scene.obstacles().cells().contains(around[index])),
+        let (around, share) = cells_around(scene.tiling(), position);
+        let [own, beside, below, diagonal] = std::array::from_fn(|index| {
+            Some(Cell {
+                light: lights[index].into(),
+                is_open: !scene.obstacles().cells().contains(around[index]),
+            })
         });
-        let blend = if own.open > 0.0 {
+        let diagonal = diagonal.filter(|_| scene.tiling().is_square());
+        let blend = if own.is_some_and(|it| it.is_open) {
             blend_floor
         } else {
             blend_wall
         };
         Self {
             lights: [
-                [own; 3],
-                [beside, own, beside],
-                [own, below, below],
+                [None; 3],
+                [beside, None, None],
+                [None, below, None],
                 [beside, below, diagonal],
             ]
-            .map(|it| blend(own.light, it).into()),
-            share: from_centre(position).abs(),
+            .map(|it| blend(lights[0].into(), it).into()),
+            share,
         }
     }
 
@@ -93,35 +96,41 @@ impl Samples {
     }
 }
 
-/// The cell of `position`, and those beside it, below it and diagonally across, toward its nearest corner.
-pub fn cells_around(position: DVec2) -> [IVec2; 4] {
-    let side = from_centre(position).signum().as_ivec2();
-    [IVec2::ZERO, side.with_y(0), side.with_x(0), side].map(|it| cell_at(position) + it)
+/// The cells that meet at the corner nearest to `position`, as [`Corner`] has them, and how far it is toward that.
+pub fn cells_around(tiling: Tiling, position: DVec2) -> ([IVec2; 4], Vec2) {
+    let (cell, in_cell) = tiling.locate(position);
+    let Corner { steps, share } = tiling.corner_near(in_cell);
+    (steps.map(|it| cell + it), share)
 }
 
-/// From −1 to 1 across the cell.
-fn from_centre(position: DVec2) -> Vec2 {
-    (position - cell_at(position).as_dvec2()).as_vec2() * 2.0 - 1.0
-}
-
-/// The light from `sources` on four cells, of which the first and the last are opposite corners.
+/// The light from `sources` on four cells that lie together.
 fn read(scene: &mut Scene, cells: [IVec2; 4], sources: Sources) -> [Vec3; 4] {
-    let area = CellRect::of_cell(cells[0]).union(CellRect::of_cell(cells[3]));
+    let area = cells
+        .map(CellRect::of_cell)
+        .into_iter()
+        .fold(CellRect::EMPTY, CellRect::union);
     let planes = scene.shine(area, sources);
     cells.map(|it| planes.row(it).next().unwrap_or_default())
 }
 
 /// The mean of the open cells that are joined to this one without crossing an obstacle.
-fn blend_floor(own: Vec3A, [beside, below, diagonal]: [Cell; 3]) -> Vec3A {
-    let joined = diagonal.open * beside.open.max(below.open);
-    let sum = own + beside.light * beside.open + below.light * below.open + diagonal.light * joined;
-    sum / (1.0 + beside.open + below.open + joined)
+fn blend_floor(own: Vec3A, others: [Option<Cell>; 3]) -> Vec3A {
+    let [beside, below, diagonal] = others.map(|cell| cell.filter(|it| it.is_open));
+    let joined = [beside, below, beside.or(below).and(diagonal)]
+        .into_iter()
+        .flatten();
+    joined.clone().fold(own, |sum, it| sum + it.light) / (1 + joined.count()) as f32
 }
 
 /// The harmonic mean, which is 0 if any cell is dark. So a dark wall stays wholly dark, and a lit
 /// one fades toward its far side.
-fn blend_wall(own: Vec3A, others: [Cell; 3]) -> Vec3A {
-    let inverse = |light: Vec3A| light.max(Vec3A::splat(1e-20)).recip();
-    let sum = (others.iter()).fold(inverse(own), |sum, other| sum + inverse(other.light));
-    4.0 / sum + own.min(Vec3A::ZERO)
+fn blend_wall(own: Vec3A, others: [Option<Cell>; 3]) -> Vec3A {
+    let (inverse, others) = (
+        |light: Vec3A| light.max(Vec3A::splat(1e-20)).recip(),
+        others.into_iter().flatten(),
+    );
+    let sum = others
+        .clone()
+        .fold(inverse(own), |sum, other| sum + inverse(other.light));
+    (1 + others.count()) as f32 / sum + own.min(Vec3A::ZERO)
 }

@@ -4,16 +4,18 @@ use glam::{DAffine2, DMat2, DVec2, IVec2, Mat2, Vec2, Vec3, Vec4};
 
 use super::cells::Layer;
 use super::layout::{
-    DATA_BUFFER, DATA_FACES, DATA_FOG, DATA_MODE, DATA_ROOFS, DATA_RULES, DATA_TONE, DATA_VIEWS,
-    FRAME_AREA, FRAME_FOG_LAYERS, FRAME_GROUPS, FRAME_HEIGHTS, FRAME_INDOORS, FRAME_LIGHT_LAYERS,
-    FRAME_LIMIT, FRAME_LISTS, FRAME_METRIC, FRAME_ORIGINS, FRAME_PLANES, FRAME_ROWS,
-    FRAME_SAMPLING, FRAME_SKY, FRAME_SNAP_AXES, FRAME_STYLE, FRAME_TONE, FRAME_VIEW_AXES, MAX_SUNS,
-    PLANE_AMBIENT, PLANE_ROWS, PLANE_SUNLIT, PLANE_TILT_X, PLANE_UNDIRECTED, PLANES, SUN_COLOR,
-    SUN_COURSE, SUN_ROWS, SUN_SHADOWS, VIEW_AXES, VIEW_BOX, VIEW_HEIGHTS, VIEW_ORIGINS,
-    VIEW_PLANES, VIEW_ROWS, VIEW_SAMPLING, VIEW_SIZE, VIEW_SNAP_AXES,
+    DATA_BUFFER, DATA_FACES, DATA_FOG, DATA_MODE, DATA_ROOFS, DATA_RULES, DATA_TILING, DATA_TONE,
+    DATA_UNSEEN, DATA_VIEWS, FRAME_AREA, FRAME_FOG_LAYERS, FRAME_GROUPS, FRAME_HEIGHTS,
+    FRAME_INDOORS, FRAME_LIGHT_LAYERS, FRAME_LIMIT, FRAME_LISTS, FRAME_METRIC, FRAME_ORIGINS,
+    FRAME_PLANES, FRAME_ROWS, FRAME_SAMPLING, FRAME_SKY, FRAME_SNAP_AXES, FRAME_STYLE,
+    FRAME_TILING, FRAME_TONE, FRAME_VIEW_AXES, MAX_SUNS, PLANE_AMBIENT, PLANE_ROWS, PLANE_SUNLIT,
+    PLANE_TILT_X, PLANE_UNDIRECTED, PLANES, SUN_COLOR, SUN_COURSE, SUN_ROWS, SUN_SHADOWS,
+    VIEW_AXES, VIEW_BOX, VIEW_HEIGHTS, VIEW_ORIGINS, VIEW_PLANES, VIEW_ROWS, VIEW_SAMPLING,
+    VIEW_SIZE, VIEW_SNAP_AXES,
 };
 use super::table::pair;
 use super::{Blend, Detail, MAX_BRIGHTNESS, Picture, Tone, ViewPlan};
+use crate::grid::Tiling;
 use crate::light::{Light, Overlap};
 use crate::obstacles::Walls;
 
@@ -32,6 +34,10 @@ pub struct Uniforms {
     pub buffer_has_alpha: bool,
     /// What remembered cells are multiplied by, if there is fog.
     pub remembered: Option<Vec3>,
+    /// What cells that were never seen are drawn as.
+    pub unseen: Vec3,
+    /// The shape of the cells.
+    pub tiling: Tiling,
     /// How light meets the scene.
     pub blend: Blend,
     /// Whether the overlay leaves unshaded items as they are.
@@ -122,6 +128,7 @@ impl Uniforms {
             framing.fineness,
             0.0,
         );
+        rows[FRAME_TILING] = self.tiling.uniform().extend(0.0);
         rows[FRAME_PLANES..].copy_from_slice(&view.plane_rows(picture));
         rows
     }
@@ -193,6 +200,8 @@ impl Uniforms {
             .map(|it| it.0.color))
         .sum();
         rows[DATA_ROOFS] = (self.tone.ambient + sunlight).extend(0.0);
+        rows[DATA_TILING] = self.tiling.uniform().extend(0.0);
+        rows[DATA_UNSEEN] = self.unseen.extend(0.0);
         let of_views = (views
             .iter()
             .zip(pictures)

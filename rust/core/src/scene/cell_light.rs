@@ -4,7 +4,7 @@ use glam::{DVec2, IVec2, Vec3};
 
 use super::Scene;
 use crate::flood::Sky;
-use crate::grid::{CHUNK_SIDE, CellRect, cell_at, centre_of, chunk_of, within_chunk};
+use crate::grid::{CHUNK_SIDE, CellRect, centre_of, chunk_of, within_chunk};
 use crate::light::{Light, MaskGroups, Overlap, Planes};
 use crate::obstacles::{Faces, Surface};
 
@@ -87,7 +87,7 @@ impl Scene {
     #[inline]
     pub fn cell_light(&mut self, cell: IVec2) -> Vec3 {
         self.surface_light(centre_of(cell), true, |scene, it| {
-            scene.ground_light(cell_at(it))
+            scene.ground_light(scene.tiling().cell_at(it))
         })
     }
 

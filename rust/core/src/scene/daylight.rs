@@ -57,7 +57,7 @@ impl Scene {
     /// Adds a sun.
     pub fn add_sun(&mut self, sun: Sun) -> SunId {
         self.tell_viewers_of_daylight();
-        let id = self.daylight.suns.insert(sun);
+        let id = self.daylight.suns.insert(sun.on(self.tiling()));
         self.invalidate_sun_bounce();
         id
     }
@@ -69,6 +69,7 @@ impl Scene {
 
     /// Changes a sun, if there is one with this id.
     pub fn set_sun(&mut self, id: SunId, sun: Sun) {
+        let sun = sun.on(self.tiling());
         if let Some(before) = self.daylight.suns.get_mut(id).filter(|it| **it != sun) {
             *before = sun;
             self.invalidate_sun_bounce();

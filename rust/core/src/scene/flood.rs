@@ -113,7 +113,10 @@ impl Scene {
         }
     }
 
-    fn edit_flood<T>(&mut self, edit: impl FnOnce(&mut Flood, &mut Obstacles) -> T) -> T {
+    pub(super) fn edit_flood<T>(
+        &mut self,
+        edit: impl FnOnce(&mut Flood, &mut Obstacles) -> T,
+    ) -> T {
         self.follow_obstacles();
         let result = edit(&mut self.flood, &mut self.sightlines.obstacles);
         self.settle_flood_alone();

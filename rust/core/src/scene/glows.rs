@@ -3,7 +3,7 @@
 use glam::{IVec2, Vec3};
 
 use super::Scene;
-use crate::grid::{CellRect, centre_of};
+use crate::grid::{CellRect, Tiling, centre_of};
 use crate::light::Light;
 use crate::obstacles::InWall;
 
@@ -20,8 +20,9 @@ pub struct Glow {
 }
 
 impl Glow {
-    fn at(self, cell: IVec2) -> Light {
+    fn at(self, cell: IVec2, tiling: Tiling) -> Light {
         Light {
+            tiling,
             in_wall: InWall::Stays,
             ..Light::new(centre_of(cell), self.radius, self.color)
         }
@@ -31,13 +32,13 @@ impl Glow {
 impl Scene {
     /// Puts one more glow on `cell`.
     pub fn place_glow(&mut self, cell: IVec2, glow: Glow) {
-        let (_, bounds) = self.glows.insert(glow.at(cell));
+        let (_, bounds) = self.glows.insert(glow.at(cell, self.tiling()));
         self.results.outdate(bounds);
     }
 
     /// Undoes one [`Self::place_glow`] of the same glow on the same cell.
     pub fn lift_glow(&mut self, cell: IVec2, glow: Glow) {
-        let (light, mut found) = (glow.at(cell), None);
+        let (light, mut found) = (glow.at(cell, self.tiling()), None);
         self.glows
             .each_reaching(CellRect::of_cell(cell), |bounds, id| {
                 if bounds == light.bounds() && self.glows.get(id) == Some(&light) {

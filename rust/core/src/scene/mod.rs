@@ -6,6 +6,7 @@ mod bounce;
 mod cell_light;
 mod daylight;
 mod flood;
+mod fog;
 mod glows;
 mod results;
 mod rounds;
@@ -24,12 +25,12 @@ use rustc_hash::FxHashMap;
 
 use crate::bounce::Bounce;
 use crate::flood::{Flood, LampId};
-use crate::fog::Fog;
-use crate::grid::{CellRect, Patches, centre_of};
+use crate::fog::{Team, Viewers};
+use crate::grid::{CellRect, Patches, Tiling};
 use crate::light::{Light, LightId, LightSet, Overlap, Planes, Sightlines};
 use crate::limits::check_cell;
-use crate::obstacles::{Faces, Obstacles};
-use crate::sight::{CellSet, Reach, SightRules, WallDepth, has_line_of_sight};
+use crate::obstacles::{Faces, Obstacles, Standpoint};
+use crate::sight::{CellSet, Reach, SightRules, WallDepth, WallShape, has_line_of_sight, is_hazed};
 use daylight::Daylight;
 use results::Results;
 
@@ -41,7 +42,10 @@ const EVERYWHERE: CellRect = CellRect::new(IVec2::splat(-1 << 29), IVec2::splat(
 pub struct Scene {
     pub(crate) sightlines: Sightlines,
     pub(crate) lights: LightSet,
-    pub(crate) fog: Fog,
+    pub(crate) viewers: Viewers,
+    team: Team,
+    /// As they were set. The sightlines have them with the wall shape of the tiling.
+    chosen_rules: SightRules,
     glows: LightSet,
     snapshots: LightSet,
     flood: Flood,
@@ -81,13 +85,52 @@ impl Scene {
         &mut self.sightlines.obstacles
     }
 
+    /// The shape of the cells.
+    #[inline]
+    pub fn tiling(&self) -> Tiling {
+        self.obstacles().tiling()
+    }
+
+    /// Sets the shape of the cells. Lights, lamps, viewers and what was set cell by cell follow. Outlines and suns do
+    /// not, so add those after it.
+    ///
+    /// ```
+    /// use tile_lighter_core::glam::{IVec2, Vec3, ivec2};
+    /// use tile_lighter_core::{grid::Tiling, scene::Scene};
+    ///
+    /// let mut scene = Scene::default();
+    /// scene.set_tiling(Tiling::Hexagons);
+    /// scene.set_lamp(IVec2::ZERO, 15, Vec3::ONE);
+    /// assert_eq!(scene.flood_level(ivec2(1, -1)), 14);
+    /// assert_eq!(scene.visible_cells(IVec2::ZERO, 2.0).len(), 19);
+    /// ```
+    pub fn set_tiling(&mut self, tiling: Tiling) {
+        if tiling == self.tiling() {
+            return;
+        }
+        self.sightlines.obstacles.set_tiling(tiling);
+        self.sightlines.rules = self.chosen_rules.on(tiling);
+        self.lights.set_tiling(tiling);
+        self.glows.set_tiling(tiling);
+        for (id, sight) in &self.viewers.sights {
+            self.viewers
+                .eyes
+                .edit(id, |it| *it = sight.viewer.eye(tiling, None));
+        }
+        self.edit_flood(Flood::follow_tiling);
+        self.invalidate_surfaces(EVERYWHERE);
+        self.recast_everything();
+    }
+
     /// The choices of the sight rule.
     pub fn rules(&self) -> SightRules {
-        self.sightlines.rules
+        self.chosen_rules
     }
 
     /// Sets the choices of the sight rule. Snapshots stay as they are.
     pub fn set_rules(&mut self, rules: SightRules) {
+        self.chosen_rules = rules;
+        let rules = rules.on(self.tiling());
         if std::mem::replace(&mut self.sightlines.rules, rules) != rules {
             self.recast_everything();
         }
@@ -144,7 +187,10 @@ impl Scene {
 
     /// Adds a light.
     pub fn add_light(&mut self, light: Light) -> LightId {
-        let (id, bounds) = self.lights.insert(light);
+        let (id, bounds) = self.lights.insert(Light {
+            tiling: self.tiling(),
+            ..light
+        });
         self.results.outdate(bounds);
         id
     }
@@ -157,7 +203,11 @@ impl Scene {
     /// Changes a light, and tells whether there is one with this id.
     #[inline]
     pub fn edit_light(&mut self, id: LightId, edit: impl FnOnce(&mut Light)) -> bool {
-        let Some([before, after]) = self.lights.edit(id, edit) else {
+        let tiling = self.tiling();
+        let Some([before, after]) = self.lights.edit(id, |light| {
+            edit(light);
+            light.tiling = tiling;
+        }) else {
             return false;
         };
         before
@@ -187,20 +237,21 @@ impl Scene {
         bounds.map(|bounds| self.results.outdate(bounds)).is_some()
     }
 
-    /// Whether each of two cells is in sight of the other.
+    /// Whether each of two cells is in sight of the other, past obstacles and haze.
     #[inline]
     pub fn has_line_of_sight(&self, from: IVec2, to: IVec2) -> bool {
-        has_line_of_sight(
-            self.obstacles().cells(),
-            from,
-            to,
-            self.rules().diagonal_gaps,
-        )
+        let Sightlines {
+            obstacles, rules, ..
+        } = &self.sightlines;
+        has_line_of_sight(obstacles.cells(), from, to, *rules)
+            && !is_hazed(&obstacles.haze, from, to, *rules)
     }
 
     /// The cells within `radius` that `cell` sees, walls included.
     pub fn visible_cells(&mut self, cell: IVec2, radius: f32) -> &CellSet {
-        self.sightlines.look(centre_of(cell), Reach::disc(radius))
+        let reach = Reach::disc_on(self.tiling(), radius);
+        self.sightlines
+            .see_as(Standpoint::at_centre_of(cell), reach)
     }
 
     /// Whether a source in `cell` surely sees nothing further than `distance` on either axis, so that the
@@ -218,7 +269,10 @@ impl Scene {
             rules,
             ..
         } = &mut self.sightlines;
-        !rules.diagonal_gaps && distance > 3 && !shadow_caster.may_escape(obstacles, sources, area)
+        rules.wall_shape == WallShape::Square
+            && !rules.diagonal_gaps
+            && distance > 3
+            && !shadow_caster.may_escape(obstacles, sources, area)
     }
 
     /// Answers `ask` as if these lights and lamps were not there, and repaints nothing. The lamps of a
@@ -254,12 +308,12 @@ impl Scene {
     }
 
     /// Moves what was set cell by cell, for a grid whose cells are numbered anew: obstacles, opened
-    /// cells, heights, filters, lamps, and indoor and explored cells. What ends up past the limits is dropped.
+    /// cells, heights, filters, haze, lamps, and indoor and explored cells. What ends up past the limits is dropped.
     pub fn renumber(&mut self, new_cell: impl Fn(IVec2) -> IVec2) {
         let within_limits = |cell| check_cell(new_cell(cell)).ok();
         self.obstacles_mut().renumber(within_limits);
         self.renumber_lamps(within_limits);
-        self.set_explored(self.fog.explored.mapped(&new_cell));
+        self.map_explored(|it| it.mapped(&new_cell));
     }
 
     /// Adds to `patches` the cells whose obstacles decide the light of `area`, the sky aside.
@@ -297,13 +351,13 @@ impl Scene {
     /// Adds to `patches` the cells whose obstacles decide what the viewers have in sight of `area`.
     pub fn find_sight_cells(&self, area: CellRect, patches: &mut Patches) {
         let area = area.grown(self.sightlines.wall_depth.extra_reach());
-        self.fog.eyes.find_crossed_cells(area, patches);
+        self.viewers.eyes.find_crossed_cells(area, patches);
     }
 
     /// About how many pairs there are of a cell of `area` and a light or viewer that may reach it.
     pub(crate) fn light_cell_pairs(&self, area: CellRect) -> u64 {
         let mut pairs = 0;
-        for set in [&self.lights, &self.fog.eyes] {
+        for set in [&self.lights, &self.viewers.eyes] {
             set.each_reaching(area, |bounds, _| pairs += bounds.intersection(area).area());
         }
         pairs
@@ -334,6 +388,11 @@ impl Scene {
     #[inline]
     pub(crate) fn follow_edits(&mut self) {
         self.follow_obstacles();
+        if !self.sightlines.obstacles.haze.changed.is_empty() {
+            for area in std::mem::take(&mut self.sightlines.obstacles.haze.changed).iter() {
+                self.recast_viewers_reaching(area);
+            }
+        }
         if !self.results.is_settled() {
             self.results.settle();
         }
@@ -376,7 +435,11 @@ impl Scene {
         for set in [&mut self.lights, &mut self.glows] {
             set.recast_reaching(area, |bounds, _| self.results.outdate(bounds));
         }
-        self.fog
+        self.recast_viewers_reaching(area);
+    }
+
+    fn recast_viewers_reaching(&mut self, area: CellRect) {
+        self.viewers
             .recast_reaching(area, |bounds| self.results.repaint(bounds, true));
     }
 }

@@ -1,3 +1,5 @@
+use std::ops::Range;
+
 use glam::IVec2;
 
 use super::Reach;
@@ -48,13 +50,28 @@ impl CellSet {
 
     /// Keeps the cells that are less than `widths[y]` columns from the source, `y` rows from it.
     pub fn keep_widths(&mut self, widths: &[i32]) {
+        self.keep_columns(|y| {
+            widths
+                .get(y.unsigned_abs() as usize)
+                .map_or(0..0, |&it| 1 - it..it)
+        });
+    }
+
+    /// Keeps the `columns` of each row. Both count from the source.
+    pub(crate) fn keep_columns(&mut self, columns: impl Fn(i32) -> Range<i32>) {
+        let source = self.source;
+        self.retain(|first, row| {
+            let (offset, kept) = (first - source, columns(first.y - source.y));
+            row & bits_between(kept.start - offset.x, kept.end - offset.x)
+        });
+    }
+
+    /// Replaces each row of bits that has any with what `kept` gives for its first cell and its bits.
+    pub(super) fn retain(&mut self, mut kept: impl FnMut(IVec2, u32) -> u32) {
         let blocks = self.rows.chunks_mut(self.block_height.max(1) as usize);
         for (&origin, rows) in self.origins.iter().zip(blocks) {
-            let origin = origin - self.source;
-
-            for (row, y) in rows.iter_mut().zip(origin.y..) {
-                let width = widths.get(y.unsigned_abs() as usize).copied().unwrap_or(0);
-                *row &= bits_between(1 - width - origin.x, width - origin.x);
+            for (row, y) in rows.iter_mut().zip(origin.y..).filter(|it| *it.0 != 0) {
+                *row = kept(origin.with_y(y), *row);
             }
         }
     }
@@ -63,7 +80,7 @@ impl CellSet {
     /// that source, and gains the source's own cell.
     pub(crate) fn recentre(&mut self, source: IVec2, reach: Reach) {
         self.source = source;
-        self.keep_widths(&reach.row_widths());
+        self.keep_columns(|y| reach.columns(y));
         let has_source = self.blocks().any(|(origin, rows)| {
             let offset = source - origin;
             (0..CHUNK_SIDE).contains(&offset.x)

@@ -4,32 +4,60 @@
 //! other than A and B. Sight is symmetric, and no rounding decides it.
 
 mod cell_set;
+mod hazed;
+mod hexagons;
 mod line;
 mod near;
+mod octants;
 mod seam;
+mod shape;
 mod sink;
 mod sweep;
 mod wavefront;
 
 pub use cell_set::CellSet;
+pub(crate) use hazed::{HazeSweep, is_hazed};
 pub use line::has_line_of_sight;
+pub use shape::WallShape;
 pub(crate) use sink::WallDepth;
+
+use std::ops::Range;
 
 use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 use glam::IVec2;
 
-use crate::grid::{BitGrid, CHUNK_SIDE, CellRect};
+use crate::grid::{BitGrid, CHUNK_SIDE, CellRect, Tiling};
 use crate::limits::MAX_RADIUS;
 
 /// The choices that the sight rule leaves open.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct SightRules {
-    /// Whether a segment passes when obstacles touch it on both sides, as in a diagonal wall.
+    /// Whether a segment passes when obstacles touch it on both sides, as in a diagonal wall. It counts
+    /// only for [`WallShape::Square`].
     pub diagonal_gaps: bool,
     /// Whether obstacles are seen: those in sight, and those with an open cell in sight one step
     /// nearer the source.
     pub light_walls: bool,
+    /// The part of its cell that an obstacle blocks.
+    pub wall_shape: WallShape,
+}
+
+impl SightRules {
+    #[inline]
+    pub(crate) fn has_gaps(self) -> bool {
+        self.diagonal_gaps && self.wall_shape == WallShape::Square
+    }
+
+    /// With the wall shape that `tiling` calls for.
+    pub fn on(self, tiling: Tiling) -> Self {
+        let wall_shape = match self.wall_shape {
+            _ if !tiling.is_square() => WallShape::Hexagon,
+            WallShape::Hexagon => WallShape::Square,
+            chosen => chosen,
+        };
+        Self { wall_shape, ..self }
+    }
 }
 
 impl Default for SightRules {
@@ -37,6 +65,7 @@ impl Default for SightRules {
         Self {
             diagonal_gaps: false,
             light_walls: true,
+            wall_shape: WallShape::Square,
         }
     }
 }
@@ -46,6 +75,8 @@ impl Default for SightRules {
 pub struct Reach {
     half_size: IVec2,
     radius_squared: i32,
+    /// Whether the disc is round among hexagons.
+    is_axial: bool,
 }
 
 impl Reach {
@@ -59,6 +90,21 @@ impl Reach {
         Self {
             half_size: IVec2::splat(radius as i32),
             radius_squared: (radius * radius) as i32,
+            is_axial: false,
+        }
+    }
+
+    /// As [`Self::disc`], with the distances of `tiling`. Cast it by rules that are [`SightRules::on`] the same.
+    #[inline]
+    pub fn disc_on(tiling: Tiling, radius: f32) -> Self {
+        let disc = Self::disc(radius);
+        if tiling.is_square() {
+            return disc;
+        }
+        Self {
+            half_size: IVec2::splat((4.0 * f64::from(disc.radius_squared) / 3.0).sqrt() as i32),
+            is_axial: true,
+            ..disc
         }
     }
 
@@ -68,6 +114,7 @@ impl Reach {
         Self {
             half_size,
             radius_squared: half_size.length_squared(),
+            is_axial: false,
         }
     }
 
@@ -84,7 +131,9 @@ impl Reach {
 
     /// Whether the cell at `offset` from the source is in reach.
     fn holds(self, offset: IVec2) -> bool {
-        offset.abs().cmple(self.half_size).all() && offset.length_squared() <= self.radius_squared
+        let skew = offset.element_product() * i32::from(self.is_axial);
+        offset.abs().cmple(self.half_size).all()
+            && offset.length_squared() + skew <= self.radius_squared
     }
 
     /// One that holds all of this when it is measured from a cell `offset` away.
@@ -92,17 +141,41 @@ impl Reach {
         if offset == IVec2::ZERO {
             return self;
         }
-        Self::rectangle(self.half_size + offset.abs())
+        // A disc among hexagons is wider than the limit, and their kernel has none.
+        let half_size = (self.half_size + offset.abs()).min(IVec2::splat(if self.is_axial {
+            i32::MAX
+        } else {
+            Self::LONGEST
+        }));
+        Self {
+            half_size,
+            radius_squared: half_size.length_squared(),
+            is_axial: false,
+        }
     }
 
-    /// For each row from the source's, how many columns from the source's are in reach.
-    fn row_widths(self) -> Vec<i32> {
-        let room = (0..=self.half_size.y).map(|y| self.radius_squared - y * y);
-        let widths = room.map(|it| {
-            it.checked_isqrt()
-                .map_or(0, |it| it.min(self.half_size.x) + 1)
-        });
-        widths.collect()
+    /// The columns in reach in the row `y`. Both count from the source.
+    #[inline]
+    pub(crate) fn columns(self, y: i32) -> Range<i32> {
+        // Among hexagons each row lies half a cell further along, and rows are √3 / 2 apart.
+        let shift = y * i32::from(self.is_axial);
+        let room = 4 * self.radius_squared - 4 * y * y + shift * shift;
+        if room < 0 || y.abs() > self.half_size.y {
+            return 0..0;
+        }
+        let half_cells = f64::from(room).sqrt() as i32;
+        (-((half_cells + shift) >> 1)).max(-self.half_size.x)
+            ..((half_cells - shift) >> 1).min(self.half_size.x) + 1
+    }
+
+    /// The farthest along either axis that a cell can be which is `aside` along the other, or −1.
+    #[inline]
+    fn farthest_at(self, aside: i32) -> i32 {
+        let room = self.radius_squared - aside * aside;
+        if room < 0 || aside > self.half_size.min_element() {
+            return -1;
+        }
+        (f64::from(room).sqrt() as i32).min(self.half_size.max_element())
     }
 
     /// No further on either axis than the cells of `area`, which counts from the source.
@@ -133,6 +206,8 @@ impl Reach {
 pub struct Caster {
     level: Level,
     seam: Box<seam::Seam>,
+    octants: octants::OctantSweep,
+    hexagons: hexagons::HexSweep,
 }
 
 impl Default for Caster {
@@ -147,6 +222,8 @@ impl Caster {
         Self {
             level,
             seam: seam::Seam::new(),
+            octants: octants::OctantSweep::default(),
+            hexagons: hexagons::HexSweep::default(),
         }
     }
 
@@ -159,7 +236,7 @@ impl Caster {
         rules: SightRules,
         seen: &mut CellSet,
     ) {
-        if reach.is_near() {
+        if reach.is_near() && rules.wall_shape != WallShape::Hexagon {
             return dispatch!(self.level, simd => {
                 let rows = near::cast(simd, obstacles, source, reach, rules);
                 seen.reset(source, CHUNK_SIDE);
@@ -173,10 +250,17 @@ impl Caster {
             light_walls: rules.light_walls,
         };
         let seam = &mut *self.seam;
-        if rules.diagonal_gaps {
-            dispatch!(self.level, simd => cast.sweep::<_, true>(simd, seam, seen));
-        } else {
-            dispatch!(self.level, simd => cast.sweep::<_, false>(simd, seam, seen));
+        match rules.wall_shape {
+            WallShape::Square if rules.diagonal_gaps => {
+                dispatch!(self.level, simd => cast.sweep::<_, true>(simd, seam, seen))
+            }
+            WallShape::Square => {
+                dispatch!(self.level, simd => cast.sweep::<_, false>(simd, seam, seen))
+            }
+            WallShape::Bevelled => {
+                dispatch!(self.level, simd => self.octants.cast(simd, &cast, seam, seen))
+            }
+            WallShape::Hexagon => self.hexagons.cast(&cast, seen),
         }
     }
 }

@@ -10,7 +10,7 @@ use fearless_simd::{f32x16, i32x16, u16x32, u32x16};
 use glam::IVec2;
 
 use super::line::{Contact, walk};
-use super::{Reach, SightRules};
+use super::{Reach, SightRules, WallShape};
 use crate::grid::{BitGrid, CellRect, ChunkBits};
 
 /// The side of a quadrant, which includes the source's row and column.
@@ -32,10 +32,11 @@ struct Shadow([u32; SIDE]);
 /// open ground out of each other's sets in the cache.
 type RowShadows = [[Shadow; CASES + 1]; SIDE / GROUP];
 
-/// Without and with diagonal gaps.
-static TABLES: [LazyLock<Vec<RowShadows>>; 2] = [
-    LazyLock::new(|| table(false)),
-    LazyLock::new(|| table(true)),
+/// For square walls without and with diagonal gaps, and for bevelled ones.
+static TABLES: [LazyLock<Vec<RowShadows>>; 3] = [
+    LazyLock::new(|| table(WallShape::Square, false)),
+    LazyLock::new(|| table(WallShape::Square, true)),
+    LazyLock::new(|| table(WallShape::Bevelled, false)),
 ];
 
 /// The cells that `source` sees, in the square whose top left cell is [`HALF_SIZE`] from it.
@@ -55,7 +56,8 @@ pub fn cast<S: Simd>(
         fold(obstacles.rows_at(simd, corner.with_y(source.y))) & open_source,
     ];
 
-    let table = &*TABLES[usize::from(rules.diagonal_gaps)];
+    let table = &*TABLES
+        [usize::from(rules.has_gaps()) + 2 * usize::from(rules.wall_shape == WallShape::Bevelled)];
     // An obstacle in the last row or column can only touch a segment at least as steep as 45°.
     let has_corners = 2 * reach.half_size.min_element().pow(2) <= reach.radius_squared;
     let size = (reach.half_size + i32::from(has_corners)).as_usizevec2();
@@ -125,10 +127,10 @@ fn unfold<S: Simd>(rows: u32x16<S>) -> u32x16<S> {
     (rows & LOW_HALF) << HALF_SIZE as u32 | rows.reverse_bits() & LOW_HALF
 }
 
-fn table(diagonal_gaps: bool) -> Vec<RowShadows> {
+fn table(shape: WallShape, diagonal_gaps: bool) -> Vec<RowShadows> {
     let mut table = vec![[[Shadow([0; SIDE]); _]; _]; SIDE];
     for target in CellRect::of_block(IVec2::ZERO, SIDE as i32).cells() {
-        walk(IVec2::ZERO, target, |cell, contact| {
+        walk(IVec2::ZERO, target, shape, |cell, contact| {
             let sides: u32 = match contact {
                 Contact::Crosses => 1 | 1 << SIDE,
                 _ if diagonal_gaps => 0,

@@ -4,8 +4,8 @@ use std::f32::consts::SQRT_2;
 
 use glam::IVec2;
 
-use super::{CellSet, Reach};
-use crate::grid::{BitGrid, Bitmap};
+use super::{CellSet, Reach, WallShape};
+use crate::grid::{BitGrid, Bitmap, Tiling};
 
 /// How far light and sight sink into solids, in cells.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -40,14 +40,28 @@ impl WallDepth {
     /// Adds to `seen` the obstacles in reach that lie a few steps behind its own. Each step leads away
     /// from `source`, and none leaves the solid.
     #[inline]
-    pub fn sink(self, obstacles: &BitGrid, source: IVec2, reach: Reach, seen: &mut CellSet) {
+    pub fn sink(
+        self,
+        obstacles: &BitGrid,
+        shape: WallShape,
+        source: IVec2,
+        reach: Reach,
+        seen: &mut CellSet,
+    ) {
         if self.extra_rows() > 0 {
-            sink(self.extra_rows(), obstacles, source, reach, seen);
+            sink(self.extra_rows(), obstacles, shape, source, reach, seen);
         }
     }
 }
 
-fn sink(rows: i32, obstacles: &BitGrid, source: IVec2, reach: Reach, seen: &mut CellSet) {
+fn sink(
+    rows: i32,
+    obstacles: &BitGrid,
+    shape: WallShape,
+    source: IVec2,
+    reach: Reach,
+    seen: &mut CellSet,
+) {
     let area = seen.bounds().grown(rows).intersection(reach.bounds(source));
     let [mut closed, mut sunk] = [(); 2].map(|()| Bitmap::default());
     closed.reset(area);
@@ -61,12 +75,14 @@ fn sink(rows: i32, obstacles: &BitGrid, source: IVec2, reach: Reach, seen: &mut 
             for step in (0..9).map(|it| IVec2::new(it % 3, it / 3) - 1) {
                 let is_solid = |step: IVec2| obstacles.contains(from + step);
                 let to = from + step;
-                if (step * away).min_element() >= 0
-                    && reach.holds(to - source)
-                    && !closed.contains(to)
-                    && is_solid(step)
-                    && (is_solid(step.with_x(0)) || is_solid(step.with_y(0)))
-                {
+                let leads_on = if shape == WallShape::Hexagon {
+                    let steps = |cell: IVec2| Tiling::Hexagons.steps_to(cell - source);
+                    Tiling::Hexagons.touches(step) && steps(to) > steps(from)
+                } else {
+                    (step * away).min_element() >= 0
+                        && (is_solid(step.with_x(0)) || is_solid(step.with_y(0)))
+                };
+                if leads_on && reach.holds(to - source) && !closed.contains(to) && is_solid(step) {
                     closed.insert_bits(to, 1);
                     sunk.insert_bits(to, 1);
                     front.push(to);

@@ -12,22 +12,26 @@ use super::{CellSet, Reach};
 use crate::grid::BitGrid;
 
 /// The columns that a lane holds at a time.
-const STRIP: i32 = u32::BITS as i32;
+pub const STRIP: i32 = u32::BITS as i32;
 
 /// Whether each quadrant runs (left, up).
 const QUADRANTS: [(bool, bool); 4] = [(false, false), (true, false), (false, true), (true, true)];
 
 /// The columns of the seam, both ends included, that rays may leave.
 #[derive(Clone, Copy)]
-struct Opening {
+pub struct Opening {
     first: i32,
     last: i32,
 }
 
 impl Opening {
-    const CLOSED: Self = Self {
+    pub const CLOSED: Self = Self {
         first: i32::MAX,
         last: -2,
+    };
+    pub const ALL: Self = Self {
+        first: 0,
+        last: i32::MAX,
     };
 }
 
@@ -40,13 +44,13 @@ pub struct Cast<'a> {
 
 /// One strip of a band in one quadrant, a row of bits in each lane.
 #[derive(Clone, Copy)]
-struct Strip<S: Simd> {
-    walls: S::u32s,
-    in_sight: S::u32s,
+pub struct Strip<S: Simd> {
+    pub walls: S::u32s,
+    pub in_sight: S::u32s,
 }
 
 /// The state of one band, from its first step to its last.
-struct Band<S: Simd> {
+pub struct Band<S: Simd> {
     simd: S,
     top: i32,
     /// The row of each lane.
@@ -185,7 +189,7 @@ impl Cast<'_> {
     }
 
     #[inline(always)]
-    fn band<S: Simd>(&self, simd: S, top: i32, entry: Opening, lanes: S::u32s) -> Band<S> {
+    pub fn band<S: Simd>(&self, simd: S, top: i32, entry: Opening, lanes: S::u32s) -> Band<S> {
         let rows = (lanes.cast_signed() + top).to_float::<S::f32s>();
         let zero = S::u32s::splat(simd, 0);
         Band {
@@ -212,7 +216,7 @@ impl Cast<'_> {
     }
 
     #[inline(always)]
-    fn read<S: Simd>(&self, simd: S, quadrant: usize, strip: i32, top: i32) -> S::u32s {
+    pub fn read<S: Simd>(&self, simd: S, quadrant: usize, strip: i32, top: i32) -> S::u32s {
         let origin = self.origin::<S>(quadrant, strip, top);
         let rows = self.obstacles.rows_at(simd, origin);
         mirror::<S>(rows, quadrant)
@@ -220,7 +224,7 @@ impl Cast<'_> {
 
     /// Applies the wall rule and the reach to a finished strip, and adds it to `seen`.
     #[inline(always)]
-    fn emit<S: Simd, const HANDS_ON: bool>(
+    pub fn emit<S: Simd, const HANDS_ON: bool>(
         &self,
         band: &mut Band<S>,
         index: i32,

@@ -7,32 +7,99 @@ use std::fmt::Debug;
 use fastrand::Rng;
 use proptest::prelude::*;
 use proptest::test_runner::{RngSeed, TestRunner};
-use tile_lighter_core::glam::{DVec2, IVec2, Vec3};
-use tile_lighter_core::grid::{BitGrid, CellRect};
+use tile_lighter_core::glam::{DVec2, IVec2, Vec3, ivec2};
+use tile_lighter_core::grid::{BitGrid, CellRect, Tiling};
 use tile_lighter_core::light::MaskGroups;
 use tile_lighter_core::picture::{Detail, Framing, Sampler, Tone};
 use tile_lighter_core::scene::Scene;
-use tile_lighter_core::sight::SightRules;
+use tile_lighter_core::sight::{SightRules, WallShape};
 use tile_lighter_core::simd::{self, Level};
 
-/// The sight rule: tests every obstacle in the box of the two cells.
-pub fn in_sight(obstacles: &[IVec2], from: IVec2, to: IVec2, diagonal_gaps: bool) -> bool {
-    let between = CellRect::of_cell(from).union(CellRect::of_cell(to));
-    let target = to - from;
-    let width = target.abs().element_sum();
-    let (mut left, mut right) = (false, false);
-    for &obstacle in obstacles {
-        if obstacle == from || obstacle == to || !between.contains(obstacle) {
-            continue;
-        }
-        let cross = 2 * (obstacle - from).perp_dot(target);
-        if cross.abs() < width {
-            return false;
-        }
-        left |= cross == width;
-        right |= cross == -width;
+/// Where the segment between two cells' centres meets the shape of a third: a cell that it crosses has corners on both
+/// its sides. Gives whether it does, or else touches it on the left or on the right.
+pub fn contact(shape: WallShape, from: IVec2, to: IVec2, cell: IVec2) -> [bool; 3] {
+    // In sixths of a cell. The other half of the corners lie opposite.
+    let corners: &[IVec2] = match shape {
+        WallShape::Square => &[ivec2(3, 3), ivec2(3, -3)],
+        WallShape::Bevelled => &[ivec2(3, 0), ivec2(0, 3)],
+        WallShape::Hexagon => &[ivec2(2, 2), ivec2(4, -2), ivec2(2, -4)],
+    };
+    if cell == from
+        || cell == to
+        || !CellRect::of_cell(from)
+            .union(CellRect::of_cell(to))
+            .contains(cell)
+    {
+        return [false; 3];
     }
-    diagonal_gaps || !(left && right)
+    let aside = 6 * (cell - from).perp_dot(to - from);
+    let width = corners
+        .iter()
+        .map(|it| it.perp_dot(to - from).abs())
+        .fold(0, i32::max);
+    [aside.abs() < width, aside == width, aside == -width]
+}
+
+/// The sum over the cells that a segment crosses, and over those that it touches on its clearer side.
+pub fn sum_along(
+    cells: impl Iterator<Item = (IVec2, u32)>,
+    from: IVec2,
+    to: IVec2,
+    rules: SightRules,
+) -> u32 {
+    let mut sums = [0; 3];
+    for (cell, value) in cells {
+        for (sum, does_meet) in sums
+            .iter_mut()
+            .zip(contact(rules.wall_shape, from, to, cell))
+        {
+            *sum += value * u32::from(does_meet);
+        }
+    }
+    let has_gaps = rules.diagonal_gaps && rules.wall_shape == WallShape::Square;
+    sums[0] + if has_gaps { 0 } else { sums[1].min(sums[2]) }
+}
+
+/// The sight rule: tests every obstacle.
+pub fn in_sight(obstacles: &[IVec2], from: IVec2, to: IVec2, rules: SightRules) -> bool {
+    sum_along(obstacles.iter().map(|&it| (it, 1)), from, to, rules) == 0
+}
+
+/// The number of steps between two hexagons.
+pub fn hex_steps(offset: IVec2) -> i32 {
+    (offset.abs().element_sum() + offset.element_sum().abs()) / 2
+}
+
+/// An offset on the grid as it lies on a plane.
+pub fn on_plane(tiling: Tiling, offset: DVec2) -> DVec2 {
+    if tiling == Tiling::Squares {
+        offset
+    } else {
+        DVec2::new(offset.x + offset.y / 2.0, offset.y * 0.75_f64.sqrt())
+    }
+}
+
+/// For squares and hexagons: the cell whose centre is nearest.
+pub fn cell_under(tiling: Tiling, position: DVec2) -> IVec2 {
+    let distance = |cell: IVec2| on_plane(tiling, cell.as_dvec2() + 0.5 - position).length();
+    let square = position.floor().as_ivec2();
+    (CellRect::of_cell(square).grown(1).cells()).fold(square, |best, it| {
+        if distance(it) < distance(best) {
+            it
+        } else {
+            best
+        }
+    })
+}
+
+/// The cells that share a side or a corner with `cell`, and itself.
+pub fn touching(tiling: Tiling, cell: IVec2) -> impl Iterator<Item = IVec2> {
+    (CellRect::of_cell(cell).grown(1).cells())
+        .filter(move |&it| tiling == Tiling::Squares || hex_steps(it - cell) <= 1)
+}
+
+pub fn any_tiling() -> impl Strategy<Value = Tiling> {
+    proptest::sample::select(&[Tiling::Squares, Tiling::Squares, Tiling::Hexagons])
 }
 
 /// Obstacles as a list for [`in_sight`], and as a grid.
@@ -50,14 +117,33 @@ impl Map {
 
     /// The wall rule, for a cell in range.
     pub fn is_seen(&self, source: IVec2, cell: IVec2, rules: SightRules) -> bool {
+        self.is_seen_if(source, cell, rules, |_| true)
+    }
+
+    /// The same, where haze leaves only some cells clear.
+    pub fn is_seen_if(
+        &self,
+        source: IVec2,
+        cell: IVec2,
+        rules: SightRules,
+        is_clear: impl Fn(IVec2) -> bool,
+    ) -> bool {
         let is_open = |cell| cell == source || !self.grid.contains(cell);
-        let sees = |cell| in_sight(&self.list, source, cell, rules.diagonal_gaps);
+        let sees = |cell| is_clear(cell) && in_sight(&self.list, source, cell, rules);
         if is_open(cell) {
             return sees(cell);
         }
-        let nearer = (source - cell).signum();
-        let neighbours = [nearer.with_y(0), nearer.with_x(0), nearer].map(|step| cell + step);
-        rules.light_walls && (sees(cell) || neighbours.iter().any(|&it| is_open(it) && sees(it)))
+        let is_nearer = |&other: &IVec2| {
+            if rules.wall_shape == WallShape::Hexagon {
+                hex_steps(other - cell) == 1 && hex_steps(other - source) < hex_steps(cell - source)
+            } else {
+                (other - source).abs().cmple((cell - source).abs()).all()
+            }
+        };
+        let mut neighbours = CellRect::of_cell(cell).grown(1).cells().filter(is_nearer);
+        rules.light_walls
+            && is_clear(cell)
+            && (sees(cell) || neighbours.any(|it| is_open(it) && sees(it)))
     }
 }
 
@@ -72,6 +158,7 @@ pub fn random_rules(rng: &mut Rng) -> SightRules {
     SightRules {
         diagonal_gaps: rng.bool(),
         light_walls: rng.bool(),
+        wall_shape: [WallShape::Square, WallShape::Square, WallShape::Bevelled][rng.usize(..3)],
     }
 }
 
@@ -121,10 +208,7 @@ pub fn any_position(within: CellRect) -> impl Strategy<Value = DVec2> + Clone {
 }
 
 pub fn any_rules() -> impl Strategy<Value = SightRules> {
-    any::<[bool; 2]>().prop_map(|[diagonal_gaps, light_walls]| SightRules {
-        diagonal_gaps,
-        light_walls,
-    })
+    any::<u64>().prop_map(|it| random_rules(&mut Rng::with_seed(it)))
 }
 
 /// The red of the Pixels style at `position`.
@@ -146,6 +230,7 @@ pub fn framing(area: CellRect, detail: Detail) -> Framing {
         fineness: 1.0,
         has_relief: false,
         shows_fog: false,
+        team: 0,
         has_daylight: false,
         has_standing_items: false,
         groups: MaskGroups::default(),

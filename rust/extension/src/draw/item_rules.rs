@@ -1,20 +1,15 @@
 //! Godot's rules for which items take light: decides which probes each viewport needs, and draws them.
-//!
-//! All viewports draw the same canvas items, but each needs an overlay that reads its own probes, and a
-//! probe needs none. So while there are probes, the top bits of the viewports' cull masks tell them apart.
-//! The inspector does not show those bits, and only the RenderingServer is told of them.
 
-use godot::classes::{CanvasLayer, RenderingServer, Viewport};
+use godot::classes::{CanvasLayer, Viewport};
 use godot::prelude::*;
 use tile_lighter_core::light::MaskGroups;
 
 use super::probe::{EXPOSURES, Exposure, Lighting, Original, Probe, Settings, Stacked};
 use super::survey::Survey;
-use super::view::{Views, global_canvas_transform};
+use super::view::Views;
+use super::view_layers::PROBE_LAYER;
 use crate::Few;
-
-/// The visibility layer of the items that only probes draw.
-pub const PROBE_LAYER: u32 = 1 << 31;
+use crate::tree::ViewLayer;
 
 /// What the rules depend on, besides the items.
 pub struct Surroundings {
@@ -26,20 +21,13 @@ pub struct Surroundings {
     pub has_godot_lights: bool,
 }
 
-/// What one viewport's overlay needs.
-pub struct ProbedView {
-    /// The bit that only this viewport draws, or 0 if it does not draw the lighter at all.
-    pub visibility_layer: u32,
-    /// By exposure.
-    pub textures: [Option<Rid>; EXPOSURES.len()],
-}
+/// What one viewport's overlay reads, by exposure.
+pub type ProbeTextures = [Option<Rid>; EXPOSURES.len()];
 
 #[derive(Default)]
 pub struct ItemRules {
     /// They are kept when they are not needed, as unshaded sparks and bullets come and go.
     probes: Vec<(Original, [Option<Probe>; EXPOSURES.len()])>,
-    /// The viewports whose cull mask is ours.
-    masked: Few<InstanceId>,
 }
 
 impl ItemRules {
@@ -51,7 +39,7 @@ impl ItemRules {
         surroundings: &Surroundings,
         survey: &Survey,
         grey: f32,
-    ) -> Few<ProbedView> {
+    ) -> Few<ProbeTextures> {
         let own_layer = lighter
             .get_canvas_layer_node()
             .map_or(0, |it| it.get_layer());
@@ -78,27 +66,20 @@ impl ItemRules {
             Exposure::Roofless => survey.has_roof(surroundings.roof_mask),
             Exposure::Revealed => traits.is_light_only,
         });
-        self.release_masks();
         if !is_needed.contains(&true) {
             return Few::new();
         }
         self.probes.truncate(stacks.len());
-        let reserved = !(u32::MAX >> (stacks.len() + 1));
         let mut probed = Few::new();
         for (index, (viewport, canvases)) in views.viewports.iter().zip(&stacks).enumerate() {
-            let (own_bit, cull_mask) = (
-                PROBE_LAYER >> (index + 1),
-                viewport.get_canvas_cull_mask() & !reserved,
-            );
-            RenderingServer::singleton()
-                .viewport_set_canvas_cull_mask(viewport.get_viewport_rid(), cull_mask | own_bit);
-            self.masked.push(viewport.instance_id());
+            let ViewLayer { bit, cull_mask } = views.layer_of(index);
+            let outermost = views.outermost[index];
             let size = views.shapes[index].size.as_ivec2();
             let original = Original {
                 viewport: viewport.get_viewport_rid(),
                 size: Vector2i::new(size.x, size.y),
                 canvases: canvases.iter().map(|it| it.0).collect(),
-                cull_mask: cull_mask | PROBE_LAYER,
+                cull_mask: cull_mask | bit | PROBE_LAYER,
                 innermost: views.innermost,
                 has_godot_lights: surroundings.has_godot_lights,
                 settings: Settings::of(viewport),
@@ -114,33 +95,18 @@ impl ItemRules {
                 (shows_lighter && is_needed[index]).then(|| {
                     let probe = probes[index]
                         .get_or_insert_with(|| Probe::new(EXPOSURES[index].0, original));
-                    probe.redraw(lighting, global_canvas_transform(viewport), canvases);
+                    probe.redraw(lighting, outermost, canvases);
                     probe.texture()
                 })
             });
-            probed.push(ProbedView {
-                visibility_layer: own_bit * u32::from(shows_lighter),
-                textures,
-            });
+            probed.push(textures);
         }
         probed
     }
 
-    /// Frees the probes, and leaves the viewports as the game has set them.
+    /// Frees the probes.
     pub fn release(&mut self) {
         self.probes.clear();
-        self.release_masks();
-    }
-
-    fn release_masks(&mut self) {
-        for viewport in self
-            .masked
-            .drain(..)
-            .filter_map(|it| Gd::<Viewport>::try_from_instance_id(it).ok())
-        {
-            let (rid, mask) = (viewport.get_viewport_rid(), viewport.get_canvas_cull_mask());
-            RenderingServer::singleton().viewport_set_canvas_cull_mask(rid, mask);
-        }
     }
 }
 

@@ -16,6 +16,8 @@ pub struct Look {
     pub texel_size: f64,
     /// What remembered cells are multiplied by, if there is fog.
     pub fog: Option<Vec3>,
+    /// What cells that were never seen are painted with then.
+    pub unseen: Vec3,
 }
 
 impl Look {

@@ -12,7 +12,7 @@ use tile_lighter_core::picture::layout::DATA_VIEWS;
 use super::shader;
 use super::survey::Survey;
 use crate::lock;
-use crate::material::{Needs, TileLitMaterial};
+use crate::material::{GridNeeds, Needs, TileLitMaterial};
 
 /// Godot does not signal that an item was given a material. This many are looked at in each frame,
 /// besides those that are new.
@@ -59,7 +59,7 @@ pub struct Materials {
     /// Whether another lighter wrote to one of them between this one's last two frames.
     pub is_contested: bool,
     /// Whether their shaders were last chosen for faces or indoor cells.
-    has_height: bool,
+    grid: GridNeeds,
     /// The items that have a lit material, and use their parent's instead.
     overridden: FxHashSet<InstanceId>,
 }
@@ -152,13 +152,10 @@ impl Materials {
     pub fn write(
         &mut self,
         lighter: InstanceId,
-        has_height: bool,
+        grid: GridNeeds,
         mut write: impl FnMut(Rid, bool),
     ) {
-        let (mut writers, is_news) = (
-            writers(),
-            std::mem::replace(&mut self.has_height, has_height) != has_height,
-        );
+        let (mut writers, is_news) = (writers(), std::mem::replace(&mut self.grid, grid) != grid);
         self.is_contested = false;
         for (&id, lit) in &mut self.lit {
             let writer = writers.get(&id).copied();
@@ -172,7 +169,7 @@ impl Materials {
                 if (is_news || writer != Some(lighter))
                     && let Ok(mut ours) = material.clone().try_cast::<TileLitMaterial>()
                 {
-                    ours.bind_mut().ensure_shader(lit_shader, has_height);
+                    ours.bind_mut().ensure_shader(lit_shader, grid);
                 }
                 write(material.get_rid(), writer != Some(lighter));
                 let flags = [lit.can_be_spared, lit.users[0], lit.users[1]];
@@ -251,7 +248,8 @@ fn lit_shader(needs: Needs) -> Gd<Shader> {
     shader::get(
         shader::Kind::Lit,
         &[
-            ("TILE_NO_HEIGHT", !needs.has_height),
+            ("TILE_NO_HEIGHT", !needs.grid.has_height),
+            ("TILE_ONLY_SQUARES", needs.grid.has_squares),
             ("TILE_NO_FEET", !needs.stands),
         ],
     )

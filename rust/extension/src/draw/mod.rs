@@ -4,6 +4,7 @@
 //! and one set of materials serve every viewport, and the light cannot lag behind a camera.
 
 mod fills;
+mod fog_texture;
 mod item;
 mod item_rules;
 mod look;
@@ -18,8 +19,12 @@ mod territory;
 mod texture;
 mod uniform;
 mod view;
+mod view_layers;
 
 pub use fills::Fills;
+#[cfg(feature = "editor")]
+pub use fills::draw_shapes;
+pub use fog_texture::FogTexture;
 pub use item_rules::Surroundings;
 pub use look::Look;
 pub use materials::Materials;
@@ -29,6 +34,7 @@ pub use territory::{FloorTiles, Territory, claim};
 pub use texture::rgba_image;
 pub use texture::texture_limit;
 pub use view::Views;
+pub use view_layers::ViewLayers;
 
 use godot::classes::RenderingServer;
 use godot::prelude::*;
@@ -38,6 +44,7 @@ use tile_lighter_core::picture::{Blend, Picture, Plan, Settings, Uniforms};
 
 use crate::Few;
 use crate::lattice::Lattice;
+use crate::material::GridNeeds;
 use item_rules::ItemRules;
 use overlay::{Company, Overlay};
 use passes::Passes;
@@ -98,13 +105,14 @@ impl Renderer {
         }
     }
 
+    /// Tells whether it drew probes.
     pub fn draw(
         &mut self,
         lighter: &Gd<Node2D>,
         frame: &Frame,
         materials: &mut Materials,
         fills: &mut Fills,
-    ) {
+    ) -> bool {
         let (look, tone) = (frame.look, frame.look.drawn_tone());
         let uniforms = Uniforms {
             tone,
@@ -117,6 +125,8 @@ impl Renderer {
             ),
             buffer_has_alpha: self.buffer_has_alpha,
             remembered: look.fog,
+            unseen: look.unseen,
+            tiling: frame.settings.tiling,
             blend: look.blend,
             spares_unshaded: frame.surroundings.is_some(),
             indoor_light: look.indoor_light * f32::from(look.blend != Blend::Over),
@@ -167,11 +177,18 @@ impl Renderer {
                 .is_some_and(|it| materials.survey().has_roof(it.roof_mask)),
             has_height: self.has_had_height,
             has_groups: frame.settings.groups.masks().len() > 1,
+            has_squares: frame.settings.tiling.is_square(),
             probed: &probed,
+            views: frame.views,
         };
         self.overlay.draw(lighter, look, &company, &mut write);
         self.overlay.draw_fills(fills, frame.lattice);
-        materials.write(self.lighter, self.has_had_height, write);
+        let grid = GridNeeds {
+            has_height: self.has_had_height,
+            has_squares: company.has_squares,
+        };
+        materials.write(self.lighter, grid, write);
+        !probed.is_empty()
     }
 }
 

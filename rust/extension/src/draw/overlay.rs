@@ -5,17 +5,18 @@ use godot::prelude::*;
 use tile_lighter_core::picture::{Blend, Detail};
 
 use super::item::Item;
-use super::item_rules::{PROBE_LAYER, ProbedView};
+use super::item_rules::ProbeTextures;
 use super::probe::EXPOSURES;
 use super::shader::{self, Kind};
 use super::territory::Rivals;
-use super::{Fills, Look};
+use super::view_layers::{OVERLAY_LAYER, PROBE_LAYER};
+use super::{Fills, Look, Views};
 use crate::lattice::{Lattice, transform2d};
 
 /// The switches of `overlay.gdshader`.
 #[derive(Clone, Copy, PartialEq, Eq)]
 struct Switches {
-    shading: [(&'static str, bool); 12],
+    shading: [(&'static str, bool); 15],
     reads_screen: bool,
 }
 
@@ -43,10 +44,12 @@ pub struct Company<'a> {
     pub has_roofs: bool,
     /// Whether the art has faces, or some cell is indoors.
     pub has_height: bool,
+    pub has_squares: bool,
     /// Whether some lights are drawn on other items than the rest.
     pub has_groups: bool,
     /// One for each view, or none if all that is beneath takes the light alike.
-    pub probed: &'a [ProbedView],
+    pub probed: &'a [ProbeTextures],
+    pub views: &'a Views,
 }
 
 /// An item that covers the viewport, and lights all beneath it.
@@ -56,7 +59,7 @@ struct Sheet {
     /// `None` while it draws nothing.
     switches: Option<Switches>,
     visibility_layer: Option<u32>,
-    probes: Option<[Option<Rid>; EXPOSURES.len()]>,
+    probes: Option<ProbeTextures>,
 }
 
 /// A probe must not show what lies above the overlay, and no mask can select that. So its picture is
@@ -69,10 +72,11 @@ struct Rewind {
 
 pub struct Overlay {
     root: Item,
-    /// For all viewports, while there are no probes.
+    /// For all viewports, while they have no probes and show one team.
     shared: Sheet,
-    /// One for each viewport, while there are.
-    probed: Vec<Sheet>,
+    /// Otherwise one for each viewport, under an item that probes do not draw.
+    own: Vec<Sheet>,
+    own_parent: Item,
     rewind: Option<Rewind>,
     fills: Item,
     mount: Option<Mount>,
@@ -85,9 +89,12 @@ impl Overlay {
         let (root, mut server) = (Item::new(), RenderingServer::singleton());
         server.canvas_item_set_draw_index(root.rid(), -1);
         server.canvas_item_set_visibility_layer(root.rid(), u32::MAX);
+        let own_parent = child_of(&root, 0);
+        server.canvas_item_set_visibility_layer(own_parent.rid(), OVERLAY_LAYER);
         Self {
             shared: Sheet::new(&root),
-            probed: Vec::new(),
+            own: Vec::new(),
+            own_parent,
             rewind: None,
             fills: child_of(&root, 1),
             root,
@@ -126,6 +133,11 @@ impl Overlay {
             matches!(look.detail, Detail::Blocks(_)),
             look.blend == Blend::Material,
         );
+        let (views, has_unseen_color) = (
+            company.views,
+            look.fog.is_some() && look.unseen.max_element() > 0.0,
+        );
+        let own_count = views.shapes.len() * usize::from(has_probes || views.has_teams());
         let switches = (!is_veil || look.fog.is_some()).then(|| Switches {
             shading: [
                 ("BLEND_OVER", look.blend == Blend::Over),
@@ -133,6 +145,9 @@ impl Overlay {
                 ("FLAT", is_flat),
                 ("SNAP", look.texel_size > 0.0 && !is_flat),
                 ("FOG", look.fog.is_some()),
+                ("UNSEEN_COLOR", has_unseen_color),
+                ("OWN_VIEW", own_count > 0),
+                ("TILE_ONLY_SQUARES", company.has_squares),
                 ("PROBES", has_probes),
                 ("GROUPS", has_probes && company.has_groups),
                 ("GODOT_LIGHTS", company.has_godot_lights),
@@ -142,30 +157,38 @@ impl Overlay {
                 ("FLOORS", self.rivals.has_floors()),
             ],
             reads_screen: has_probes
+                || has_unseen_color
                 || !is_veil && (look.drawn_tone().max_brightness > 1.0 || company.has_linear_view),
         });
-        while self.probed.len() < company.probed.len() {
-            self.probed.push(Sheet::new(&self.root));
+        while self.own.len() < own_count {
+            self.own.push(Sheet::new(&self.own_parent));
         }
         let shared = (
             &mut self.shared,
-            (!has_probes).then_some((visibility_layer, Default::default())),
+            (own_count == 0).then_some((visibility_layer, ProbeTextures::default())),
         );
-        let views = company
-            .probed
-            .iter()
-            .map(|it| Some((it.visibility_layer, it.textures)));
-        let probed = self
-            .probed
-            .iter_mut()
-            .zip(views.chain(std::iter::repeat(None)));
-        for (sheet, view) in probed.chain([shared]) {
+        let own = self.own.iter_mut().enumerate().map(|(index, sheet)| {
+            let layer = (index < own_count).then(|| views.layer_of(index));
+            let drawn = layer.map(|it| it.bit * u32::from(it.cull_mask & visibility_layer != 0));
+            (
+                sheet,
+                drawn.map(|it| (it, company.probed.get(index).copied().unwrap_or_default())),
+            )
+        });
+        for (index, (sheet, view)) in own.chain([shared]).enumerate() {
             let is_new = sheet.set_switches(view.and(switches.as_ref()));
             let Some((visibility_layer, textures)) = view.filter(|_| switches.is_some()) else {
                 continue;
             };
             sheet.set_view(visibility_layer, textures);
             let material = sheet.material.get_rid();
+            if is_new {
+                RenderingServer::singleton().material_set_param(
+                    material,
+                    "view_index",
+                    &(index as i32).to_variant(),
+                );
+            }
             if self.rivals.any() && (is_new || has_moved) {
                 self.rivals.write(material);
             }
@@ -174,7 +197,7 @@ impl Overlay {
     }
 
     pub fn draw_fills(&mut self, fills: &mut Fills, lattice: &Lattice) {
-        fills.draw(&self.fills);
+        fills.draw(&self.fills, lattice.layout.tiling);
         let grid = transform2d(lattice.cells_to_global());
         if self.grid.replace(grid) != Some(grid) {
             RenderingServer::singleton().canvas_item_set_transform(self.fills.rid(), grid);
@@ -238,7 +261,7 @@ impl Sheet {
         true
     }
 
-    fn set_view(&mut self, visibility_layer: u32, probes: [Option<Rid>; EXPOSURES.len()]) {
+    fn set_view(&mut self, visibility_layer: u32, probes: ProbeTextures) {
         let (mut server, material) = (RenderingServer::singleton(), self.material.get_rid());
         if self.visibility_layer.replace(visibility_layer) != Some(visibility_layer) {
             server.canvas_item_set_visibility_layer(self.item.rid(), visibility_layer);

@@ -42,7 +42,7 @@ struct ViewPasses {
     planes_item: Item,
     planes_material: Gd<ShaderMaterial>,
     /// The switches of that material's shader.
-    switches: Option<[(&'static str, bool); 6]>,
+    switches: Option<[(&'static str, bool); 7]>,
     /// The planes that the item draws, and their size.
     planes: ([Option<IVec2>; PLANES], IVec2),
 }
@@ -147,7 +147,9 @@ impl ViewPasses {
         buffer: &Target,
     ) -> bool {
         let has_pixels = settings.detail == Detail::Pixels;
+        let only_squares = ("TILE_ONLY_SQUARES", settings.tiling.is_square());
         let switches = [
+            only_squares,
             ("PIXELS", has_pixels),
             ("RELIEF", settings.has_relief),
             ("SKY", has_sky),
@@ -165,7 +167,7 @@ impl ViewPasses {
             let mut target = Target::new(Contents::Bytes);
             target.draw_before(buffer.viewport());
             let (item, material) = (target.new_item(), ShaderMaterial::new_gd());
-            self.equip(&item, material.clone(), Kind::Cull, &[]);
+            self.equip(&item, material.clone(), Kind::Cull, &[only_squares]);
             let all = IVec2::new(CULL_ROW_ENTRIES as i32 * BLOCK_SIDE, settings.texture_limit);
             server.canvas_item_add_rect(
                 item.rid(),

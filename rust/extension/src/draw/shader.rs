@@ -74,6 +74,7 @@ fn expand<'a>(text: &'a str, included: &mut Vec<&'a str>, code: &mut String) {
                 continue;
             }
             "table" => source!("table.gdshaderinc"),
+            "tiling" => source!("tiling.gdshaderinc"),
             "heights" => source!("heights.gdshaderinc"),
             "standing" => source!("standing.gdshaderinc"),
             "ridges" => source!("passes/ridges.gdshaderinc"),

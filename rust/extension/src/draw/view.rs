@@ -2,6 +2,7 @@
 
 use godot::classes::{CanvasItem, CanvasLayer, SubViewport, Viewport, Window};
 use godot::prelude::*;
+use tile_lighter_core::fog::Team;
 use tile_lighter_core::glam::{DAffine2, DVec2};
 use tile_lighter_core::picture::ViewShape;
 use tile_lighter_core::picture::layout::MAX_VIEWS;
@@ -10,12 +11,18 @@ use crate::Few;
 use crate::input::dvec2;
 use crate::lattice::{Lattice, affine};
 
+/// A material tells its view by what that shows. So of two teams that show just the same, one is moved by this share of
+/// a pixel.
+const NUDGE_PIXELS: f32 = 1.0 / 32.0;
+
 /// The viewports that show a lighter's canvas.
 pub struct Views {
     /// At most [`MAX_VIEWS`].
     pub shapes: Few<ViewShape>,
     /// One for each of those.
     pub viewports: Few<Gd<Viewport>>,
+    /// For each, its [`global_canvas_transform`], perhaps nudged.
+    pub outermost: Few<Transform2D>,
     /// How many more there are.
     pub left_out: usize,
     /// The one that is nested deepest, which Godot draws first.
@@ -31,23 +38,41 @@ impl Views {
         viewports: &[(Rid, Gd<Viewport>)],
         grid_node: &Gd<CanvasItem>,
         lattice: &Lattice,
+        team_of: impl Fn(&Gd<Viewport>) -> Team,
     ) -> Self {
         let layer = lighter.get_canvas_layer_node();
         let showing = showing(lighter, layer.as_ref(), viewports);
         let mut views = Self {
             shapes: Few::new(),
             viewports: Few::new(),
+            outermost: Few::new(),
             left_out: 0,
             innermost: Rid::Invalid,
             has_hdr: false,
         };
         let mut greatest_depth = 0;
         for viewport in showing {
-            let Some((depth, shape)) =
-                depth_of(&viewport).zip(shape_of(&viewport, layer.as_ref(), grid_node, lattice))
-            else {
+            let mut outermost = global_canvas_transform(&viewport);
+            let shape = shape_of(
+                &viewport,
+                layer.as_ref(),
+                outermost,
+                team_of(&viewport),
+                grid_node,
+                lattice,
+            );
+            let Some((depth, mut shape)) = depth_of(&viewport).zip(shape) else {
                 continue;
             };
+            let is_twin = |a: &ViewShape, b: &ViewShape| {
+                a.team != b.team && (a.size, a.canvas_to_pixels) == (b.size, b.canvas_to_pixels)
+            };
+            while views.shapes.iter().any(|it| is_twin(it, &shape)) {
+                outermost.origin.x += NUDGE_PIXELS;
+                for to_pixels in [&mut shape.canvas_to_pixels, &mut shape.cells_to_pixels] {
+                    to_pixels.translation.x += f64::from(NUDGE_PIXELS);
+                }
+            }
             if depth > greatest_depth {
                 (greatest_depth, views.innermost) = (depth, viewport.get_viewport_rid());
             }
@@ -55,11 +80,17 @@ impl Views {
             if views.shapes.len() < MAX_VIEWS {
                 views.shapes.push(shape);
                 views.viewports.push(viewport);
+                views.outermost.push(outermost);
             } else {
                 views.left_out += 1;
             }
         }
         views
+    }
+
+    /// Whether they show different teams.
+    pub fn has_teams(&self) -> bool {
+        self.shapes.iter().any(|it| it.team != self.shapes[0].team)
     }
 }
 
@@ -99,6 +130,8 @@ fn depth_of(viewport: &Gd<Viewport>) -> Option<usize> {
 fn shape_of(
     viewport: &Gd<Viewport>,
     layer: Option<&Gd<CanvasLayer>>,
+    outermost: Transform2D,
+    team: Team,
     grid_node: &Gd<CanvasItem>,
     lattice: &Lattice,
 ) -> Option<ViewShape> {
@@ -111,7 +144,6 @@ fn shape_of(
         )
         .round(),
     };
-    let outermost = global_canvas_transform(viewport);
     let snaps = viewport.is_snap_2d_transforms_to_pixel_enabled();
     let canvas_to_pixels = canvas_to_pixels(viewport, layer, size, affine(outermost), snaps);
     let node_to_pixels = if snaps {
@@ -127,6 +159,7 @@ fn shape_of(
             size,
             canvas_to_pixels,
             cells_to_pixels,
+            team,
         })
 }
 

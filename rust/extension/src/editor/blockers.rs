@@ -7,15 +7,17 @@ use tile_lighter_core::glam::{DAffine2, DVec2, IVec2};
 use tile_lighter_core::grid::{CellRect, WORLD, cell_at};
 
 use super::{canvas_to_overlay, in_scene};
-use crate::draw::rgba_image;
+use crate::draw::{draw_shapes, rgba_image};
 use crate::input::dvec2;
 use crate::lattice::{Lattice, transform2d};
 use crate::lighter::TileLighter;
 
 /// A wider view shows one cell in every few.
 const MOST_TEXELS: i32 = 1024;
-/// Two shades, so that single cells can be told apart.
-const SHADES: [[u8; 4]; 2] = [[255, 64, 96, 120], [255, 112, 64, 120]];
+/// With more cells in view than this, their shape does not show.
+const MOST_SHAPES: u64 = 1 << 16;
+/// Neighbours differ in shade, so that single cells can be told apart. Squares need only two.
+const SHADES: [[u8; 4]; 3] = [[255, 64, 96, 120], [255, 112, 64, 120], [224, 64, 160, 120]];
 
 #[derive(Default)]
 pub struct Blockers {
@@ -52,15 +54,25 @@ fn draw_cells(
         cell_at(centre - reach),
         cell_at(centre + reach).saturating_add(IVec2::ONE),
     );
-    let area = Some(area.intersection(WORLD)).filter(|it| !it.is_empty())?;
+    let tiling = reader.grid().layout.tiling;
+    let area = Some(tiling.overlapping(area).intersection(WORLD)).filter(|it| !it.is_empty())?;
     let side = ((area.size().max_element() / MOST_TEXELS + 1) as u32).next_power_of_two() as i32;
     let blocks = area.blocks(side);
 
     let obstacles = reader.obstacles_in(if side == 1 { area } else { CellRect::EMPTY });
     let texel = |block: IVec2| {
-        SHADES[(block.element_sum() & 1) as usize]
+        SHADES[(block.x - block.y).rem_euclid(tiling.neighbours().len() as i32 / 2) as usize]
             .map(|it| it * u8::from(obstacles.contains(block * side)))
     };
+    if !tiling.is_square() && side == 1 && area.area() <= MOST_SHAPES {
+        overlay.draw_set_transform_matrix(transform2d(grid.cells_to_global()));
+        draw_shapes(
+            overlay.get_canvas_item(),
+            tiling,
+            area.cells().map(|it| (it, texel(it))),
+        );
+        return None;
+    }
     let texels: Vec<_> = blocks.cells().map(texel).collect();
     let image = rgba_image(blocks.size(), &texels)?;
     let mut texture = CanvasTexture::new_gd();

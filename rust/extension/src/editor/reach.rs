@@ -4,6 +4,7 @@ use std::f64::consts::TAU;
 
 use godot::prelude::*;
 use tile_lighter_core::glam::{DAffine2, DMat2, DVec2};
+use tile_lighter_core::grid::Tiling;
 use tile_lighter_core::limits::MAX_RADIUS;
 
 use super::canvas_to_overlay;
@@ -42,7 +43,12 @@ impl Reach {
         let floods = node.get("propagation").try_to().ok() == Some(TileLight::PROPAGATION_FLOOD);
         let light = node.clone().try_cast::<TileLight>().ok();
         let is_in_pixels = node.get("unit").try_to().ok() == Some(TileLight::UNIT_PIXELS);
-        let axes = lattice.map_or(DMat2::IDENTITY, |it| it.cells_to_global().matrix2);
+        let tiling = lattice
+            .map(|it| it.layout.tiling)
+            .filter(|_| !is_in_pixels)
+            .unwrap_or_default();
+        let axes = lattice.map_or(DMat2::IDENTITY, |it| it.cells_to_global().matrix2)
+            * tiling.metric().inverse().as_dmat2();
         let to_global = if is_in_pixels {
             affine(global) * DAffine2::from_translation(dvec2(node.get("offset").to()))
         } else {
@@ -58,6 +64,15 @@ impl Reach {
             }
             .into(),
             measure: match shape {
+                _ if !tiling.is_square()
+                    && (floods
+                        || matches!(
+                            shape,
+                            Some(TileLight::SHAPE_DIAMOND | TileLight::SHAPE_SQUARE)
+                        )) =>
+                {
+                    hexagon_steps
+                }
                 _ if floods => |it| it.abs().element_sum(),
                 Some(TileLight::SHAPE_DIAMOND) => |it| it.abs().element_sum(),
                 Some(TileLight::SHAPE_SQUARE) => |it| it.abs().max_element(),
@@ -122,6 +137,11 @@ impl Figure for Reach {
             None => (((self.measure)(point) * 10.0).round() / 10.0).min(self.longest),
         }
     }
+}
+
+fn hexagon_steps(point: DVec2) -> f64 {
+    let offset = Tiling::Hexagons.metric().inverse().as_dmat2() * point;
+    offset.abs().max_element().max(offset.element_sum().abs())
 }
 
 /// The grid that a node's lengths are on, if it is a `T`. A torch's own scene has no lighter.

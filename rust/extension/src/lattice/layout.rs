@@ -1,12 +1,12 @@
 //! How a TileSet numbers its tiles.
 //!
-//! The core works on a square grid, in which neighbours differ by one. Isometric tiles are such a
-//! grid, turned and squashed, but most layouts number them another way.
+//! The core works on a grid in which a step is the same offset everywhere. Isometric tiles are its squares, turned
+//! and squashed, and hexagons are its axial cells. Most layouts number them another way.
 
-use godot::classes::tile_set::TileShape;
+use godot::classes::tile_set::{TileOffsetAxis, TileShape};
 use godot::classes::{TileMapLayer, TileSet};
 use tile_lighter_core::glam::{DAffine2, DMat2, DVec2, IVec2};
-use tile_lighter_core::grid::CellRect;
+use tile_lighter_core::grid::{CellRect, Tiling};
 
 use crate::input::{dvec2, vector2i};
 
@@ -14,50 +14,67 @@ use crate::input::{dvec2, vector2i};
 type Steps = [[IVec2; 2]; 2];
 const PLAIN: Steps = [[IVec2::X, IVec2::new(2, 0)], [IVec2::Y, IVec2::new(0, 2)]];
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// Godot lays the rows of hexagons this share of a tile apart.
+const HEXAGON_PITCH: f64 = 0.75;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Layout {
-    is_isometric: bool,
+    pub tiling: Tiling,
+    /// See [`Self::cells_to_tiles`].
+    axes: DMat2,
     /// `None` if tiles have the grid's own numbers.
     steps: Option<Steps>,
 }
 
 impl Layout {
-    /// The layer's layout, and the map from its grid to its pixels, unless its shape cannot be lit.
-    pub fn of(layer: &TileMapLayer, tile_set: &TileSet) -> Option<(Self, DAffine2)> {
+    /// The layer's layout, and the map from its grid to its pixels.
+    pub fn of(layer: &TileMapLayer, tile_set: &TileSet) -> (Self, DAffine2) {
         let size = DMat2::from_diagonal(dvec2(tile_set.get_tile_size().to_vector2()));
-        let mut layout = Self::of_shape(tile_set)?;
-        let axes = size * layout.cells_to_tiles();
-        if !layout.is_isometric {
-            return Some((layout, DAffine2::from_mat2(axes)));
+        let mut layout = Self::of_shape(tile_set);
+        let axes = size * layout.axes;
+        if layout == Self::default() {
+            return (layout, DAffine2::from_mat2(axes));
         }
         let centre = |tile| dvec2(layer.map_to_local(vector2i(tile)));
         let (first, to_cells) = (centre(IVec2::ZERO), axes.inverse());
         let steps =
             PLAIN.map(|tiles| tiles.map(|it| (to_cells * (centre(it) - first)).round().as_ivec2()));
         layout.steps = Some(steps).filter(|&it| it != PLAIN);
-        Some((
+        (
             layout,
             DAffine2::from_mat2_translation(axes, first - axes * DVec2::splat(0.5)),
-        ))
+        )
     }
 
     /// A layout that is right in all but its numbers.
-    pub fn of_shape(tile_set: &TileSet) -> Option<Self> {
-        let shape = tile_set.get_tile_shape();
-        let is_isometric = shape == TileShape::ISOMETRIC;
-        (is_isometric || shape == TileShape::SQUARE).then_some(Self {
-            is_isometric,
+    pub fn of_shape(tile_set: &TileSet) -> Self {
+        let has_columns = || tile_set.get_tile_offset_axis() == TileOffsetAxis::VERTICAL;
+        let staggered = |pitch: f64| {
+            if has_columns() {
+                [pitch, 0.5, 0.0, 1.0]
+            } else {
+                [1.0, 0.0, 0.5, pitch]
+            }
+        };
+        let (tiling, axes) = match tile_set.get_tile_shape() {
+            TileShape::ISOMETRIC => (Tiling::Squares, [0.5, 0.5, -0.5, 0.5]),
+            TileShape::HEXAGON => (Tiling::Hexagons, staggered(HEXAGON_PITCH)),
+            TileShape::HALF_OFFSET_SQUARE if has_columns() => {
+                (Tiling::BrickColumns, staggered(1.0))
+            }
+            TileShape::HALF_OFFSET_SQUARE => (Tiling::BrickRows, staggered(1.0)),
+            _ => return Self::default(),
+        };
+        Self {
+            tiling,
+            axes: DMat2::from_cols_array(&axes),
             steps: None,
-        })
+        }
     }
 
     /// From the grid's axes to widths and heights of the box around a tile.
     pub fn cells_to_tiles(&self) -> DMat2 {
-        if self.is_isometric {
-            DMat2::from_cols_array(&[0.5, 0.5, -0.5, 0.5])
-        } else {
-            DMat2::IDENTITY
-        }
+        self.axes
     }
 
     pub fn is_plain(&self) -> bool {

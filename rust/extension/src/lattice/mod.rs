@@ -57,7 +57,7 @@ impl Lattice {
         }
         check_cell(self.layout.cell_of(tile)).map_err(|_| {
             format!(
-                "cell is {}, but must be within ±1000000 steps along the isometric axes",
+                "cell is {}, but must be within ±1000000 steps along the grid's own axes",
                 vector2i(tile)
             )
             .into()
@@ -90,9 +90,14 @@ impl Lattice {
         Ok(check_position(self.position_of(dvec2(global)))?)
     }
 
-    /// The rotation from the grid to a node with this global transform, mirrored if the node is.
+    /// From the pixels of a node with this global transform to steps between cells, with true angles.
+    pub fn steps_of(&self, node: Transform2D) -> Mat2 {
+        self.layout.tiling.metric() * (self.to_cells.matrix2 * affine(node).matrix2).as_mat2()
+    }
+
+    /// The rotation from those steps to the node, mirrored if the node is.
     pub fn turn_to(&self, node: Transform2D) -> Mat2 {
-        let axes = (self.to_cells.matrix2 * affine(node).matrix2).as_mat2();
+        let axes = self.steps_of(node);
         let forward = axes.x_axis.normalize_or([1.0, 0.0].into());
         let hand = if axes.determinant() < 0.0 { -1.0 } else { 1.0 };
         Mat2::from_cols(forward, forward.perp() * hand).transpose()
@@ -147,6 +152,7 @@ impl Lattice {
         let relative = self.to_cells * other.to_global;
         let half_pixel = (0.5 / self.cell_size().max_element()).min(0.1);
         whole_cells_within(relative.translation, half_pixel.max(ROUNDING))
+            .filter(|_| self.layout.tiling == other.layout.tiling)
             .filter(|_| (relative.matrix2).abs_diff_eq(DAffine2::IDENTITY.matrix2, 1e-4))
     }
 }

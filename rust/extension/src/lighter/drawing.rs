@@ -42,9 +42,21 @@ impl TileLighter {
         if is_editor_hint() {
             self.show_warnings(viewports);
         }
-        match (self.is_shown() && self.world.read().can_draw()).then(|| self.views(viewports)) {
-            Some(views) if !views.shapes.is_empty() => self.draw_views(&node, &views),
-            _ => self.hide_light(),
+        let is_shown = self.is_shown() && self.world.read().can_draw();
+        // Sensors hide by a viewport's team even while the light is not drawn.
+        let views = (is_shown || !self.viewport_teams.is_empty()).then(|| self.views(viewports));
+        let has_probes = if let Some(views) = views
+            .as_ref()
+            .filter(|it| is_shown && !it.shapes.is_empty())
+        {
+            self.draw_views(&node, views)
+        } else {
+            self.hide_light();
+            false
+        };
+        self.view_layers.release();
+        if let Some(views) = views.filter(|it| has_probes || it.has_teams()) {
+            self.view_layers.claim(&views);
         }
         self.world.meter.stop(start);
     }
@@ -76,6 +88,7 @@ impl TileLighter {
                 bands: self.bands as u32,
             },
             indoor_light: rgb(self.indoor_color),
+            unseen: rgb(self.unseen_color),
             texel_size: self.texel_size,
             fog: (self.fog_of_war && (self.preview_fog || !is_editor_hint()))
                 .then(|| rgb(self.remembered_color)),
@@ -87,10 +100,14 @@ impl TileLighter {
         let (node, mut reader) = (self.base().clone(), self.world.read());
         let layer = reader.grid_layer().filter(|it| it.is_inside_tree());
         let grid_node = layer.map_or_else(|| node.clone().upcast(), Gd::upcast);
-        Views::of(&node, viewports, &grid_node, reader.lattice())
+        let lattice = *reader.lattice();
+        Views::of(&node, viewports, &grid_node, &lattice, |it| {
+            self.team_of_viewport(it)
+        })
     }
 
-    fn draw_views(&mut self, node: &Gd<Node2D>, views: &Views) {
+    /// Tells whether that took probes.
+    fn draw_views(&mut self, node: &Gd<Node2D>, views: &Views) -> bool {
         self.search_materials(!self.drawing.as_ref().is_some_and(|it| it.is_shown));
         let darkness = self
             .world
@@ -121,6 +138,7 @@ impl TileLighter {
                 .as_dvec2();
         let settings = Settings {
             detail: look.detail,
+            tiling: lattice.layout.tiling,
             light_scale: self.light_scale,
             art_pixels: reader.art_pixels(),
             least_thickness: reader.obstacles().least_thickness().into(),
@@ -158,6 +176,6 @@ impl TileLighter {
         };
         drawing
             .renderer
-            .draw(node, &frame, &mut self.materials, &mut self.fills);
+            .draw(node, &frame, &mut self.materials, &mut self.fills)
     }
 }

@@ -2,7 +2,7 @@
 
 use godot::prelude::*;
 use tile_lighter_core::glam::DVec2;
-use tile_lighter_core::grid::{CellRect, cell_at, centre_of};
+use tile_lighter_core::grid::{CellRect, centre_of};
 use tile_lighter_core::limits::{check_filter, check_position};
 
 use super::TileLighter;
@@ -136,5 +136,10 @@ impl TileLighter {
 }
 
 fn cell_under(lattice: &Lattice, global: DVec2) -> Checked<Vector2i> {
-    Ok(lattice.tile(cell_at(check_position(lattice.position_of(global))?)))
+    Ok(lattice.tile(
+        lattice
+            .layout
+            .tiling
+            .cell_at(check_position(lattice.position_of(global))?),
+    ))
 }

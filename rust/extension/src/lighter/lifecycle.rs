@@ -2,6 +2,7 @@
 
 use godot::classes::notify::CanvasItemNotification;
 use godot::prelude::*;
+use tile_lighter_core::fog::Team;
 
 use super::TileLighter;
 use crate::tree::{self, Event, Step};
@@ -39,16 +40,33 @@ impl TileLighter {
         let start = lighter.world.meter.start();
         lighter.world.end_step(Step::Process);
         if lighter.world.has_sensors() {
-            let look = lighter.look();
-            (lighter.world.read()).read_sensors(&mut senses, &look, has_new_top_level);
+            let (look, team, views) = (
+                lighter.look(),
+                lighter.team as Team,
+                lighter.teams_of_views(),
+            );
+            (lighter.world.read()).read_sensors(
+                &mut senses,
+                &look,
+                team,
+                &views,
+                has_new_top_level,
+            );
         }
+        lighter.update_fog_textures();
+        // While no team has seen anything, changing between them changes nothing.
         let version = lighter.world.read().last_fog_version();
+        let fog = (version > 0).then_some((version, lighter.team));
+        let has_fog_changed = std::mem::replace(&mut lighter.signalled_fog, fog) != fog;
+        lighter.signalled_cells = has_fog_changed.then(|| lighter.world.read().take_revealed());
         lighter.world.meter.stop(start);
-        let has_fog_changed = std::mem::replace(&mut lighter.signalled_fog, version) != version;
         drop(lighter);
 
         if has_fog_changed {
             this.signals().fog_changed().emit();
+            if this.is_instance_valid() {
+                this.bind_mut().signalled_cells = None;
+            }
         }
         senses.deliver();
         if this.is_instance_valid() {
@@ -84,6 +102,7 @@ impl INode2D for TileLighter {
             CanvasItemNotification::EXIT_TREE => {
                 self.world.exit_tree();
                 self.hide_light();
+                self.view_layers.release();
                 draw::claim(self.base().instance_id(), None);
             }
             CanvasItemNotification::PREDELETE => {

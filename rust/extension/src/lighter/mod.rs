@@ -13,8 +13,10 @@ mod layers;
 mod lifecycle;
 mod lights;
 mod materials;
+mod minimaps;
 mod queries;
 mod snapshots;
+mod teams;
 mod warnings;
 
 use std::num::NonZero;
@@ -22,16 +24,22 @@ use std::sync::Arc;
 
 use godot::classes::TileMapLayer;
 use godot::prelude::*;
+use rustc_hash::FxHashMap;
 use tile_lighter_core::bounce::BounceRules;
 use tile_lighter_core::flood::FloodRules;
+use tile_lighter_core::fog::Team;
+use tile_lighter_core::grid::ChunkSet;
 use tile_lighter_core::light::Overlap;
 use tile_lighter_core::limits::{MAX_BOUNCE_DISTANCE, MAX_HEIGHT, MAX_WALL_DEPTH, check_number};
 use tile_lighter_core::obstacles::Faces;
 use tile_lighter_core::picture::{Blend, Detail, MAX_BRIGHTNESS};
-use tile_lighter_core::sight::SightRules;
+use tile_lighter_core::sight::WallShape;
 
-use crate::draw::{Fills, FloorTiles, Materials};
-use crate::input::{ANY_VALUE, check_choice, check_color, check_integer, check_mask, rgb};
+use crate::Few;
+use crate::draw::{Fills, FloorTiles, FogTexture, Materials, ViewLayers};
+use crate::input::{
+    ANY_VALUE, check_choice, check_color, check_integer, check_mask, check_team, rgb,
+};
 use crate::tiles::ShapeSource;
 use crate::tree;
 use crate::world::{Senses, World};
@@ -194,7 +202,7 @@ pub struct TileLighter {
     #[var(set)]
     open_floor: bool,
 
-    /// Whether all that no TileViewer sees is hidden: black if it was never seen, and else dimmed.
+    /// Whether all that no TileViewer sees is hidden: wholly if it was never seen, and else dimmed.
     #[export_group(name = "Fog")]
     #[export]
     #[var(set)]
@@ -205,6 +213,17 @@ pub struct TileLighter {
     #[var(set)]
     #[init(val = Color::from_rgb(0.12, 0.13, 0.2))]
     remembered_color: Color,
+
+    /// What cells that were never seen are painted with.
+    #[export(color_no_alpha)]
+    #[var(set)]
+    #[init(val = Color::BLACK)]
+    unseen_color: Color,
+
+    /// The team whose fog is drawn, by which sensors are seen, and that a call means when it names none.
+    #[export(range = (0.0, 255.0))]
+    #[var(set)]
+    team: i64,
 
     /// Whether the editor shows the fog.
     #[export]
@@ -256,7 +275,13 @@ pub struct TileLighter {
     #[init(val = 1.0)]
     wall_depth: f64,
 
-    /// Whether light and sight pass between two obstacles that meet at a corner.
+    /// The part of its cell that an obstacle blocks, for sight and for the light of cells: one of the `WALLS_` constants.
+    /// Six-sided cells always block as hexagons.
+    #[export(enum = (Square, Bevelled))]
+    #[var(set)]
+    wall_shape: i64,
+
+    /// Whether light and sight pass between two square obstacles that meet at a corner.
     #[export]
     #[var(set)]
     diagonal_gaps: bool,
@@ -291,8 +316,14 @@ pub struct TileLighter {
     floor_tiles: Option<Arc<FloorTiles>>,
     /// The CanvasModulate whose darkness the overlay is bringing.
     darkness: Option<InstanceId>,
-    /// The version of the fog that `fog_changed` has told of.
-    signalled_fog: u64,
+    /// The version of the fog that `fog_changed` has told of, and the lighter's team then.
+    signalled_fog: Option<(u64, i64)>,
+    /// While that signal is emitted, the cells that it tells each team of.
+    signalled_cells: Option<Few<(Team, ChunkSet)>>,
+    /// Each with its team, unless that is the lighter's own.
+    fog_textures: Vec<(Option<Team>, FogTexture)>,
+    viewport_teams: FxHashMap<InstanceId, Team>,
+    view_layers: ViewLayers,
     shown_warnings: PackedStringArray,
     base: Base<Node2D>,
 }
@@ -343,6 +374,14 @@ impl TileLighter {
     #[constant]
     const FACES_ABOVE: i64 = 2;
 
+    /// An obstacle blocks all its square, so a diagonal wall is tight.
+    #[constant]
+    const WALLS_SQUARE: i64 = 0;
+    /// An obstacle blocks the diamond inside its square, as in most roguelikes. There are no blind corners, and sight
+    /// passes diagonal walls.
+    #[constant]
+    const WALLS_BEVELLED: i64 = 1;
+
     /// Lights add up.
     #[constant]
     const OVERLAP_ADD: i64 = 0;
@@ -379,7 +418,7 @@ impl TileLighter {
     #[constant]
     const CELL_VISIBLE: i64 = 2;
 
-    /// The visibility of some cell has changed. It comes at most once a frame, after `_process`, timers and
+    /// The visibility of some cell has changed, for some team. It comes at most once a frame, after `_process`, timers and
     /// tweens, and also while the lighter is paused.
     #[signal]
     fn fog_changed();
@@ -627,6 +666,20 @@ impl TileLighter {
     }
 
     #[func]
+    fn set_unseen_color(&mut self, color: Color) {
+        if self.accepts_look("unseen_color", check_color(color)) {
+            self.unseen_color = color;
+        }
+    }
+
+    #[func]
+    fn set_team(&mut self, team: i64) {
+        if self.accepts_look("team", check_team(team)) {
+            self.team = team;
+        }
+    }
+
+    #[func]
     fn set_preview_fog(&mut self, is_on: bool) {
         if self.accepts_look("preview_fog", ANY_VALUE) {
             self.preview_fog = is_on;
@@ -717,12 +770,8 @@ impl TileLighter {
 
     #[func]
     fn set_light_walls(&mut self, light_walls: bool) {
-        let rules = SightRules {
-            light_walls,
-            diagonal_gaps: self.diagonal_gaps,
-        };
         if self.accepts("light_walls", ANY_VALUE, |it, ()| {
-            it.scene().set_rules(rules)
+            it.edit_sight(|rules| rules.light_walls = light_walls)
         }) {
             self.light_walls = light_walls;
         }
@@ -739,13 +788,22 @@ impl TileLighter {
     }
 
     #[func]
+    fn set_wall_shape(&mut self, shape: i64) {
+        let options = [
+            ("WALLS_SQUARE", WallShape::Square),
+            ("WALLS_BEVELLED", WallShape::Bevelled),
+        ];
+        if self.accepts("wall_shape", check_choice(shape, &options), |it, chosen| {
+            it.edit_sight(|rules| rules.wall_shape = chosen)
+        }) {
+            self.wall_shape = shape;
+        }
+    }
+
+    #[func]
     fn set_diagonal_gaps(&mut self, diagonal_gaps: bool) {
-        let rules = SightRules {
-            diagonal_gaps,
-            light_walls: self.light_walls,
-        };
         if self.accepts("diagonal_gaps", ANY_VALUE, |it, ()| {
-            it.scene().set_rules(rules)
+            it.edit_sight(|rules| rules.diagonal_gaps = diagonal_gaps)
         }) {
             self.diagonal_gaps = diagonal_gaps;
         }

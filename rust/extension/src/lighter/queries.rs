@@ -35,8 +35,8 @@ impl TileLighter {
         }))
     }
 
-    /// Whether the line between the centres of two cells crosses no obstacle. The two cells do
-    /// not block it, and the answer is the same both ways.
+    /// Whether the line between the centres of two cells crosses no obstacle, and less haze than 1. The two
+    /// cells do not block it, and the answer is the same both ways.
     #[func]
     fn has_line_of_sight(&mut self, from_cell: Vector2i, to_cell: Vector2i) -> bool {
         self.ask("has_line_of_sight", |reader| {

@@ -23,7 +23,8 @@ impl TileLighter {
         self.edit("add_circle_lighter", |editor| {
             let (cell, color) = (editor.cell(cell)?, check_color(color)?);
             let radius = check_length("distance", distance)?;
-            let scene = editor.scene_with_obstacles(Reach::disc(radius).bounds(cell));
+            let reach = Reach::disc_on(editor.scene().tiling(), radius);
+            let scene = editor.scene_with_obstacles(reach.bounds(cell));
             scene.add_circle_snapshot(cell, radius, color);
             Ok(())
         });
@@ -52,7 +53,8 @@ impl TileLighter {
                 let mut this = this.bind_mut();
                 let mut editor = this.world.edit()?;
                 let cell = editor.cell(cell)?;
-                let scene = editor.scene_with_obstacles(Reach::of_widths(&widths).bounds(cell));
+                let reach = editor.scene().reach_of_widths(&widths);
+                let scene = editor.scene_with_obstacles(reach.bounds(cell));
                 scene.add_shaped_snapshot(cell, &widths, color);
             }
             Ok(())
@@ -74,7 +76,7 @@ impl TileLighter {
         });
     }
 
-    /// Draws `cell` as a plain rectangle above the light. It is not light, so queries ignore it.
+    /// Draws `cell` in one plain colour above the light. It is not light, so queries ignore it.
     #[func]
     fn fill_cell(&mut self, cell: Vector2i, color: Color) {
         let fill = self.edit("fill_cell", |editor| {

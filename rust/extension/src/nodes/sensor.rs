@@ -6,7 +6,7 @@ use tile_lighter_core::limits::{MAX_INTENSITY, check_number};
 
 use super::Member;
 use crate::lighter::TileLighter;
-use crate::tree::{Description, Hiding, Link, SensorReading};
+use crate::tree::{Description, Hiding, Link, SensorReading, ViewLayer};
 
 /// A point that knows how brightly it is lit and whether it is seen.
 ///
@@ -34,8 +34,8 @@ pub struct TileSensor {
     #[var(set)]
     ignore_own_lights: bool,
 
-    /// Whether it hides its parent while no viewer that reveals fog sees it, also while it is paused.
-    /// It leaves the parent's `visible` alone, so its lights, occluders and viewers stay on.
+    /// Whether it hides its parent while it is unseen, also while it is paused. In a viewport with a team of its
+    /// own, that team decides. It leaves the parent's `visible` alone, so its lights, occluders and viewers stay on.
     #[export]
     #[var(set)]
     hide_parent_when_unseen: bool,
@@ -68,11 +68,11 @@ impl TileSensor {
     #[signal]
     fn unlit();
 
-    /// A viewer that reveals fog has come to see it.
+    /// A viewer of the lighter's `team` that reveals fog has come to see it.
     #[signal]
     fn seen();
 
-    /// No viewer that reveals fog sees it any more.
+    /// No such viewer sees it any more.
     #[signal]
     fn unseen();
 
@@ -163,8 +163,7 @@ impl TileSensor {
                 return;
             }
             if turn == 0 {
-                let is_unseen = reading.brightness.is_some() && !reading.is_seen;
-                sensor.hide_parent(is_unseen, reading.has_new_top_level);
+                sensor.hide_parent(reading.only_in.as_deref(), reading.has_new_top_level);
             }
             let Some(signal) = sensor
                 .next_own_signal(reading)
@@ -213,13 +212,22 @@ impl TileSensor {
         self.base().get_parent()?.try_cast().ok()
     }
 
-    /// With `looks_again`, a parent that is hidden already is searched for new `top_level` items.
-    fn hide_parent(&mut self, is_unseen: bool, looks_again: bool) {
-        if !(self.hide_parent_when_unseen && is_unseen) {
+    /// Shows it `only_in` some views, or with `None` in all. With `looks_again`, a parent that is hidden already is
+    /// searched for new `top_level` items.
+    fn hide_parent(&mut self, only_in: Option<&[ViewLayer]>, looks_again: bool) {
+        let Some(views) = only_in.filter(|_| self.hide_parent_when_unseen) else {
             self.hiding = None;
-        } else if self.hiding.is_none() || looks_again {
-            self.hiding = self.parent().as_ref().map(Hiding::new);
+            return;
+        };
+        if looks_again
+            || self
+                .hiding
+                .as_ref()
+                .is_none_or(|it| it.is_total() != views.is_empty())
+        {
+            self.hiding = self.parent().map(|it| Hiding::new(&it, views.is_empty()));
         }
+        self.hiding.iter().for_each(|it| it.show_only_in(views));
     }
 }
 
@@ -249,7 +257,7 @@ impl INode2D for TileSensor {
             CanvasItemNotification::POST_ENTER_TREE if !is_editor_hint() => {
                 // So that a new enemy is never drawn before it is looked for.
                 let has_lighter = self.hide_parent_when_unseen && self.lighter().is_some();
-                self.hide_parent(has_lighter, false);
+                self.hide_parent(has_lighter.then_some(&[]), false);
                 if std::mem::take(&mut self.must_show_parent)
                     && let Some(mut parent) = self.parent()
                 {

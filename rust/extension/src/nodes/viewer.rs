@@ -1,9 +1,11 @@
 use godot::classes::notify::CanvasItemNotification;
 use godot::prelude::*;
+use tile_lighter_core::fog::Team;
 use tile_lighter_core::light::Cone;
 use tile_lighter_core::limits::{MAX_INTENSITY, check_length, check_number};
 
 use super::{Member, TileSensor};
+use crate::input::check_team;
 use crate::lighter::TileLighter;
 use crate::tree::{Description, Link, ViewerEyes};
 
@@ -37,6 +39,11 @@ pub struct TileViewer {
     #[var(set)]
     #[init(val = true)]
     reveals_fog: bool,
+
+    /// Whose fog it reveals, from 0 to 255. Each team has its own visible and explored cells.
+    #[export(range = (0.0, 255.0))]
+    #[var(set)]
+    team: i64,
 
     /// It does not see what is darker than this, ambient light included.
     #[export(range = (0.0, 1.0, 0.01, or_greater))]
@@ -114,6 +121,11 @@ impl TileViewer {
     }
 
     #[func]
+    fn set_team(&mut self, team: i64) {
+        self.set_checked("team", check_team(team), |it| it.team = team);
+    }
+
+    #[func]
     fn set_min_brightness(&mut self, brightness: f64) {
         let check = check_number("the brightness", brightness, MAX_INTENSITY);
         self.set_checked("min_brightness", check, |it| it.min_brightness = brightness);
@@ -156,6 +168,7 @@ impl Member for TileViewer {
                 radius: self.radius as f32,
                 cone: Cone::new(self.cone_angle as f32, 0.0),
                 reveals_fog: self.reveals_fog,
+                team: self.team as Team,
                 min_brightness: self.min_brightness as f32,
             })
         })

@@ -28,6 +28,7 @@ pub struct CustomData {
     indoors: Option<i32>,
     open_floor: Option<i32>,
     light_albedo: Option<i32>,
+    haze: Option<i32>,
 }
 
 impl CustomData {
@@ -47,6 +48,10 @@ impl CustomData {
             indoors: find("indoors", &[VariantType::BOOL]),
             open_floor: find("open_floor", &[VariantType::BOOL]),
             light_albedo: find("light_albedo", &[VariantType::COLOR]),
+            haze: find(
+                "haze",
+                &[VariantType::FLOAT, VariantType::INT, VariantType::BOOL],
+            ),
         }
     }
 
@@ -75,14 +80,11 @@ impl CustomData {
 
     /// If it is a low obstacle.
     pub fn height(&self, data: &TileData) -> Checked<Option<f32>> {
-        let height = read(data, self.obstacle_height)
-            .try_to_relaxed()
-            .ok()
-            .filter(|&it: &f64| it != 0.0);
-        let checked = height
-            .map(|it| check_number("it", it, MAX_HEIGHT))
-            .transpose();
-        checked.map_err(|fault| format!("obstacle_height is ignored: {fault}").into())
+        read_number(data, self.obstacle_height, "obstacle_height", MAX_HEIGHT)
+    }
+
+    pub fn haze(&self, data: &TileData) -> Checked<Option<f32>> {
+        read_number(data, self.haze, "haze", 1.0)
     }
 
     pub fn filter(&self, data: &TileData) -> Checked<Option<Vec3>> {
@@ -113,6 +115,16 @@ impl CustomData {
 #[cfg(feature = "editor")]
 pub fn find_flag(tile_set: &TileSet, name: &str) -> Result<Option<i32>, String> {
     find_layer(tile_set, name, &[VariantType::BOOL])
+}
+
+/// An untouched tile has 0.
+fn read_number(data: &TileData, layer: Option<i32>, name: &str, most: f32) -> Checked<Option<f32>> {
+    let number = read(data, layer)
+        .try_to_relaxed()
+        .ok()
+        .filter(|&it: &f64| it != 0.0);
+    let checked = number.map(|it| check_number("it", it, most)).transpose();
+    checked.map_err(|fault| format!("{name} is ignored: {fault}").into())
 }
 
 /// An untouched tile is black.

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use godot::classes::{TileData, TileSet};
 use godot::prelude::*;
 use tile_lighter_core::glam::{IVec2, Mat2, U8Vec4, Vec2, Vec3};
+use tile_lighter_core::grid::Tiling;
 use tile_lighter_core::obstacles::{BadOutline, Blocker, Cull, Mark, Outline};
 use tile_lighter_core::scene::{Glow, Scene};
 
@@ -30,6 +31,7 @@ pub struct Effect {
     pub filter: Option<Vec3>,
     pub glow: Option<Glow>,
     pub marks: Marks,
+    pub haze: f32,
     /// Its alpha is 0 unless colours are read.
     pub albedo: U8Vec4,
 }
@@ -39,10 +41,11 @@ impl Effect {
         self.outlines.is_empty()
             && self.filter.is_none()
             && self.glow.is_none()
+            && self.haze == 0.0
             && self.marks == Marks::default()
     }
 
-    /// Puts its filter, its glow and its marks on `cell` if `is_added`, and else undoes that.
+    /// Puts its filter, its glow, its haze and its marks on `cell` if `is_added`, and else undoes that.
     pub fn apply_to_cell(&self, cell: IVec2, is_added: bool, scene: &mut Scene) {
         match self.filter {
             Some(filter) if is_added => scene.obstacles_mut().place_filter(cell, filter),
@@ -51,6 +54,9 @@ impl Effect {
         }
         for (mark, _) in Mark::ALL.into_iter().zip(self.marks).filter(|it| it.1) {
             scene.obstacles_mut().count_mark(cell, mark, is_added);
+        }
+        if self.haze > 0.0 {
+            scene.obstacles_mut().count_haze(cell, self.haze, is_added);
         }
         match self.glow {
             Some(glow) if is_added => scene.place_glow(cell, glow),
@@ -70,14 +76,15 @@ pub struct Description {
     /// 0 unless it is a low obstacle.
     pub height: f32,
     pub marks: Marks,
+    pub haze: f32,
     pub albedo: U8Vec4,
 }
 
 impl Description {
     /// It blocks under every mask.
-    pub fn full_cell() -> Vec<Polygon> {
+    pub fn full_cell(tiling: Tiling) -> Vec<Polygon> {
         vec![Polygon {
-            points: vec![Vec2::ZERO, Vec2::X, Vec2::ONE, Vec2::Y],
+            points: tiling.corners(),
             is_closed: true,
             cull: Cull::Disabled,
             mask: u32::MAX,
@@ -91,7 +98,7 @@ impl Description {
             self.glow
                 .map_or([0.0; 4], |it| it.color.extend(it.radius).to_array()),
         );
-        numbers.push(self.height);
+        numbers.extend([self.height, self.haze]);
         numbers.extend(self.marks.map(f32::from));
         numbers.extend(self.albedo.as_vec4().to_array());
         for Polygon {
@@ -112,7 +119,7 @@ impl Description {
         numbers.into_iter().map(f32::to_bits).chain(masks).collect()
     }
 
-    pub fn effect(self) -> Result<Effect, BadOutline> {
+    pub fn effect(self, tiling: Tiling) -> Result<Effect, BadOutline> {
         let outlines = (self.polygons.into_iter()).map(|it| {
             let blocker = Blocker {
                 mask: it.mask,
@@ -120,7 +127,7 @@ impl Description {
                 height: self.height,
             };
             Ok((
-                Arc::new(Outline::culled(it.points, it.is_closed, it.cull)?),
+                Arc::new(Outline::on(tiling, it.points, it.is_closed, it.cull)?),
                 blocker,
             ))
         });
@@ -129,6 +136,7 @@ impl Description {
             filter: self.filter,
             glow: self.glow,
             marks: self.marks,
+            haze: self.haze,
             albedo: self.albedo,
         })
     }

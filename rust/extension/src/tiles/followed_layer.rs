@@ -96,7 +96,9 @@ impl Reading {
     /// Gives the cell of `tile` the colour of this `kind`.
     fn paint(&self, tile: IVec2, kind: Kind, scene: &mut Scene) {
         if let Some(order) = self.order
-            && let cell = self.placement.cell_under(self.layout.cell_of(tile))
+            && let cell = self
+                .placement
+                .cell_under(self.layout.cell_of(tile), scene.tiling())
             && WORLD.contains(cell)
         {
             scene.set_albedo(cell, order, self.table.effect(kind).albedo);

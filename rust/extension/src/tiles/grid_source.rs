@@ -16,18 +16,17 @@ pub struct LayerGrid {
 }
 
 impl LayerGrid {
-    /// `None` if its tiles are of a shape that cannot be lit.
-    pub fn new(node: &Gd<TileMapLayer>, tile_set: &TileSet) -> Option<Self> {
-        let (layout, to_local) = Layout::of(node, tile_set)?;
-        Some(Self {
+    pub fn new(node: &Gd<TileMapLayer>, tile_set: &TileSet) -> Self {
+        let (layout, to_local) = Layout::of(node, tile_set);
+        Self {
             node: node.clone(),
             layout,
             to_local,
-        })
+        }
     }
 
     pub fn lattice(&self) -> Lattice {
-        Lattice::new(affine(global_transform(&self.node)) * self.to_local)
+        Lattice::new(affine(global_transform(&self.node)) * self.to_local).with_layout(self.layout)
     }
 
     /// Where its cell `(0, 0)` lies, in cells from the nearest ancestor that it shares with `lighter`.
@@ -86,7 +85,7 @@ impl GridSource {
             ))
         });
         let on_same_grid = || {
-            let grid = Lattice::new(lighter * self.remembered?);
+            let grid = Lattice::new(lighter * self.remembered?).with_layout(self.layout);
             (layers.iter()).find_map(|it| Some((it.clone(), grid.offset_of(&it.lattice())?)))
         };
         self.anchor = present.or_else(on_same_grid).or_else(|| {

@@ -39,7 +39,6 @@ pub struct Layers {
     grids: Few<LayerGrid>,
     /// One for each of those.
     tile_sets: Few<Gd<TileSet>>,
-    faults: Vec<String>,
     lacks_tile_set: bool,
 }
 
@@ -65,7 +64,6 @@ pub struct Tiles {
         FxHashMap<InstanceId, FollowedLayer>,
     ),
     faults: Vec<String>,
-    has_unsupported_grid: bool,
     lacks_tile_set: bool,
 }
 
@@ -108,11 +106,6 @@ impl Tiles {
     /// Whether a followed layer was freed, which a lighter outside the tree is not told.
     pub fn has_freed_layer(&self) -> bool {
         self.followed.keys().any(|it| !it.lookup_validity())
-    }
-
-    /// Whether the only layers are of a shape that cannot be lit.
-    pub fn has_unsupported_grid(&self) -> bool {
-        self.has_unsupported_grid
     }
 
     /// Layers and tiles that should block light, and cannot.
@@ -235,15 +228,8 @@ impl Tiles {
                 layers.lacks_tile_set = true;
                 continue;
             };
-            if let Some(grid) = LayerGrid::new(&layer, &tile_set) {
-                layers.grids.push(grid);
-                layers.tile_sets.push(tile_set);
-            } else {
-                layers.faults.push(format!(
-                    "The layer \"{}\" cannot be lit: its TileSet's Tile Shape must be Square or Isometric.",
-                    layer.get_name()
-                ));
-            }
+            layers.grids.push(LayerGrid::new(&layer, &tile_set));
+            layers.tile_sets.push(tile_set);
         }
         // Whoever lists the layers has chosen the first.
         let has_walls = |it: &LayerGrid| {
@@ -255,9 +241,8 @@ impl Tiles {
 
     /// Follows which `layers` there are, where they lie on `lattice` and what their TileSets say.
     pub fn follow(&mut self, layers: Layers, lattice: &Lattice, scene: &mut Scene) {
-        let faults_before = std::mem::replace(&mut self.faults, layers.faults);
+        let faults_before = std::mem::take(&mut self.faults);
         self.lacks_tile_set = layers.lacks_tile_set;
-        self.has_unsupported_grid = layers.grids.is_empty() && !self.faults.is_empty();
         // Nothing lines up on a grid that is scaled to nothing, as at the start of a tween.
         if lattice.is_usable() {
             self.follow_grids(&layers.grids, &layers.tile_sets, lattice, scene);

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use tile_lighter_core::glam::{DAffine2, DMat2, DVec2, IVec2};
-use tile_lighter_core::grid::{CellRect, WORLD, cell_at, centre_of};
+use tile_lighter_core::grid::{CellRect, Tiling, WORLD, cell_at, centre_of};
 use tile_lighter_core::limits::{MAX_CELL, MAX_RADIUS};
 use tile_lighter_core::obstacles::{Cull, Outline};
 use tile_lighter_core::scene::Scene;
@@ -79,10 +79,10 @@ impl Placement {
     }
 
     /// The cell of the grid under the centre of the layer's cell `own`.
-    pub fn cell_under(self, own: IVec2) -> IVec2 {
+    pub fn cell_under(self, own: IVec2, tiling: Tiling) -> IVec2 {
         match self {
             Self::OnGrid(offset) => own + offset,
-            Self::OffGrid(to_grid) => cell_at(to_grid.transform_point2(centre_of(own))),
+            Self::OffGrid(to_grid) => tiling.cell_at(to_grid.transform_point2(centre_of(own))),
         }
     }
 
@@ -102,7 +102,7 @@ impl Placement {
         moved: &mut MovedOutlines,
         scene: &mut Scene,
     ) {
-        let cell = self.cell_under(own);
+        let cell = self.cell_under(own, scene.tiling());
         if !WORLD.contains(cell) {
             return;
         }
@@ -113,6 +113,7 @@ impl Placement {
                     outline,
                     to_grid * DAffine2::from_translation(own.into()),
                     cell,
+                    scene.tiling(),
                 ),
             };
             match outline {
@@ -127,7 +128,13 @@ impl Placement {
 
 impl MovedOutlines {
     /// `outline` as `to_grid` places it, measured from the cell `anchor`.
-    fn of(&mut self, outline: &Outline, to_grid: DAffine2, anchor: IVec2) -> Option<&Arc<Outline>> {
+    fn of(
+        &mut self,
+        outline: &Outline,
+        to_grid: DAffine2,
+        anchor: IVec2,
+        tiling: Tiling,
+    ) -> Option<&Arc<Outline>> {
         let steps = outline.corners().iter().map(|it| {
             let corner = to_grid.transform_point2(it.as_dvec2()) - anchor.as_dvec2();
             (corner * STEPS_A_CELL).round().as_ivec2()
@@ -139,7 +146,7 @@ impl MovedOutlines {
             let corners = steps
                 .iter()
                 .map(|it| (it.as_dvec2() / STEPS_A_CELL).as_vec2());
-            Outline::culled(corners.collect(), *is_closed, *cull)
+            Outline::on(tiling, corners.collect(), *is_closed, *cull)
                 .ok()
                 .map(Arc::new)
         });

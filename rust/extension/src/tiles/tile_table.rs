@@ -4,7 +4,7 @@ use godot::classes::{Material, TileData, TileMapLayer, TileSet, TileSetAtlasSour
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use tile_lighter_core::glam::{IVec2, U8Vec4, Vec3, Vec4};
-use tile_lighter_core::grid::CellRect;
+use tile_lighter_core::grid::{CellRect, Tiling};
 use tile_lighter_core::obstacles::Mark;
 
 use super::colors::TileColors;
@@ -76,6 +76,7 @@ pub const NO_EFFECT: Kind = 0;
 
 pub struct TileTable {
     changes: Changes,
+    tiling: Tiling,
     /// Never `Auto`.
     shapes: ShapeSource,
     /// The kind of a tile that is not among `exceptions`.
@@ -101,9 +102,13 @@ impl TileTable {
             chosen => chosen,
         };
         let mut warnings = Vec::new();
-        let custom = CustomData::find(tile_set, &mut warnings);
+        let (custom, layout) = (
+            CustomData::find(tile_set, &mut warnings),
+            Layout::of_shape(tile_set),
+        );
         let mut table = Self {
             changes: Changes::of(tile_set),
+            tiling: layout.tiling,
             shapes,
             usual: NO_EFFECT,
             exceptions: FxHashMap::default(),
@@ -116,16 +121,12 @@ impl TileTable {
         let mut kinds = FxHashMap::from_iter([(Description::default().key(), NO_EFFECT)]);
         if shapes == ShapeSource::AnyTile {
             let full = Description {
-                polygons: Description::full_cell(),
+                polygons: Description::full_cell(layout.tiling),
                 ..Description::default()
             };
             table.usual = table.kind_for(full, &mut kinds);
         }
-        let to_cells = Layout::of_shape(tile_set)
-            .unwrap_or_default()
-            .cells_to_tiles()
-            .inverse()
-            .as_mat2();
+        let to_cells = layout.cells_to_tiles().inverse().as_mat2();
         let tile_size = ivec2(tile_set.get_tile_size()).as_vec2();
         let mut colors = TileColors::default();
         for (tile, atlas, data) in tiles_of(tile_set) {
@@ -137,6 +138,7 @@ impl TileTable {
                 table.or_warn(custom.filter(&data)),
                 table.or_warn(custom.glow(&data)),
             );
+            let haze = table.or_warn(custom.haze(&data)).unwrap_or_default();
             let is_open =
                 shapes == ShapeSource::None || filter.is_some() || custom.passes_light(&data);
             let (height, marks) = (
@@ -165,7 +167,7 @@ impl TileTable {
             for flips in 0..8 {
                 let polygons = match (is_open, is_full) {
                     (true, _) => Vec::new(),
-                    (_, true) => Description::full_cell(),
+                    (_, true) => Description::full_cell(layout.tiling),
                     _ => in_cell(&polygons, flips, tile_size, to_cells),
                 };
                 let kind = table.kind_for(
@@ -175,6 +177,7 @@ impl TileTable {
                         glow,
                         height: height.unwrap_or_default(),
                         marks,
+                        haze,
                         albedo,
                     },
                     &mut kinds,
@@ -281,7 +284,7 @@ impl TileTable {
         kinds: &mut FxHashMap<Vec<u32>, Kind>,
     ) -> Kind {
         *kinds.entry(description.key()).or_insert_with(|| {
-            let effect = description.effect().map(Some);
+            let effect = description.effect(self.tiling).map(Some);
             let Some(effect) =
                 self.or_warn(effect.map_err(|it| format!("polygon casts no shadow: {it}").into()))
             else {

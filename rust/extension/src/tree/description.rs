@@ -1,9 +1,11 @@
 //! What a member tells its lighter: all its properties, and nothing of where it stands.
 
 use godot::prelude::*;
+use tile_lighter_core::fog::Team;
 use tile_lighter_core::glam::Vec2;
 use tile_lighter_core::light::{Cone, Light, Sun};
 
+use super::ViewLayer;
 use crate::Few;
 
 #[derive(Clone)]
@@ -56,6 +58,7 @@ pub struct ViewerEyes {
     pub cone: Option<Cone>,
     pub reveals_fog: bool,
     pub min_brightness: f32,
+    pub team: Team,
 }
 
 /// What a lighter finds where a sensor stands.
@@ -63,8 +66,10 @@ pub struct ViewerEyes {
 pub struct SensorReading {
     /// `None` outside the limits, or with no lighter.
     pub brightness: Option<f32>,
-    /// Whether a viewer that reveals fog sees it.
+    /// Whether a viewer of the lighter's team that reveals fog sees it.
     pub is_seen: bool,
+    /// The views whose team sees it, unless that is all of them.
+    pub only_in: Option<Few<ViewLayer>>,
     pub viewers: Few<InstanceId>,
     /// Whether an item with `top_level` on has entered the tree since the last reading.
     pub has_new_top_level: bool,

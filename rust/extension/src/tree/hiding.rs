@@ -9,37 +9,84 @@ use godot::prelude::*;
 /// connection is counted, which lets several sensors hide one item.
 const SIGNAL: &str = "visibility_changed";
 
-/// Hides an item and all under it, until it is dropped.
-pub struct Hiding(Vec<InstanceId>);
+/// How one viewport of a split screen selects items.
+#[derive(Clone, Copy)]
+pub struct ViewLayer {
+    /// The visibility layer that only it draws.
+    pub bit: u32,
+    /// The layers that the game has it draw.
+    pub cull_mask: u32,
+}
+
+/// Hides an item and all under it, from all viewports or from some, until it is dropped.
+pub struct Hiding {
+    items: Vec<InstanceId>,
+    is_total: bool,
+}
 
 impl Hiding {
-    pub fn new(root: &Gd<CanvasItem>) -> Self {
-        let (mut hidden, mut waiting) = (Vec::new(), vec![root.clone()]);
-        while let Some(mut item) = waiting.pop() {
+    /// Unless it `is_total`, it hides nothing before [`Self::show_only_in`].
+    pub fn new(root: &Gd<CanvasItem>, is_total: bool) -> Self {
+        let (mut items, mut waiting) = (Vec::new(), vec![(root.clone(), true)]);
+        while let Some((mut item, is_apart)) = waiting.pop() {
+            // Godot draws the children of a y-sorted item by their own visibility layers.
+            let sorts = !is_total && item.is_y_sort_enabled();
             let children = item.get_children_ex().include_internal(true).done();
-            waiting.extend(children.iter_shared().filter_map(|it| it.try_cast().ok()));
+            waiting.extend(
+                children
+                    .iter_shared()
+                    .filter_map(|it| Some((it.try_cast().ok()?, sorts))),
+            );
             // The server hides the others with their parents.
-            if item == *root || item.is_set_as_top_level() {
-                let hide = hider_of(&item);
-                item.connect_flags(SIGNAL, &hide, ConnectFlags::REFERENCE_COUNTED);
-                hide.call(&[]);
-                hidden.push(item.instance_id());
+            if is_apart || item.is_set_as_top_level() {
+                if is_total {
+                    let hide = hider_of(&item);
+                    item.connect_flags(SIGNAL, &hide, ConnectFlags::REFERENCE_COUNTED);
+                    hide.call(&[]);
+                }
+                items.push(item.instance_id());
             }
         }
-        Self(hidden)
+        Self { items, is_total }
+    }
+
+    pub fn is_total(&self) -> bool {
+        self.is_total
+    }
+
+    /// It must be called in every frame, as an item tells the server whenever the game sets its layer.
+    pub fn show_only_in(&self, views: &[ViewLayer]) {
+        for item in self.living().filter(|_| !self.is_total) {
+            let own = item.get_visibility_layer();
+            let layer = views
+                .iter()
+                .filter(|it| it.cull_mask & own != 0)
+                .map(|it| it.bit)
+                .sum();
+            RenderingServer::singleton()
+                .canvas_item_set_visibility_layer(item.get_canvas_item(), layer);
+        }
+    }
+
+    fn living(&self) -> impl Iterator<Item = Gd<CanvasItem>> {
+        self.items
+            .iter()
+            .filter_map(|&id| Gd::try_from_instance_id(id).ok())
     }
 }
 
 impl Drop for Hiding {
     fn drop(&mut self) {
-        let living =
-            (self.0.iter()).filter_map(|&id| Gd::<CanvasItem>::try_from_instance_id(id).ok());
-        for mut item in living {
+        for mut item in self.living() {
+            let (mut server, rid) = (RenderingServer::singleton(), item.get_canvas_item());
+            if !self.is_total {
+                server.canvas_item_set_visibility_layer(rid, item.get_visibility_layer());
+                continue;
+            }
             let hide = hider_of(&item);
             item.disconnect(SIGNAL, &hide);
             if !item.is_connected(SIGNAL, &hide) {
-                RenderingServer::singleton()
-                    .canvas_item_set_visible(item.get_canvas_item(), item.is_visible_in_tree());
+                server.canvas_item_set_visible(rid, item.is_visible_in_tree());
             }
         }
     }

@@ -16,7 +16,7 @@ mod watcher;
 
 pub use description::{Description, Flicker, LightLook, RoundBody, SensorReading, ViewerEyes};
 pub use directory::{Role, canvas_layers, reassign_members_of, viewports};
-pub use hiding::Hiding;
+pub use hiding::{Hiding, ViewLayer};
 pub use inbox::{Mail, News};
 pub use link::Link;
 pub use watch::{Event, Step, Watch};

@@ -75,7 +75,8 @@ impl Reader<'_> {
     }
 
     pub fn visible_cells(&mut self, cell: IVec2, radius: f32) -> &CellSet {
-        self.scene(Need::View(cell, radius as i32))
+        let extent = self.lattice().layout.tiling.extent(radius);
+        self.scene(Need::View(cell, extent as i32))
             .visible_cells(cell, radius)
     }
 

@@ -9,7 +9,7 @@ use tile_lighter_core::obstacles::InWall;
 use super::cookies::Cookies;
 use super::pixel_lengths;
 use crate::input::dvec2;
-use crate::lattice::{Lattice, affine};
+use crate::lattice::Lattice;
 use crate::tree::LightLook;
 
 #[derive(Default)]
@@ -33,17 +33,23 @@ impl Beams {
             lattice.turn_to(global),
             texture.as_ref().and_then(|it| self.cookies.of(it)),
         );
+        light.tiling = lattice.layout.tiling;
         let stretch = look.offset_in_pixels.and_then(|offset| {
             let size = texture
                 .filter(|_| cookie.is_some())
                 .map_or(Vec2::ONE, |it| dvec2(it.get_size()).as_vec2());
-            let to_cells = (lattice.global_to_cells().matrix2 * affine(global).matrix2).as_mat2();
-            pixel_lengths::convert(light, to_cells, offset, size / size.max_element())
+            pixel_lengths::convert(
+                light,
+                lattice.steps_of(global),
+                offset,
+                size / size.max_element(),
+            )
         });
-        light.in_wall = InWall::LeavesToward(turn.row(1));
+        let metric = light.tiling.metric();
+        light.in_wall = InWall::LeavesToward(metric.inverse() * turn.row(1));
         light.beam = (look.cone.is_some() || cookie.is_some() || stretch.is_some()).then(|| {
             let beam = Beam {
-                axes: stretch.map_or(turn, |it| it.axes),
+                axes: stretch.map_or(turn, |it| it.axes) * metric,
                 stretched_about: stretch.map(|it| it.centre),
                 cone: look.cone,
                 cookie,

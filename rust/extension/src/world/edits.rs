@@ -7,6 +7,7 @@ use tile_lighter_core::glam::{IVec2, Vec3};
 use tile_lighter_core::grid::{CellRect, WORLD};
 use tile_lighter_core::obstacles::Walls;
 use tile_lighter_core::scene::Scene;
+use tile_lighter_core::sight::SightRules;
 
 use super::World;
 use super::freshness::Need;
@@ -104,6 +105,12 @@ impl Editor<'_> {
         let mut walls = self.world.scene.obstacles().walls();
         edit(&mut walls);
         self.world.scene.set_walls(walls);
+    }
+
+    pub fn edit_sight(&mut self, edit: impl FnOnce(&mut SightRules)) {
+        let mut rules = self.world.scene.rules();
+        edit(&mut rules);
+        self.world.scene.set_rules(rules);
     }
 
     pub fn edit_shape_rules(&mut self, edit: impl FnOnce(&mut ShapeRules)) {

@@ -35,7 +35,7 @@ impl World {
 impl<'a> Reader<'a> {
     /// Whether there is a grid to draw on.
     pub fn can_draw(&mut self) -> bool {
-        self.lattice().is_usable() && !self.world.tiles.has_unsupported_grid()
+        self.lattice().is_usable()
     }
 
     /// The layer that the grid moves with, if that is not the lighter.

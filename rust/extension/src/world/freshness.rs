@@ -236,6 +236,7 @@ impl World {
         let before = std::mem::replace(&mut self.lattice, lattice);
         self.lighter_transform = global_transform(&self.lighter);
         if lattice != before {
+            self.scene.set_tiling(lattice.layout.tiling);
             if lattice.is_usable() {
                 self.scene.set_metric(lattice.metric());
             }

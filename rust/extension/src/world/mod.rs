@@ -28,7 +28,7 @@ pub use senses::Senses;
 use godot::classes::TileMapLayer;
 use godot::init::is_main_thread;
 use godot::prelude::*;
-use tile_lighter_core::glam::{DVec2, Vec3};
+use tile_lighter_core::glam::Vec3;
 use tile_lighter_core::picture::{Picture, Sampler};
 use tile_lighter_core::scene::Scene;
 
@@ -38,6 +38,7 @@ use crate::monitors::Meter;
 use crate::tiles::Tiles;
 use crate::tree::{Mail, Watch};
 use ambient::Ambient;
+use explored::Origins;
 use floors::{BorrowWorlds, Floor};
 use freshness::Freshness;
 use handles::Handles;
@@ -63,8 +64,7 @@ pub struct World {
     lattice: Lattice,
     /// The lighter's own global transform, when the grid was last read.
     lighter_transform: Transform2D,
-    /// Where the cell `(0, 0)` of the explored cells lay, in a world that streams its layers.
-    explored_origin: Option<DVec2>,
+    explored_origins: Origins,
     tiles: Tiles,
     members: Members,
     occluders: Occluders,
@@ -106,7 +106,7 @@ impl World {
             ambient: Ambient::new(ambient),
             lattice: Lattice::default(),
             lighter_transform: Transform2D::IDENTITY,
-            explored_origin: None,
+            explored_origins: Origins::default(),
             tiles,
             members: Members::default(),
             occluders: Occluders::default(),

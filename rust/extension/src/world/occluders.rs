@@ -6,7 +6,7 @@ use godot::classes::{LightOccluder2D, OccluderPolygon2D};
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
 use tile_lighter_core::glam::{DAffine2, DVec2, IVec2};
-use tile_lighter_core::grid::cell_at;
+use tile_lighter_core::grid::Tiling;
 use tile_lighter_core::limits::{MAX_HEIGHT, check_number, check_position};
 use tile_lighter_core::obstacles::{Blocker, Cull, Obstacles, Outline};
 
@@ -18,6 +18,7 @@ use crate::lattice::{Lattice, affine};
 struct Reading {
     changes: Changes,
     to_cells: DAffine2,
+    tiling: Tiling,
     blocker: Blocker,
     /// Godot does not signal a change of it.
     cull: Cull,
@@ -127,7 +128,7 @@ impl Followed {
             return self.replace(None, obstacles);
         };
         let to_cells = lattice.global_to_cells() * affine(self.node.get_global_transform());
-        let height = height_of(&self.node, height_key);
+        let (height, tiling) = (height_of(&self.node, height_key), obstacles.tiling());
         let blocker = Blocker {
             height: height.as_ref().map_or(f32::MAX, |&it| it),
             mask: self.node.get_occluder_light_mask().cast_unsigned(),
@@ -136,16 +137,17 @@ impl Followed {
         let cull =
             cull_of(&polygon).mirrored_if(lattice.global_to_cells().matrix2.determinant() < 0.0);
         let is_current = |it: &Reading| {
-            (it.to_cells, it.blocker, it.cull) == (to_cells, blocker, cull)
+            (it.to_cells, it.tiling, it.blocker, it.cull) == (to_cells, tiling, blocker, cull)
                 && it.changes.is_still(&polygon)
         };
         if !self.reading.as_ref().is_some_and(is_current) {
             let reading = Reading {
                 changes: Changes::of(&polygon),
                 to_cells,
+                tiling,
                 blocker,
                 cull,
-                placed: height.and_then(|_| outline_of(&polygon, to_cells, cull)),
+                placed: height.and_then(|_| outline_of(&polygon, to_cells, tiling, cull)),
             };
             self.replace(Some(reading), obstacles);
         }
@@ -181,6 +183,7 @@ fn height_of(node: &LightOccluder2D, key: &StringName) -> Checked<f32> {
 fn outline_of(
     polygon: &OccluderPolygon2D,
     to_cells: DAffine2,
+    tiling: Tiling,
     cull: Cull,
 ) -> Checked<(IVec2, Arc<Outline>)> {
     let points: Vec<_> = (polygon.get_polygon().as_slice().iter())
@@ -189,12 +192,12 @@ fn outline_of(
     let [low, high] = [DVec2::min, DVec2::max]
         .map(|extreme| points.iter().copied().reduce(extreme).unwrap_or_default());
     let anchor =
-        cell_at(check_position(low.midpoint(high)).map_err(|it| format!("{it}. Move it"))?);
+        tiling.cell_at(check_position(low.midpoint(high)).map_err(|it| format!("{it}. Move it"))?);
     let points = points.iter().map(|it| (it - anchor.as_dvec2()).as_vec2());
     Ok((
         anchor,
         Arc::new(
-            Outline::culled(points.collect(), polygon.is_closed(), cull)
+            Outline::on(tiling, points.collect(), polygon.is_closed(), cull)
                 .map_err(|it| format!("{it}. Split it"))?,
         ),
     ))

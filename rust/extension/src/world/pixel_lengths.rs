@@ -27,6 +27,10 @@ pub fn convert(light: &mut Light, to_cells: Mat2, offset: Vec2, aspect: Vec2) ->
     let shift = to_cells * offset;
     let (spread, shift_length) = match light.shape {
         Shape::Circle | Shape::Diamond => (longest, shift.length()),
+        // Among six-sided cells, a light reaches no further than a disc.
+        Shape::Square if !light.tiling.is_square() => {
+            (longest * std::f32::consts::SQRT_2, shift.length())
+        }
         Shape::Square => (
             (shape_to_cells.abs() * Vec2::ONE).max_element(),
             shift.abs().max_element(),

@@ -256,6 +256,7 @@ impl Member {
                 .map(|it| (stage.lattice.turn_to(global).row(0), it)),
             reveals_fog: eyes.reveals_fog,
             min_brightness: eyes.min_brightness,
+            team: eyes.team,
         };
         let Some(Placed::Viewer(id)) = self.placed else {
             return Placed::Viewer(stage.scene.add_viewer(viewer));

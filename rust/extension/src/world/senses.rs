@@ -2,7 +2,7 @@
 
 use godot::prelude::*;
 use rustc_hash::FxHashMap;
-use tile_lighter_core::fog::{Seen, ViewerId};
+use tile_lighter_core::fog::{Seen, Team, ViewerId};
 use tile_lighter_core::glam::{DVec2, IVec2};
 use tile_lighter_core::grid::{cell_at, centre_of};
 
@@ -11,7 +11,7 @@ use super::placing::{Member, Placed};
 use super::{Reader, World};
 use crate::Few;
 use crate::draw::Look;
-use crate::tree::{Description, SensorReading};
+use crate::tree::{Description, SensorReading, ViewLayer};
 
 /// How near to a cell's centre a sensor stands at it: a quarter of a pixel in sixteen.
 const AT_CENTRE: f64 = 1.0 / 64.0;
@@ -56,8 +56,16 @@ impl Reader<'_> {
         Some(self.brightness_at(node, position, look))
     }
 
-    /// Has a reading of every sensor wait in `senses`.
-    pub fn read_sensors(&mut self, senses: &mut Senses, look: &Look, has_new_top_level: bool) {
+    /// Has a reading of every sensor wait in `senses`. They are seen by `team`, and drawn by the teams of the `views`,
+    /// if there are any.
+    pub fn read_sensors(
+        &mut self,
+        senses: &mut Senses,
+        look: &Look,
+        team: Team,
+        views: &[(Team, ViewLayer)],
+        has_new_top_level: bool,
+    ) {
         self.scene(Need::NoTiles);
         let members = &self.world.members;
         senses.viewer_nodes.clear();
@@ -83,19 +91,34 @@ impl Reader<'_> {
             };
             reading.brightness = Some(self.brightness_at(*id, position, look));
             (self.world.scene).find_viewers_near(cell_at(position), &mut senses.near);
+            let mut seeing = Few::new();
             for &viewer in &senses.near {
                 if self.is_seen(viewer, position, look) || self.is_at_seen_centre(viewer, position)
                 {
-                    reading.is_seen |= self
-                        .world
-                        .scene
-                        .viewer(viewer)
-                        .is_some_and(|it| it.reveals_fog);
+                    seeing.extend(
+                        self.world
+                            .scene
+                            .viewer(viewer)
+                            .filter(|it| it.reveals_fog)
+                            .map(|it| it.team),
+                    );
                     reading
                         .viewers
                         .extend(senses.viewer_nodes.get(&viewer).copied());
                 }
             }
+            reading.is_seen = seeing.contains(&team);
+            let shown: Few<_> = views
+                .iter()
+                .filter(|it| seeing.contains(&it.0))
+                .map(|it| it.1)
+                .collect();
+            let is_everywhere = if views.is_empty() {
+                reading.is_seen
+            } else {
+                shown.len() == views.len()
+            };
+            reading.only_in = (!is_everywhere).then_some(shown);
             reading.viewers.sort_unstable_by_key(|it| it.to_i64());
         }
     }
@@ -128,7 +151,7 @@ impl Reader<'_> {
     /// A sensor at the centre of a visible cell is seen in every style, so that a game of turns plays
     /// alike in all of them. A ray to it may graze a corner, or start off the centre of the viewer's cell.
     fn is_at_seen_centre(&mut self, viewer: ViewerId, position: DVec2) -> bool {
-        let cell = cell_at(position);
+        let cell = self.world.scene.tiling().cell_at(position);
         position.abs_diff_eq(centre_of(cell), AT_CENTRE) && self.sees_cell(viewer, cell)
     }
 

@@ -91,7 +91,10 @@ impl World {
         self.timed(Self::read_news);
         self.invalidate_with_tiles();
         let is_undrawn = step == Step::Process && !std::mem::take(&mut self.clock.was_drawn);
-        if is_undrawn || self.members.has_viewers() || self.scene.fog().has_visible() {
+        if is_undrawn
+            || self.members.has_viewers()
+            || self.scene.fogs().any(|it| it.1.has_visible())
+        {
             self.read().scene(Need::Fog);
         }
         for need in self.tile_checks.take_put_off() {

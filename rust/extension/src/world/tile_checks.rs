@@ -188,7 +188,12 @@ impl World {
 
     fn check_sight(&mut self, viewers: &[Viewer]) {
         // Per-pixel sight runs up to a cell past the radius.
-        let narrow = |it: &Viewer| self.narrow_view(cell_at(it.position), it.radius as i32 + 2);
+        let narrow = |it: &Viewer| {
+            self.narrow_view(
+                cell_at(it.position),
+                self.scene.tiling().extent(it.radius) as i32 + 2,
+            )
+        };
         let views: Few<_> = viewers.iter().map(narrow).collect();
         self.check_obstacles(views.iter().copied());
         let needing_light = (views.iter().zip(viewers)).filter(|it| it.1.min_brightness > 0.0);

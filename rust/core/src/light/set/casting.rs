@@ -164,7 +164,7 @@ impl Entry {
             &nothing
         };
         caster.cast(obstacles, self.cell, reach, rules, seen);
-        wall_depth.sink(obstacles, self.cell, reach, seen);
+        wall_depth.sink(obstacles, rules.wall_shape, self.cell, reach, seen);
         self.fill(seen, footprint);
     }
 

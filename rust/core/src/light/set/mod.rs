@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::blended_sight::BlendedSight;
 use super::{Footprint, Light, Overlap, Purpose, Shadows, Sightlines};
-use crate::grid::{AreaMap, CellRect, Patches, cell_at};
+use crate::grid::{AreaMap, CellRect, Patches, Tiling};
 
 slotmap::new_key_type! {
     /// Names a light of a scene. Once the light is removed, its id names no other.
@@ -119,7 +119,7 @@ impl LightSet {
         let entry = self.entries.get_mut(id)?;
         let outline = |it: &Light| {
             (
-                it.shape,
+                (it.shape, it.tiling),
                 it.casts_shadows,
                 it.has_lit_shadows(),
                 it.shadow_mask,
@@ -129,7 +129,7 @@ impl LightSet {
         let (outline_before, radius_before) = (outline(&entry.light), entry.light.radius);
         let (source_before, mask_before) = (entry.light.standpoint(), entry.light.item_mask);
         edit(&mut entry.light);
-        entry.cell = cell_at(entry.light.position);
+        entry.cell = entry.light.cell();
         if outline(&entry.light) != outline_before {
             entry.outdate();
         } else if entry.light.radius != radius_before
@@ -145,14 +145,23 @@ impl LightSet {
         Some([self.entries.relocate(id, bounds), bounds])
     }
 
+    /// Gives every light this `tiling`.
+    pub fn set_tiling(&mut self, tiling: Tiling) {
+        for id in Vec::from_iter(self.entries.iter_mut().map(|it| it.0)) {
+            self.edit(id, |it| it.tiling = tiling);
+        }
+    }
+
     /// Moves a light if that is within its cell, which is quick, and gives the cells that changed.
     #[inline]
     pub fn nudge(&mut self, id: LightId, position: DVec2) -> Option<CellRect> {
         let entry = self.entries.get_mut(id)?;
         let corner = entry.cell.as_dvec2();
-        if !(position.cmpge(corner) & position.cmplt(corner + 1.0)).all()
-            || entry.holds == Holds::AtThisPosition
-        {
+        let stays = match entry.light.tiling {
+            Tiling::Squares => (position.cmpge(corner) & position.cmplt(corner + 1.0)).all(),
+            tiling => tiling.cell_at(position) == entry.cell,
+        };
+        if !stays || entry.holds == Holds::AtThisPosition {
             return None;
         }
         if std::mem::replace(&mut entry.light.position, position) == position {
@@ -271,7 +280,7 @@ impl LightSet {
 impl Entry {
     fn new(light: Light, footprint: Footprint, holds: Holds) -> Self {
         Self {
-            cell: cell_at(light.position),
+            cell: light.cell(),
             light,
             footprint,
             window: None,

@@ -4,7 +4,7 @@ use glam::IVec2;
 
 use super::BLOCK_SIDE;
 use super::reach::ReachFinder;
-use crate::grid::{Bitmap, CellRect, bits_between, cell_at};
+use crate::grid::{Bitmap, CellRect, bits_between};
 use crate::light::{Light, Shape};
 use crate::obstacles::{ExactEdge, Obstacles, UNIT};
 use crate::sight::WallDepth;
@@ -80,13 +80,14 @@ impl ShadowCaster {
             self.full.reset(area);
         }
         self.open.reset(area);
-        let own_cell = cell_at(light.position);
+        let own_cell = light.cell();
         // Its radius runs from its own cell, which need not be the `cell` that it shines from.
         let radius = light.bounds().max.x - own_cell.x - 2 + (cell - own_cell).abs().element_sum();
         for y in area.min.y..area.max.y {
             // The gap between two cells is one less than their offset.
             let gap = ((y - cell.y).abs() - 1).max(0);
             let across = match light.shape {
+                _ if !light.tiling.is_square() => radius,
                 _ if gap >= radius.max(1) => -1,
                 Shape::Square => radius,
                 _ => ((radius * radius - gap * gap) as f32).sqrt() as i32 + 1,
