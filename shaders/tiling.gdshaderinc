@@ -1,11 +1,22 @@
 // Six-sided cells. The core crate's grid/tiling.rs explains them, and has the same formulas. A `tiling` is what its
 // `Tiling::uniform` gives. The lighter defines TILE_ONLY_SQUARES for its own shaders on any other grid.
 
+#include "layout.gdshaderinc"
+
 #ifdef TILE_ONLY_SQUARES
 #define TILE_IS_SIX_SIDED(tiling) false
 #else
 #define TILE_IS_SIX_SIDED(tiling) (tiling.x > 0.0)
 #endif
+
+// From an offset on the grid to a plane in which every step is 1 long, and angles are true.
+vec2 tile_on_plane(vec3 tiling, vec2 offset) {
+	return TILE_IS_SIX_SIDED(tiling) ? vec2(offset.x + 0.5 * offset.y, TILE_ROW_SPACING * offset.y) : offset;
+}
+
+vec2 tile_on_grid(vec3 tiling, vec2 offset) {
+	return TILE_IS_SIX_SIDED(tiling) ? vec2(offset.x, 0.0) + vec2(-0.5, 1.0) * offset.y / TILE_ROW_SPACING : offset;
+}
 
 // Between the grid's axes and those in which rows run along X.
 vec2 tile_swapped(vec3 tiling, vec2 vector) {

@@ -61,7 +61,7 @@ bool add_blocker(inout Closure closure, vec4 edge, vec4 box, Funnel funnel, floa
 	bool is_between = min(max(inside_first.x, inside_first.y), max(inside_second.x, inside_second.y)) > 0.0;
 	vec4 around = vec4(min(box.xy - BLUR, -source_radius), max(box.zw + BLUR, source_radius));
 	bool is_near = all(greaterThanEqual(vec4(max(edge.xy, edge.zw), around.zw), vec4(around.xy, min(edge.xy, edge.zw))));
-	bool shades = depth + spread > TILE_BEHIND * size && light_depth < source_radius * size && is_near && (is_between || !funnel.has_lines);
+	bool shades = depth + spread > (TILE_BEHIND - BLUR) * size && light_depth < source_radius * size && is_near && (is_between || !funnel.has_lines);
 
 	bvec2 crosses = bvec2(inside_first.x <= 0.0, inside_second.y <= 0.0);
 	bool is_ahead = (crosses.x || ahead.x > 0.01) && (crosses.y || ahead.y > 0.01);

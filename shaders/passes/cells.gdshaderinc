@@ -62,9 +62,11 @@ mat4 blend_wall(mat4 cells) {
 	vec4 own = 1.0 / max(cells[0], 1e-20);
 	vec4 beside = 1.0 / max(cells[1], 1e-20);
 	vec4 below = 1.0 / max(cells[2], 1e-20);
-	vec4 corner = own + beside + below + float(!IS_SIX_SIDED) / max(cells[3], 1e-20);
+	// Where three cells meet, their mean stands in for a fourth.
+	vec4 three = own + beside + below;
+	vec4 corner = three + (IS_SIX_SIDED ? three / 3.0 : 1.0 / max(cells[3], 1e-20));
 	vec4 negative = min(cells[0], 0.0);
-	return mat4(cells[0], 2.0 / (own + beside) + negative, 2.0 / (own + below) + negative, (IS_SIX_SIDED ? 3.0 : 4.0) / corner + negative);
+	return mat4(cells[0], 2.0 / (own + beside) + negative, 2.0 / (own + below) + negative, 4.0 / corner + negative);
 }
 
 // What a layer of light adds around a point, and with it a layer of snapshots, which are never blended.

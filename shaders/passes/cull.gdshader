@@ -20,7 +20,8 @@ uint find_faces(Sector sector, int shift, vec2 centre, float least_depth, inout 
 		vec4 edge = edge_at(sector, listed);
 		Face face = face_of(edge, 1.0);
 		vec2 inside = in_face(face, centre);
-		float spread = (abs(face.along.x) + abs(face.along.y)) / 2.0 - TILE_BEHIND;
+		// A six-sided grid's squares lie on the plane as diamonds, whose far corners are a row's spacing from the centre.
+		float spread = IS_SIX_SIDED ? TILE_ROW_SPACING : (abs(face.along.x) + abs(face.along.y)) / 2.0 - TILE_BEHIND;
 		float overhang = max(inside.x - face.size, -inside.x);
 		float depth_needed = max(max(inside.y, overhang) - spread, TILE_BEHIND);
 		if (tile_cross(edge.xy, edge.zw) < 0.0 && inside.y > -spread && depth_needed < max(WALL_DEPTH, 1.0)) {
@@ -75,8 +76,8 @@ uint cull_edges(int light, Place place, ivec2 cell, vec2 centre, int filling) {
 	// No shape reaches further than a square does.
 	float range = is_styled ? max(abs(from_light.x), abs(from_light.y)) : length(from_light);
 	if (IS_SIX_SIDED) {
-		// A disc lies within the hexagon around it, whose sides are √3 / 2 of its steps away.
-		range = reach + 0.866 * max(range - reach, abs(from_light.x + from_light.y) - 1.42 * reach);
+		// A disc lies within the hexagon around it, whose sides run along the rows.
+		range = reach + TILE_ROW_SPACING * max(range - reach, abs(from_light.x + from_light.y) - 1.42 * reach);
 	}
 	if (range - reach > read_lights(light + TILE_LIGHT_COLOR).w) {
 		return 0u;

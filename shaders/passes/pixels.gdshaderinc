@@ -81,7 +81,7 @@ vec3 past_shades(int light, uint culled, vec2 offset, vec2 point, float elevatio
 #endif
 		}
 	}
-	return passed * passed_of(hidden) * exp2(density * (IS_SIX_SIDED ? sqrt(dot(point, point) + point.x * point.y) : max(abs(point.x), abs(point.y))));
+	return passed * passed_of(hidden) * exp2(density * (IS_SIX_SIDED ? length(tile_on_plane(TILING, point)) : max(abs(point.x), abs(point.y))));
 }
 
 vec3 unshaded(int light, uint culled, vec2 point, float radius) {

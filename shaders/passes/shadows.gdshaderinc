@@ -101,11 +101,13 @@ vec4 cover(vec4 edge, vec2 point, float source_radius, float blur) {
 
 	vec2 run = edge.zw - edge.xy;
 	float behind = tile_cross(run, point - edge.xy);
-	bool is_between = behind * abs(behind) > TILE_BEHIND * TILE_BEHIND * dot(run, run) && max(along.x, along.y) >= 0.0 && min(along.x, along.y) <= 1.0;
+	// An edge that runs almost along the ray closes some of a blurred beam even if the point is not behind it.
+	bool is_passed = behind * abs(behind) > TILE_BEHIND * TILE_BEHIND * dot(run, run) || max(along.x, along.y) < 1.0 - TILE_BEHIND;
+	bool is_between = is_passed && max(along.x, along.y) >= 0.0 && min(along.x, along.y) <= 1.0;
 	return is_between ? hidden : vec4(0.0);
 }
 
-// An edge with its own axes: along it, and into the obstacle.
+// An edge with its own axes: along it, and into the obstacle. It lies on the plane of true distances.
 struct Face {
 	vec2 start;
 	vec2 along;
@@ -114,27 +116,32 @@ struct Face {
 };
 
 Face face_of(vec4 edge, float depth) {
+	edge = vec4(tile_on_plane(TILING, edge.xy), tile_on_plane(TILING, edge.zw));
 	float size = max(distance(edge.xy, edge.zw), 1e-6);
 	return Face(edge.xy, (edge.zw - edge.xy) / size, size, depth);
 }
 
 // How far along the face a point is, and how far behind it.
 vec2 in_face(Face face, vec2 point) {
+	point = tile_on_plane(TILING, point);
 	return vec2(dot(face.along, point - face.start), tile_cross(face.along, point - face.start));
 }
 
 // The point just off the face whose light the wall takes at `place` along it.
 vec2 off_face(Face face, float place) {
 	float held = max(min(place, face.size - TILE_OFF_FACE), TILE_OFF_FACE);
-	return face.start + face.along * held + vec2(face.along.y, -face.along.x) * TILE_OFF_FACE;
+	return tile_on_grid(TILING, face.start + face.along * held + vec2(face.along.y, -face.along.x) * TILE_OFF_FACE);
 }
 
 // The share of the light at `lit` that sinks in to the point at `inside`, which in_face gave. Some
 // sinks in as far as `least_depth` even where the face is unlit.
 float sunk_share(Face face, vec2 inside, vec2 lit, float least_depth) {
 	vec2 distances = vec2(inside.y, max(inside.x - face.size, -inside.x));
+	if (IS_SIX_SIDED) {
+		distances = vec2(length(max(distances, 0.0)), 0.0);
+	}
 	vec2 fades = clamp(2.0 - 2.0 * distances / max(face.depth, 1e-6), 0.0, 1.0);
-	float facing = clamp(tile_cross(face.along, face.start) / (TILE_GRAZING * length(lit)), 0.0, 1.0);
+	float facing = clamp(tile_cross(face.along, face.start) / (TILE_GRAZING * length(tile_on_plane(TILING, lit))), 0.0, 1.0);
 	float blurred = (1.0 - smoothstep(0.0, least_depth + 1e-6, max(distances.x, distances.y))) * sign(facing);
 	return inside.y > -TILE_BEHIND && face.depth > 0.0 ? max(facing * fades.x * fades.y, blurred) : 0.0;
 }

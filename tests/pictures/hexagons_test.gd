@@ -56,9 +56,9 @@ func test_every_style_shows_what_the_queries_say():
 		lighter.set_cell_open(Vector2i(7, 1), true)
 		for style in STYLES:
 			lighter.style = style
-			shows_light_at(await picture(), 4 * LEVEL, viewport, 1.2)
+			shows_light_at(await picture(), 4 * LEVEL, viewport, 1.2, 2 * style)
 		lighter.texel_size = 4
-		shows_light_at(await picture(), 4 * LEVEL)
+		shows_light_at(await picture(), 4 * LEVEL, viewport, 0.6, 5)
 		layer.free()
 
 
@@ -113,8 +113,8 @@ func test_no_style_shows_light_or_sight_beyond_a_ring_of_walls():
 			for wall in layer.get_surrounding_cells(cell).filter(func(it): return it not in room):
 				layer.set_cell(wall, 0, TileSets.WALL)
 		lighter.light_scale = 0
-		add_light_in(room[0], 9, Color.WHITE).source_radius = 0.3
-		add_viewer(Vector2i.ZERO, 9, layer).position = layer.map_to_local(room[1])
+		add_light_in(room[-1], 9, Color.WHITE).source_radius = 0.3
+		add_viewer(Vector2i.ZERO, 9, layer).position = layer.map_to_local(room[-1])
 		for case in 6:
 			lighter.style = case % 3
 			lighter.fog_of_war = case >= 3

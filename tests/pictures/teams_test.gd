@@ -40,7 +40,7 @@ func test_one_torch_shines_in_both_halves_and_each_has_its_own_fog():
 	split_screen()
 	ground.material = TileLitMaterial.new()
 	lighter.reveal(Rect2i(0, 0, 11, 5), 1)
-	add_light(Vector2i(5, 2), 9).casts_shadows = false
+	add_light(Vector2i(5, 2), 9).shadow_enabled = false
 	for style in STYLES:
 		for blend in [TileLighter.BLEND_MULTIPLY, TileLighter.BLEND_MATERIAL]:
 			lighter.style = style

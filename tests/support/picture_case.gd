@@ -62,8 +62,9 @@ func limited(light):
 
 ## Checks that pixels all over the picture show what `get_light_at` says. Where light changes
 ## within `blur_pixels`, any value from there will do. Two may be a little further off, as a pixel
-## on a face under grazing light is blended with the shadow that lies inside the wall.
-func shows_light_at(image, tolerance = 3 * LEVEL, by = viewport, blur_pixels = 0.6):
+## on a face under grazing light is blended with the shadow that lies inside the wall. Among many
+## polygons some `outliers` may be anything, as the picture blurs each polygon's very rim.
+func shows_light_at(image, tolerance = 3 * LEVEL, by = viewport, blur_pixels = 0.6, outliers = 0):
 	var to_canvas = by.canvas_transform.affine_inverse()
 	var light_at = func(pixel): return lighter.get_light_at(to_canvas * pixel)
 	var strays = 0
@@ -83,4 +84,5 @@ func shows_light_at(image, tolerance = 3 * LEVEL, by = viewport, blur_pixels = 0
 					actual[channel], values.min() - blur, values.max() + blur
 				)
 		strays += int(distance(actual, expected) > tolerance)
-		near(actual, expected, tolerance * (3 if strays <= 2 else 1), pixel)
+		if strays > outliers or distance(actual, expected) <= tolerance:
+			near(actual, expected, tolerance * (3 if strays <= 2 else 1), pixel)

@@ -36,6 +36,8 @@ enum Bench {
         #[arg(long, value_parser = ["avx2", "sse4.2"])]
         simd: Option<String>,
     },
+    /// Sight among hexagons beside hexx, and with bevelled walls or haze beside square walls.
+    Shapes,
     /// What lighting costs the CPU, the GPU and the frame in an exported game, beside Godot's own lights.
     Frame {
         /// Time just this renderer.
@@ -72,6 +74,7 @@ pub fn run(options: &Options) -> Result<()> {
                 .map_or(vec!["gl_compatibility", "forward_plus"], |it| vec![it]);
             frames_in_export(&renderers, &script_flags)?
         }
+        Bench::Shapes => in_core("shapes", &[])?,
         Bench::World => in_core("world", &[])? + &in_godot("world", &[])?,
         Bench::Play => in_godot("play", &["--headless"])?,
         Bench::Calls => in_core("calls", &[])? + &in_godot("calls", &["--headless"])?,

@@ -20,7 +20,7 @@ pub const HEX_STEPS: [IVec2; 6] = [
 ];
 const SQUARE_STEPS: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
 /// The distance between two rows of hexagons: √3 / 2.
-const ROW_SPACING: f32 = 0.866_025_4;
+pub const ROW_SPACING: f32 = 0.866_025_4;
 /// How far a hexagon's tips stand out past the middle between two rows, in rows.
 pub const HEXAGON_TIP: f32 = 1.0 / 6.0;
 

@@ -28,8 +28,8 @@ impl Haze {
     }
 
     #[inline]
-    pub fn any_in(&self, area: CellRect) -> bool {
-        self.cells.any_in(area)
+    pub fn cells(&self) -> &BitGrid {
+        &self.cells
     }
 
     #[inline]

@@ -14,6 +14,8 @@ const SLACK: f32 = 1.0 / 16.0 + TOUCHING;
 const FULL_SLACK: f32 = 1.0 / 64.0;
 /// As `SLACK`, for a six-sided cell. A wall along one of its sides runs across it.
 const AXIAL_SLACK: f32 = SLACK + 1.0 / 6.0;
+/// About how thick a wall of hexagons is, between its notches and its tips.
+const AXIAL_DEPTH: f32 = 0.75;
 /// A polygon no thicker than this can be a sliver.
 const THICKEST_SLIVER: f32 = 0.25 + TOUCHING;
 
@@ -176,7 +178,10 @@ impl Outline {
         if tiling.is_square() {
             self.lined = self.find_lined_sides();
         }
-        self.depths = self.edges().map(|edge| self.depth_behind(edge)).collect();
+        self.depths = self
+            .edges()
+            .map(|edge| self.depth_behind(tiling, edge))
+            .collect();
         self
     }
 
@@ -273,12 +278,15 @@ impl Outline {
         2.0 * self.area().abs() * f32::from(self.closed) / perimeter.max(f32::MIN_POSITIVE)
     }
 
-    fn depth_behind(&self, (start, end): (Vec2, Vec2)) -> f32 {
-        let inward = (end - start).normalize_or_zero().perp() * f32::from(self.closed);
+    fn depth_behind(&self, tiling: Tiling, (start, end): (Vec2, Vec2)) -> f32 {
+        let metric = tiling.metric();
+        let inward = (metric * (end - start)).normalize_or_zero().perp() * f32::from(self.closed);
         // Spread over the points, so that a huge polygon does not cost their square.
         let points = self.points.iter().step_by(self.points.len() / 64 + 1);
-        let deepest = points.map(|&it| inward.dot(it - start)).fold(0.0, f32::max);
-        (deepest.min(1.0) * 256.0).round() / 256.0
+        let deepest = points
+            .map(|&it| inward.dot(metric * (it - start)))
+            .fold(0.0, f32::max);
+        (deepest.min(if tiling.is_square() { 1.0 } else { AXIAL_DEPTH }) * 256.0).round() / 256.0
     }
 
     fn area(&self) -> f32 {

@@ -56,6 +56,8 @@ shared_constants! {
 
     /// How far a hexagon's tips stand out past the middle between two rows, in rows.
     HEXAGON_TIP: f32 = grid::HEXAGON_TIP;
+    /// The distance between two rows of them.
+    ROW_SPACING: f32 = grid::ROW_SPACING;
     /// A six-sided cell reaches less than this far past its square.
     CELL_OVERHANG: f64 = 0.3;
 

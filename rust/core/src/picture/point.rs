@@ -249,7 +249,8 @@ fn light_from<S: Simd>(
         .map(|&it| shadows.edges[it as usize].seen_from(source.offset));
     let is_in_wall =
         obstacles.is_full(cell) || obstacles.has_shapes() && obstacles.is_in_shape(position);
-    let faces = (edges.clone().take_while(|_| is_in_wall)).filter_map(|it| it.project(point));
+    let faces =
+        (edges.clone().take_while(|_| is_in_wall)).filter_map(|it| it.project(light.tiling, point));
     let is_deep = wall_depth.extra_rows() > 0;
     let within_radius = (light.radius + 1.0 - (point + shift).abs().max_element()).clamp(0.0, 1.0);
     let faces = faces.filter_map(|(lit, share)| {

@@ -113,6 +113,13 @@ impl CellSet {
         self.rows.clear();
     }
 
+    /// Makes it hold just the square of a near cast.
+    #[inline(always)]
+    pub(super) fn set_near(&mut self, source: IVec2, rows: &ChunkBits) {
+        self.reset(source, CHUNK_SIDE);
+        self.push(source - super::near::HALF_SIZE, rows, true);
+    }
+
     /// Adds a block if `keep` is true. Writing it either way saves a branch that predicts badly.
     #[inline(always)]
     pub(super) fn push(&mut self, origin: IVec2, rows: &[u32], keep: bool) {

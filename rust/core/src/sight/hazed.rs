@@ -25,6 +25,7 @@ pub struct HazeSweep {
     next_spans: Vec<Span>,
     /// The rays at which the cells of one ring begin and end, with the change in haze.
     events: Vec<(f64, i64)>,
+    hazy: Bitmap,
     hidden: Bitmap,
     floors: Bitmap,
 }
@@ -46,9 +47,10 @@ impl HazeSweep {
         hidden: &mut Bitmap,
     ) -> bool {
         let way = area.union(CellRect::of_cell(source));
-        if area.is_empty() || !haze.any_in(way) {
+        if area.is_empty() || !haze.cells().any_in(way) {
             return false;
         }
+        self.hazy.read(haze.cells(), way);
         let (sides, mut has_hidden) = (rules.wall_shape.sides(), false);
         for (index, &first) in sides.iter().enumerate() {
             let along = sides[(index + 1) % sides.len()] - first;
@@ -81,7 +83,8 @@ impl HazeSweep {
                         hidden.insert_bits(cell, 1);
                         has_hidden = true;
                     }
-                    if let units @ 1.. = haze.get(cell).min(Haze::OPAQUE).cast_signed() {
+                    if self.hazy.contains(cell) {
+                        let units = haze.get(cell).min(Haze::OPAQUE).cast_signed();
                         let [low, high] = rules.wall_shape.shadow(ring, place);
                         self.events.extend([(low, units), (high, -units)]);
                     }

@@ -4,12 +4,13 @@
 //! is measured in half cells along the rows and in thirds of a row across them, which makes every corner of a hexagon
 //! whole. A slope is then one correctly rounded division, and those that are equal on paper are equal here.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
-use glam::IVec2;
+use glam::{DVec2, DVec4, IVec2};
 
-use super::CellSet;
 use super::sweep::Cast;
+use super::{CellSet, Reach};
 use crate::grid::{CHUNK_SIDE, bits_between, set_bits};
 
 /// The rows of a block of the result.
@@ -43,6 +44,9 @@ pub struct HexSweep {
     next_beams: Vec<Beam>,
     /// With one to spare at each end.
     words: Vec<Word>,
+    /// The last reach, with the columns that it has in each row from the source's down.
+    reach: Option<Reach>,
+    columns: Vec<Range<i32>>,
 }
 
 /// One row. Its columns count from the left of the first word.
@@ -55,26 +59,26 @@ struct Row {
 
 impl Row {
     /// In thirds of a row.
-    #[inline]
+    #[inline(always)]
     fn depth(self) -> i32 {
         3 * self.y.abs()
     }
 
     /// How many half cells the centre of `column` is to the right of the source's.
-    #[inline]
+    #[inline(always)]
     fn aside(self, column: i32) -> i32 {
         2 * (column - self.source_column) + self.y
     }
 
     /// The last column whose centre is at most this far `aside`.
-    #[inline]
+    #[inline(always)]
     fn column_at(self, aside: f64) -> i32 {
         // Truncation rounds down what is not negative, and anything else lies before the first word.
         ((aside - f64::from(self.y)) / 2.0 + f64::from(self.source_column)) as i32
     }
 
     /// The columns whose centres lie in `beam` or on its sides.
-    #[inline]
+    #[inline(always)]
     fn centres_in(self, beam: Beam) -> Range<i32> {
         let depth = f64::from(self.depth().max(1));
         self.column_at(beam.left * depth - SLACK) + 1
@@ -82,7 +86,7 @@ impl Row {
     }
 
     /// Holds the columns whose hexagons `beam` meets, and one more on each side.
-    #[inline]
+    #[inline(always)]
     fn columns_near(self, beam: Beam) -> Range<i32> {
         let depth = f64::from(self.depth());
         let [left, right] = [
@@ -92,26 +96,46 @@ impl Row {
         self.column_at(left - 3.0)..self.column_at(right + 3.0) + 1
     }
 
-    /// The slope of the ray that touches the right of the hexagon this far `aside`.
-    #[inline]
-    fn right_of(self, aside: i32) -> f64 {
-        let depth = self.depth();
-        let (along, across) = match aside {
-            0.. if depth == 0 => return FLAT,
-            0.. if aside <= depth - 2 => (aside + 1, depth - 1),
-            0.. => (aside, depth - 2),
-            _ if -aside <= depth + 2 => (aside + 1, depth + 1),
-            _ => (aside, depth + 2),
+    /// The slopes that the hexagon this far `aside` hides.
+    #[inline(always)]
+    fn shadow_of(self, aside: i32) -> Beam {
+        // Mirrored to the right of the source, each side is bounded by a corner at its shoulder or by one at its tip.
+        let (depth, away) = (f64::from(self.depth()), f64::from(aside.abs()));
+        let slopes = DVec4::new(away - 1.0, away, away + 1.0, away)
+            / (DVec4::new(1.0, 2.0, -1.0, -2.0) + depth);
+        let far = if self.y == 0 {
+            FLAT
+        } else {
+            DVec2::new(slopes.z, slopes.w).max_element()
         };
-        f64::from(along) / f64::from(across)
+        let near = select_unpredictable(
+            aside == 0,
+            -far,
+            DVec2::new(slopes.x, slopes.y).min_element(),
+        );
+        select_unpredictable(
+            aside < 0,
+            Beam {
+                left: -far,
+                right: -near,
+            },
+            Beam {
+                left: near,
+                right: far,
+            },
+        )
     }
 }
 
 impl HexSweep {
+    #[inline(always)]
     pub fn cast(&mut self, cast: &Cast, seen: &mut CellSet) {
         let bounds = cast.reach.bounds(cast.source);
         let left = (bounds.min.x & -CHUNK_SIDE) - CHUNK_SIDE;
         seen.reset(cast.source, BAND as i32);
+        if self.reach.replace(cast.reach) != Some(cast.reach) {
+            self.columns.clear();
+        }
         for direction in [1, -1] {
             self.words.clear();
             self.words.resize(
@@ -128,6 +152,7 @@ impl HexSweep {
     }
 
     /// `left` is the grid's column of the first word's first bit.
+    #[inline(always)]
     fn sweep_half(&mut self, cast: &Cast, left: i32, direction: i32, seen: &mut CellSet) {
         let (source_column, last) = (cast.source.x - left, cast.reach.half_size.y);
         let (mut before, mut band) = (0..0, 0..0);
@@ -136,8 +161,15 @@ impl HexSweep {
                 y: distance * direction,
                 source_column,
             };
-            let in_reach = cast.reach.columns(row.y);
-            let in_reach = in_reach.start + source_column..in_reach.end + source_column;
+            if self.columns.len() == distance as usize {
+                self.columns.push(cast.reach.columns(distance));
+            }
+            let Range { start, end } = self.columns[distance as usize];
+            let in_reach = if direction > 0 {
+                source_column + start..source_column + end
+            } else {
+                source_column + 1 - end..source_column + 1 - start
+            };
             let lit = self
                 .beams
                 .first()
@@ -207,12 +239,13 @@ impl HexSweep {
     }
 
     /// Marks the cells of `row` that are in sight, and narrows the beams by its walls.
-    #[inline]
+    #[inline(always)]
     fn pass_row(&mut self, row: Row, in_reach: &Range<i32>) {
         let Self {
             beams,
             next_beams,
             words,
+            ..
         } = self;
         next_beams.clear();
         for &beam in &*beams {
@@ -229,16 +262,11 @@ impl HexSweep {
                     .map(|it| it + index as i32 * CHUNK_SIDE)
                 {
                     let aside = row.aside(column);
-                    let shadow = Beam {
-                        left: -row.right_of(-aside),
-                        right: row.right_of(aside),
-                    };
-                    if left < shadow.left.min(beam.right) {
-                        next_beams.push(Beam {
-                            left,
-                            right: shadow.left.min(beam.right),
-                        });
-                    }
+                    let shadow = row.shadow_of(aside);
+                    // Whether a beam passes to its left predicts badly, so one is written either way.
+                    let (count, right) = (next_beams.len(), shadow.left.min(beam.right));
+                    next_beams.push(Beam { left, right });
+                    next_beams.truncate(count + usize::from(left < right));
                     left = left.max(shadow.right);
                     // Where rays are flat enough, a wall hides some of its own row.
                     if aside.abs() + 2 >= row.depth() {
@@ -264,7 +292,7 @@ impl HexSweep {
     }
 
     /// Writes the `kept` columns of `row` that are seen to this `place` of the band.
-    #[inline]
+    #[inline(always)]
     fn apply_wall_rule(
         &mut self,
         row: Row,
@@ -308,13 +336,13 @@ impl HexSweep {
     }
 }
 
-#[inline]
+#[inline(always)]
 fn overlap(first: &Range<i32>, second: &Range<i32>) -> Range<i32> {
     first.start.max(second.start)..first.end.min(second.end)
 }
 
 /// The least range that holds both.
-#[inline]
+#[inline(always)]
 fn hull(first: &Range<usize>, second: &Range<usize>) -> Range<usize> {
     match (first.is_empty(), second.is_empty()) {
         (true, _) => second.clone(),
@@ -324,7 +352,7 @@ fn hull(first: &Range<usize>, second: &Range<usize>) -> Range<usize> {
 }
 
 /// The words that hold `columns`, but for the spare one at the start.
-#[inline]
+#[inline(always)]
 fn words_of(columns: &Range<i32>) -> Range<usize> {
     if columns.is_empty() {
         return 0..0;
@@ -333,7 +361,7 @@ fn words_of(columns: &Range<i32>) -> Range<usize> {
 }
 
 /// The bits of `columns` in the word with this `index`.
-#[inline]
+#[inline(always)]
 fn bits_of(columns: &Range<i32>, index: usize) -> u32 {
     let first = index as i32 * CHUNK_SIDE;
     bits_between(columns.start - first, columns.end - first)

@@ -8,6 +8,7 @@ mod hazed;
 mod hexagons;
 mod line;
 mod near;
+mod near_hexagons;
 mod octants;
 mod seam;
 mod shape;
@@ -27,7 +28,7 @@ use fearless_simd::prelude::*;
 use fearless_simd::{Level, dispatch};
 use glam::IVec2;
 
-use crate::grid::{BitGrid, CHUNK_SIDE, CellRect, Tiling};
+use crate::grid::{BitGrid, CellRect, Tiling};
 use crate::limits::MAX_RADIUS;
 
 /// The choices that the sight rule leaves open.
@@ -236,19 +237,19 @@ impl Caster {
         rules: SightRules,
         seen: &mut CellSet,
     ) {
-        if reach.is_near() && rules.wall_shape != WallShape::Hexagon {
-            return dispatch!(self.level, simd => {
-                let rows = near::cast(simd, obstacles, source, reach, rules);
-                seen.reset(source, CHUNK_SIDE);
-                seen.push(source - near::HALF_SIZE, &rows, true);
-            });
-        }
         let cast = sweep::Cast {
             obstacles,
             source,
             reach,
             light_walls: rules.light_walls,
         };
+        if reach.is_near() {
+            return if rules.wall_shape == WallShape::Hexagon {
+                dispatch!(self.level, simd => seen.set_near(source, &near_hexagons::cast(simd, &cast)))
+            } else {
+                dispatch!(self.level, simd => seen.set_near(source, &near::cast(simd, obstacles, source, reach, rules)))
+            };
+        }
         let seam = &mut *self.seam;
         match rules.wall_shape {
             WallShape::Square if rules.diagonal_gaps => {
@@ -260,7 +261,7 @@ impl Caster {
             WallShape::Bevelled => {
                 dispatch!(self.level, simd => self.octants.cast(simd, &cast, seam, seen))
             }
-            WallShape::Hexagon => self.hexagons.cast(&cast, seen),
+            WallShape::Hexagon => dispatch!(self.level, _ => self.hexagons.cast(&cast, seen)),
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use glam::{Vec2, Vec4};
 
+use crate::grid::Tiling;
 use crate::light::ridge;
 
 /// A point must be this far behind an edge to be shaded by it, so that one on the edge is lit.
@@ -73,15 +74,26 @@ impl Edge {
 
     /// For a point in the wall behind it: the nearest point on its face, whose light it takes, and
     /// how much of that it takes. It is all down to half the depth, and then fades out.
-    pub fn project(&self, point: Vec2) -> Option<(Vec2, f32)> {
-        let (along, length) = (self.end - self.start).normalize_and_length();
-        let (offset, inward) = (point - self.start, along.perp());
+    pub fn project(&self, tiling: Tiling, point: Vec2) -> Option<(Vec2, f32)> {
+        let [start, end, point] = [self.start, self.end, point].map(|it| tiling.metric() * it);
+        let (along, length) = (end - start).normalize_and_length();
+        let (offset, inward) = (point - start, along.perp());
         let (place, depth) = (offset.dot(along), offset.dot(inward));
         let on_face = place.min(length - OFF_FACE).max(OFF_FACE);
-        let nearest = self.start + along * on_face - inward * OFF_FACE;
-        let facing = (inward.dot(self.start) / (nearest.length() * GRAZING)).min(1.0);
-        let fade = |distance: f32| (2.0 - 2.0 * distance / self.depth).clamp(0.0, 1.0);
-        let share = facing * fade(depth) * fade((place - length).max(-place));
-        (self.depth > 0.0 && depth > -BEHIND && share > 0.0).then_some((nearest, share))
+        let nearest = start + along * on_face - inward * OFF_FACE;
+        let facing = (inward.dot(start) / (nearest.length() * GRAZING)).min(1.0);
+        let (fade, aside) = (
+            |distance: f32| (2.0 - 2.0 * distance / self.depth).clamp(0.0, 1.0),
+            (place - length).max(-place),
+        );
+        // The corners of a square wall are lit squarely. The same would give a zigzag of short faces teeth.
+        let share = facing
+            * if tiling.is_square() {
+                fade(depth) * fade(aside)
+            } else {
+                fade(depth.max(0.0).hypot(aside.max(0.0)))
+            };
+        (self.depth > 0.0 && depth > -BEHIND && share > 0.0)
+            .then(|| (tiling.metric().inverse() * nearest, share))
     }
 }
