@@ -9,6 +9,7 @@ const Village := preload("res://demo/art/village.gd")
 const Props := preload("res://demo/art/props.gd")
 const Mine := preload("res://demo/art/mine.gd")
 const Blocks := preload("res://demo/art/blocks.gd")
+const Hexes := preload("res://demo/art/hexes.gd")
 const WHOLE: Rect2i = Rect2i(0, 0, 16, 16)
 const FLAGSTONE: Color = Color("a39d98")
 const BRICK: Color = Color("c2a58c")
@@ -77,6 +78,7 @@ func _init() -> void:
 	Props.draw().save_png("res://demo/art/props.png")
 	Backdrop.save_day("res://demo/art/day")
 	Blocks.new().draw(_sheet.colors, Props.draw()).save_png("res://demo/art/blocks.png")
+	Hexes.new().draw().save_png("res://demo/art/hexes.png")
 	quit()
 
 

@@ -9,6 +9,10 @@ const OPTION: String = "--screenshot="
 @export var route: Array[Vector2] = []
 ## Input actions to press in turn, one in each frame.
 @export var actions: PackedStringArray = []
+## One to press at the end of the route.
+@export var last_action: StringName = &""
+## How long the scene plays on after those.
+@export var seconds_after: float = 0.5
 
 
 func _ready() -> void:
@@ -21,15 +25,21 @@ func _play(path: String) -> void:
 	if player:
 		player.route = route.duplicate()
 	for action: String in actions:
-		var event: InputEventAction = InputEventAction.new()
-		event.action = action
-		event.pressed = true
-		get_viewport().push_input.call_deferred(event)
+		_press(action)
 		await get_tree().process_frame
 	while player and not player.route.is_empty():
 		await get_tree().process_frame
-	await get_tree().create_timer(0.5).timeout
+	if last_action:
+		_press(last_action)
+	await get_tree().create_timer(seconds_after).timeout
 	await RenderingServer.frame_post_draw
 	var image: Image = get_viewport().get_texture().get_image()
 	var is_png: bool = path.ends_with(".png")
 	get_tree().quit(image.save_png(path) if is_png else image.save_webp(path, true, 0.92))
+
+
+func _press(action: StringName) -> void:
+	var event: InputEventAction = InputEventAction.new()
+	event.action = action
+	event.pressed = true
+	get_viewport().push_input.call_deferred(event)

@@ -12,7 +12,8 @@ const DEMOS: Dictionary[String, String] = {
 	"sandbox": "An endless side view to dig in, with flood light and sky",
 	"mine": "Lamps that shine from floor to floor",
 	"roguelike": "Turns, monsters and fog of war",
-	"stealth": "Guards' cones and a light meter",
+	"strategy": "Two teams on hexagons, with a minimap",
+	"stealth": "Guards' cones, smoke and a light meter",
 	"village": "A day passes over houses, trees and hedges",
 	"isometric": "Tall walls on a diamond grid",
 }
