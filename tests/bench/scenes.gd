@@ -32,6 +32,12 @@ const FEATURES = [
 	"faces",
 	"standing",
 	"bounce",
+	"bevelled fog",
+	"hazy fog",
+	"team fog",
+	"minimap fog",
+	"hexagons",
+	"hexagon fog",
 ]
 
 var _lighter
@@ -56,7 +62,7 @@ func _initialize():
 					style,
 					_radius.bind(walls[map], radius)
 				)
-		for moment in ["load", "teleport", "zoom out", "sun"]:
+		for moment in ["load", "hexagon load", "teleport", "zoom out", "sun"]:
 			await _time("%s, 1000×1000, %s" % [style, moment], style, _large.bind(moment))
 	quit()
 
@@ -88,8 +94,16 @@ func _level(size, walls):
 	_layer = _lighter.get_parent()
 
 
+## The tiles keep their size, so that the same cells are in view across.
+func _make_hexagonal():
+	var tile_set = TileSets.plain()
+	tile_set.tile_shape = TileSet.TILE_SHAPE_HEXAGON
+	TileSets.add_custom(tile_set, "blocks_light", TileSets.WALL, true)
+	_layer.tile_set = tile_set
+
+
 func _add(type, cells, properties = {}):
-	for home in centres(cells):
+	for home in cells.map(_layer.map_to_local):
 		var node = ClassDB.instantiate(type)
 		for property in properties:
 			node.set(property, properties[property])
@@ -116,6 +130,8 @@ func _move(frame):
 ## `count` moving lights, and as many of whatever the feature adds.
 func _feature(feature, count):
 	_level(VIEW, rooms(VIEW))
+	if feature.begins_with("hexagon"):
+		_make_hexagonal()
 	var cells = open_cells(VIEW, 2 * count)
 	var others = cells.slice(count)
 	var curve = Curve.new()
@@ -160,14 +176,21 @@ func _feature(feature, count):
 			var data = "light_filter" if feature == "filters" else "light_emission"
 			TileSets.add_custom(_layer.tile_set, data, Vector2i(5, 0), Color.ORANGE)
 			others.map(func(cell): _layer.set_cell(cell, 0, Vector2i(5, 0)))
-		"fog", "dark fog", "sensors":
-			_lighter.fog_of_war = feature != "sensors"
-			_add(
-				"TileViewer",
-				others.slice(0, count / 10 + 1),
-				{"min_brightness": 0.3 * float(feature == "dark fog")}
-			)
-			_add("TileSensor", others if feature == "sensors" else [])
+		"sensors":
+			_add("TileSensor", others)
+		"bevelled fog":
+			_lighter.wall_shape = TileLighter.WALLS_BEVELLED
+		"hazy fog":
+			others.map(func(cell): _lighter.set_cell_haze(cell, 0.4))
+		"team fog":
+			for team in range(1, 8):
+				_add("TileViewer", open_cells(VIEW, count / 10 + 1), {"team": team})
+		"minimap fog":
+			_layer.set_meta("minimap", _lighter.get_fog_texture(Rect2i(0, 0, 256, 256)))
+	if feature.ends_with("fog") or feature == "sensors":
+		_lighter.fog_of_war = feature != "sensors"
+		var eyes = {"min_brightness": 0.3 * float(feature == "dark fog")}
+		_add("TileViewer", others.slice(0, count / 10 + 1), eyes)
 	return _step.bind(feature, others)
 
 
@@ -202,6 +225,8 @@ func _large(moment):
 	_add("TileLight", [VIEW / 2])
 	if moment == "load":
 		_lighter.obstacle_source = TileLighter.SOURCE_OCCLUSION
+	elif moment == "hexagon load":
+		_make_hexagonal()
 	elif moment == "sun":
 		_add_sun()
 	elif moment == "zoom out":

@@ -36,7 +36,9 @@ func test_cells_are_the_layers_own():
 		func(what):
 			layer.transform = Transform2D(0.4, Vector2(2, 3), 0, Vector2(31, 7))
 			for index in 300:
-				var point = Vector2(index * 37.13, index * 91.77).posmod(400) - Vector2(200.1, 200.1)
+				var point = (
+					Vector2(index * 37.13, index * 91.77).posmod(400) - Vector2(200.1, 200.1)
+				)
 				var cell = layer.local_to_map(point)
 				equal(lighter.global_to_cell(layer.to_global(point)), cell, [what, point])
 				near(lighter.cell_to_global(cell), layer.to_global(layer.map_to_local(cell)), 0.01)
@@ -87,7 +89,9 @@ func test_a_ring_of_walls_keeps_in_the_view_and_is_saved():
 			lighter.style = TileLighter.STYLE_PIXELS
 			for cell in steps_from_middle(4):
 				if steps.get(cell) != 3:
-					equal(viewer.sees_position(layer.map_to_local(cell)), cell in steps, [what, cell])
+					equal(
+						viewer.sees_position(layer.map_to_local(cell)), cell in steps, [what, cell]
+					)
 			var plain = TileLighter.new()
 			plain.load_explored(lighter.save_explored())
 			equal(plain.get_explored_cells(), lighter.get_explored_cells(), what)
@@ -120,9 +124,14 @@ func test_what_was_set_before_the_layer_came_takes_its_shape():
 	layer = TileSets.layer([], TileSets.six_sided(SHAPES[0]))
 	add_child(layer)
 	viewer.position = layer.map_to_local(Vector2i(0, 1))
-	equal([1, 3].map(func(x): return viewer.sees_position(layer.map_to_local(Vector2i(x, 1)))), [true, false])
+	equal(
+		[1, 3].map(func(x): return viewer.sees_position(layer.map_to_local(Vector2i(x, 1)))),
+		[true, false]
+	)
 	check(not lighter.has_line_of_sight(Vector2i(-1, 3), Vector2i(1, 3)))
-	equal(layer.get_surrounding_cells(Vector2i(9, 9)).map(lighter.get_flood_level), [4, 4, 4, 4, 4, 4])
+	equal(
+		layer.get_surrounding_cells(Vector2i(9, 9)).map(lighter.get_flood_level), [4, 4, 4, 4, 4, 4]
+	)
 
 
 func test_a_light_in_pixels_is_round_on_squashed_hexagons():

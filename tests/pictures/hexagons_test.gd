@@ -135,7 +135,9 @@ func test_a_normal_map_faces_the_light():
 	lighter.ambient_color = Color.BLACK
 	var dome = Sprite2D.new()
 	dome.texture = CanvasTexture.new()
-	dome.texture.diffuse_texture = ImageTexture.create_from_image(layer.tile_set.get_source(0).texture.get_image().get_region(Rect2i(0, 0, 16, 16)))
+	dome.texture.diffuse_texture = ImageTexture.create_from_image(
+		layer.tile_set.get_source(0).texture.get_image().get_region(Rect2i(0, 0, 16, 16))
+	)
 	dome.texture.normal_texture = TileSets.domes(1)
 	dome.material = TileLitMaterial.new()
 	dome.position = layer.map_to_local(Vector2i(5, 6))

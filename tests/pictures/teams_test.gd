@@ -77,7 +77,12 @@ func test_an_enemy_shows_only_in_the_half_that_sees_it():
 			sprite.material = CanvasItemMaterial.new()
 			sprite.material.light_mode = CanvasItemMaterial.LIGHT_MODE_UNSHADED
 		lighter.visible = look != "unlit"
-		for case in [[WEST, [true, false]], [Vector2i(5, 7), [false, false]], [EAST, [false, true]], [Vector2i(5, 2), [true, true]]]:
+		for case in [
+			[WEST, [true, false]],
+			[Vector2i(5, 7), [false, false]],
+			[EAST, [false, true]],
+			[Vector2i(5, 2), [true, true]]
+		]:
 			enemy.position = centre(case[0])
 			var images = await both_halves()
 			equal(images.map(shown), case[1], [look, case[0]])

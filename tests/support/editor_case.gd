@@ -113,7 +113,7 @@ func window_picture():
 
 ## The colour that the editor's window shows at the centre of a cell.
 func shown(cell):
-	return (await window_picture()).get_pixelv(on_screen(centre(cell) + Vector2(3, 5)))
+	return (await window_picture()).get_pixelv(on_screen(layer.map_to_local(cell) + Vector2(3, 5)))
 
 
 func _send(event, point):

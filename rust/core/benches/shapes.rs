@@ -41,7 +41,7 @@ fn time_each(sources: &[IVec2], mut work: impl FnMut(IVec2)) -> f64 {
 /// Both sides write each cell that is seen into a list. Our disc holds all of the peer's hexagon, and walls too.
 fn time_hexagons(map: &Map, sources: &[IVec2], radius: u32) {
     let (grid, mut caster, mut seen) = (
-        BitGrid::from_iter(map.walls()),
+        map.walls().collect::<BitGrid>(),
         Caster::default(),
         CellSet::default(),
     );
@@ -79,7 +79,7 @@ fn time_hexagons(map: &Map, sources: &[IVec2], radius: u32) {
 
 fn time_bevels(map: &Map, sources: &[IVec2], radius: f32) {
     let (grid, mut caster, mut seen) = (
-        BitGrid::from_iter(map.walls()),
+        map.walls().collect::<BitGrid>(),
         Caster::default(),
         CellSet::default(),
     );

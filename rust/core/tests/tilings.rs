@@ -52,7 +52,7 @@ fn a_position_lies_in_the_outline_of_its_cell() {
     let rng = &mut Rng::with_seed(1);
     for tiling in TILINGS {
         let outline = Outline::whole_cell(tiling);
-        assert_eq!(Vec::from_iter(outline.cells()), [IVec2::ZERO]);
+        assert_eq!(outline.cells().collect::<Vec<_>>(), [IVec2::ZERO]);
         for position in (0..5000).map(|_| random_position(rng)) {
             let cell = tiling.cell_at(position);
             assert!(

@@ -183,12 +183,9 @@ impl Flood {
 
     /// Follows a change to the shape of the cells.
     pub fn follow_tiling(&mut self, obstacles: &mut Obstacles) {
-        for (id, lamp) in Vec::from_iter(
-            self.lamps
-                .entries
-                .iter_mut()
-                .map(|(id, _, it)| (id, it.lamp)),
-        ) {
+        let entries = self.lamps.entries.iter_mut();
+        let lamps: Vec<_> = entries.map(|(id, _, it)| (id, it.lamp)).collect();
+        for (id, lamp) in lamps {
             self.lamps.replace(id, lamp, obstacles);
         }
         self.must_restart = true;

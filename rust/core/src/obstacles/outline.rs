@@ -397,8 +397,11 @@ impl Scan {
 }
 
 /// The least and the greatest coordinates of `points`.
-fn extremes(points: impl Iterator<Item = Vec2> + Clone) -> [Vec2; 2] {
-    [Vec2::min, Vec2::max].map(|extreme| points.clone().reduce(extreme).unwrap_or_default())
+fn extremes(points: impl Iterator<Item = Vec2>) -> [Vec2; 2] {
+    points
+        .map(|it| [it; 2])
+        .reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
+        .unwrap_or_default()
 }
 
 /// Where `edges` cross the line that runs along axis `along` at `level` on the other axis.

@@ -63,7 +63,7 @@ pub fn cast<S: Simd>(simd: S, cast: &Cast) -> ChunkBits {
         .select(left_of(last + 1) & !left_of(first), zero);
 
     // A step leads away from the source into the cells on one side of a line that runs straight out from it.
-    let (straight, slanted) = (rows * 0, -rows);
+    let (straight, slanted) = (i32x16::splat(simd, 0), -rows);
     let leads_away = [
         !left_of(slanted + 1),
         left_of(straight),

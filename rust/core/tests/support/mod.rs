@@ -67,7 +67,7 @@ pub fn in_sight(obstacles: &[IVec2], from: IVec2, to: IVec2, rules: SightRules) 
 
 /// The number of steps between two hexagons.
 pub fn hex_steps(offset: IVec2) -> i32 {
-    (offset.abs().element_sum() + offset.element_sum().abs()) / 2
+    i32::midpoint(offset.abs().element_sum(), offset.element_sum().abs())
 }
 
 /// An offset on the grid as it lies on a plane.

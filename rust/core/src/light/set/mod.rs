@@ -147,7 +147,8 @@ impl LightSet {
 
     /// Gives every light this `tiling`.
     pub fn set_tiling(&mut self, tiling: Tiling) {
-        for id in Vec::from_iter(self.entries.iter_mut().map(|it| it.0)) {
+        let ids: Vec<_> = self.entries.iter_mut().map(|it| it.0).collect();
+        for id in ids {
             self.edit(id, |it| it.tiling = tiling);
         }
     }
