@@ -39,6 +39,10 @@ impl Obstacles {
 
     /// Whether terrain that `mask` selects fills `cell`, and whether it makes it an obstacle.
     pub(super) fn terrain_at(&self, cell: IVec2, mask: Selection) -> (bool, bool) {
+        // Mostly that is just what blocks sight, which is kept ready.
+        if !self.differs_for(mask) && self.covers.iter().all(|it| it.blocker.is_terrain) {
+            return (self.full.contains(cell), self.solid.contains(cell));
+        }
         let part = ChunkPart::of_cell(cell);
         let [full, solid] = self.rows_of(&part, mask, true);
         let (x, y) = within_chunk(cell);

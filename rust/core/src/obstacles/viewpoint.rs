@@ -129,7 +129,10 @@ impl Obstacles {
     fn terrain_around(&self, point: DVec2, mask: Selection) -> Option<IVec2> {
         let cell = self.tiling.cell_at(point);
         let (is_full, is_obstacle) = self.terrain_at(cell, mask);
-        let mut found = is_full.then_some(cell);
+        if is_full || self.partial.is_empty() {
+            return is_full.then_some(cell);
+        }
+        let mut found = None;
         self.each_shape_for(CellRect::of_cell(cell_at(point)), mask, |_, shape| {
             if found.is_none() && shape.blocker.is_terrain && self.is_inside(shape, point) {
                 let lined = shape
@@ -155,10 +158,11 @@ impl Obstacles {
                 .grown(1)
                 .cells()
                 .filter(|&it| self.terrain_at(it, mask).1);
-            let joined = around.map(CellRect::of_cell).fold(solid, CellRect::union);
-            if joined.size().max_element() > 2 {
-                return None;
-            }
+            let joined = around
+                .map(CellRect::of_cell)
+                .try_fold(solid, |joined, it| {
+                    Some(joined.union(it)).filter(|it| it.size().max_element() <= 2)
+                })?;
             if std::mem::replace(&mut solid, joined) == joined {
                 return Some(solid);
             }
@@ -175,21 +179,22 @@ impl Obstacles {
             let contacts = contacts_of(shape, position).filter(|_| shape.blocker.is_terrain);
             exits.extend(contacts.map(|(point, outward)| point + outward * HAIR));
         });
-        exits.retain(|it| {
-            it.distance(position) <= FARTHEST_EXIT + HAIR
-                && self.terrain_around(*it, mask).is_none()
-        });
-        let least = exits
-            .iter()
-            .map(|it| it.distance(position))
-            .reduce(f64::min)?;
-        exits.retain(|it| it.distance(position) <= least + HAIR);
+        // Asking the terrain is the dear part, so only places that could be the nearest are asked about.
+        let is_open_within = |exit: DVec2, distance: f64| {
+            exit.distance_squared(position) <= distance * distance
+                && self.terrain_around(exit, mask).is_none()
+        };
+        let mut reach = FARTHEST_EXIT + HAIR;
+        for &exit in &exits {
+            if is_open_within(exit, reach) {
+                reach = reach.min(exit.distance(position) + HAIR);
+            }
+        }
+        exits.retain(|it| is_open_within(*it, reach));
+        let first = *exits.first()?;
         let InWall::LeavesToward(direction) = in_wall else {
             // Neighbouring cells offer what is all but one place.
-            return exits
-                .iter()
-                .all(|it| it.distance(exits[0]) < CLEARANCE)
-                .then(|| exits[0]);
+            return (exits.iter().all(|it| it.distance(first) < CLEARANCE)).then_some(first);
         };
         // Across a wall that runs in that very direction, a quarter turn decides.
         let toward = direction.as_dvec2() - direction.perp().as_dvec2() / 16.0;
