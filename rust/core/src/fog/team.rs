@@ -64,7 +64,7 @@ impl Fog {
         &self.visible
     }
 
-    /// The cells that have become visible since [`crate::scene::Scene::take_revealed`].
+    /// The cells that have become visible since `Scene::take_revealed`.
     pub fn revealed(&self) -> &ChunkSet {
         &self.revealed
     }
