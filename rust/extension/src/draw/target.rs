@@ -121,7 +121,11 @@ impl Target {
         );
         let is_new = std::mem::replace(&mut self.size, size) != size;
         if is_new {
-            RenderingServer::singleton().viewport_set_size(self.viewport, size.x, size.y);
+            let mut server = RenderingServer::singleton();
+            server.viewport_set_size(self.viewport, size.x, size.y);
+            // A new texture can hold anything, and passes leave out texels that are not in view. A NaN there would
+            // spoil a filtered read of the texel beside it, though its weight is zero.
+            server.viewport_set_clear_mode(self.viewport, ViewportClearMode::ONLY_NEXT_FRAME);
         }
         is_new
     }
