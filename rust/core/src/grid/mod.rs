@@ -21,7 +21,7 @@ pub use patches::Patches;
 pub(crate) use points::Points;
 pub use rect::CellRect;
 pub use tiling::Tiling;
-pub(crate) use tiling::{Corner, HEX_STEPS, HEXAGON_TIP, ROW_SPACING, sector_of};
+pub(crate) use tiling::{Corner, HEXAGON_TIP, ROW_SPACING, sector_of};
 
 use std::ops::{BitOr, Shl, Shr};
 

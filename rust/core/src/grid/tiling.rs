@@ -10,7 +10,7 @@ use glam::{DVec2, IVec2, Mat2, Vec2, Vec2Swizzles, Vec3};
 use super::{CellRect, cell_at, centre_of};
 
 /// The steps to the six neighbours, each 60° on from the one before.
-pub const HEX_STEPS: [IVec2; 6] = [
+const HEX_STEPS: [IVec2; 6] = [
     IVec2::X,
     IVec2::Y,
     IVec2::new(-1, 1),

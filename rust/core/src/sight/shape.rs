@@ -5,9 +5,8 @@
 
 use glam::IVec2;
 
-use crate::grid::{HEX_STEPS, sector_of};
+use crate::grid::{Tiling, sector_of};
 
-const AXES: [IVec2; 4] = [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y];
 const AXES_AND_DIAGONALS: [IVec2; 8] = [
     IVec2::X,
     IVec2::ONE,
@@ -28,7 +27,7 @@ pub enum WallShape {
     /// The diamond inside a square. Open cells are seen as in Albert Ford's symmetric shadowcasting, which has no blind
     /// corners, and sees through diagonal walls.
     Bevelled,
-    /// A hexagon, in axial coordinates. A scene chooses this by its [`crate::grid::Tiling`].
+    /// A hexagon, in axial coordinates. A scene chooses this by its [`Tiling`].
     Hexagon,
 }
 
@@ -36,9 +35,9 @@ impl WallShape {
     /// The sides of its sectors, once round.
     pub(super) fn sides(self) -> &'static [IVec2] {
         match self {
-            Self::Square => &AXES,
+            Self::Square => Tiling::Squares.neighbours(),
             Self::Bevelled => &AXES_AND_DIAGONALS,
-            Self::Hexagon => &HEX_STEPS,
+            Self::Hexagon => Tiling::Hexagons.neighbours(),
         }
     }
 

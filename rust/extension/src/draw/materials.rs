@@ -58,7 +58,7 @@ pub struct Materials {
     has_tall: bool,
     /// Whether another lighter wrote to one of them between this one's last two frames.
     pub is_contested: bool,
-    /// Whether their shaders were last chosen for faces or indoor cells.
+    /// What their shaders were last chosen for.
     grid: GridNeeds,
     /// The items that have a lit material, and use their parent's instead.
     overridden: FxHashSet<InstanceId>,
